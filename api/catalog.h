@@ -1,0 +1,90 @@
+/* The names and numbers of the APIs: calls, errors, object kinds and device attributes. Everything
+ * outside a driver learns about an API from here. Constant data; no locking. */
+#pragma once
+
+#include "api/opencl_attributes.h"
+#include "api/opencl_calls.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum call_class {
+    CLASS_OTHER = 0,
+    CLASS_ALLOC = 1 << 0,
+    CLASS_CREATE = 1 << 1,
+    CLASS_RETAIN = 1 << 2,
+    CLASS_RELEASE = 1 << 3,
+    CLASS_ENQUEUE = 1 << 4,
+    CLASS_TRANSFER = 1 << 5,
+    CLASS_LAUNCH = 1 << 6,
+    CLASS_BUILD = 1 << 7,
+    CLASS_SYNC = 1 << 8,
+    CLASS_QUERY = 1 << 9,
+};
+#define CLASS_COUNT 10
+
+#define CALL_ID(name, ...) CALL_##name,
+enum call_id { OPENCL_CALLS(CALL_ID) OPENCL_UNSUPPORTED_CALLS(CALL_ID) CALL_COUNT };
+#undef CALL_ID
+
+#define ATTRIBUTE_ID(key, ...) ATTRIBUTE_##key,
+enum attribute { OPENCL_ATTRIBUTES(ATTRIBUTE_ID) ATTRIBUTE_COUNT };
+#undef ATTRIBUTE_ID
+
+enum kind {
+    KIND_CL_CONTEXT,
+    KIND_CL_QUEUE,
+    KIND_CL_BUFFER,
+    KIND_CL_SUB_BUFFER,
+    KIND_CL_IMAGE,
+    KIND_CL_SAMPLER,
+    KIND_CL_PROGRAM,
+    KIND_CL_KERNEL,
+    KIND_CL_EVENT,
+    KIND_CL_SVM,
+    KIND_CL_MAPPING,
+    KIND_CL_SUB_DEVICE,
+    KIND_COUNT
+};
+
+struct call_info {
+    const char *name;
+    unsigned classes;
+    const int *errors; /* ends with 0 */
+};
+
+struct error_info {
+    const char *name;
+    int code;
+};
+
+struct kind_info {
+    const char *name;
+    bool takes_memory; /* its bytes are charged to a device */
+};
+
+extern const struct call_info catalog_calls[CALL_COUNT];
+extern const struct kind_info catalog_kinds[KIND_COUNT];
+extern const char *const catalog_classes[CLASS_COUNT]; /* by bit number */
+extern const char *const catalog_attributes[ATTRIBUTE_COUNT];
+extern const struct error_info catalog_errors[];
+extern const size_t catalog_error_count;
+
+/* What an error's name starts with; users may leave it out. */
+#define CATALOG_ERROR_PREFIX "CL_"
+
+/* NULL for a number that is no error. */
+const char *catalog_error_name(int code);
+bool catalog_error_is_legal(enum call_id call, int code);
+
+/* The call's way to say "out of memory", or else its first error; 0 if it cannot fail. */
+int catalog_default_error(enum call_id call);
+
+/* What a call answers once its device is gone; 0 if it cannot fail. */
+int catalog_device_lost_error(enum call_id call);
+
+/* Whether a library with this file name only passes calls on to the driver. */
+bool catalog_is_loader(const char *file_name);
+
+/* Whether a loader makes this call for itself while it looks for drivers. */
+bool catalog_is_loader_probe(enum call_id call);

@@ -1,0 +1,25 @@
+/* Growing arrays. The owner does the locking. */
+#pragma once
+
+#include "core/base.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Makes room for `needed` items in the array whose pointer is at `array`. False, with the array
+ * unchanged, when memory runs out. */
+static inline bool array_reserve(void *array, size_t *room, size_t needed, size_t item_size)
+{
+    void *items;
+
+    if (needed <= *room)
+        return true;
+    size_t larger = greater(needed, *room * 2);
+    memcpy(&items, array, sizeof items);
+    items = reallocarray(items, larger, item_size);
+    if (!items)
+        return false;
+    memcpy(array, &items, sizeof items);
+    *room = larger;
+    return true;
+}

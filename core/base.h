@@ -1,0 +1,46 @@
+/* Limits, exit statuses and small helpers that every folder uses. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAX_DEVICES 32
+#define MAX_RULES 256
+
+enum exit_status {
+    STATUS_PASS = 0,
+    STATUS_FINDINGS = 23,
+    STATUS_TIMEOUT = 124,
+    STATUS_ERROR = 125,
+    STATUS_NOT_EXECUTABLE = 126,
+    STATUS_NOT_FOUND = 127,
+    STATUS_SIGNAL_BASE = 128,
+};
+
+#define RUN_FOLDER_VARIABLE "DECOYGPU_RUN"
+#define SCENARIO_VARIABLE "DECOYGPU_SCENARIO"
+#define OPTIONS_VARIABLE "DECOYGPU_OPTIONS"
+#define POCL_VARIABLE "DECOYGPU_POCL"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define EXPORTED __attribute__((visibility("default")))
+
+/* One bit per device index. */
+typedef uint32_t device_set;
+
+#define DEVICE_BIT(index) ((device_set)1 << (index))
+#define FOR_EACH_DEVICE(index, set) \
+    for (device_set rest_ = (set), index; \
+         rest_ && ((index) = (unsigned)__builtin_ctz(rest_), true); rest_ &= rest_ - 1)
+
+static inline uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t greater(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}

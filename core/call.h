@@ -1,0 +1,34 @@
+/* One call from the program into a driver. Every entry point starts with CALL(name), which counts
+ * it. The struct belongs to the calling thread. */
+#pragma once
+
+#include "core/process.h"
+#include "core/stack.h"
+
+struct call {
+    enum call_id id;
+    cell_id stack;      /* 0 until someone needs it */
+    const void *frame;  /* the entry point's */
+    uint64_t ordinal;   /* among this process's calls of the same name, from 1 */
+    int deferred_error; /* a fault let it succeed, to fail at the next synchronisation */
+};
+
+#define CALL(name) call_begin(CALL_##name, __builtin_dwarf_cfa())
+
+static inline struct call call_begin(enum call_id id, const void *frame)
+{
+    if (!__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
+        process_start();
+    return (struct call){.id = id,
+                         .frame = frame,
+                         .ordinal =
+                             __atomic_add_fetch(&process.ledger->calls[id], 1, __ATOMIC_RELAXED)};
+}
+
+/* The caller holds the core lock. */
+static inline struct site call_site(struct call *call)
+{
+    if (!call->stack)
+        call->stack = stack_capture(call->frame);
+    return (struct site){call->stack, call->id};
+}

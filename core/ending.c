@@ -1,0 +1,84 @@
+#include "core/ending.h"
+
+#include "core/ledger_format.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#define START_TICKS_FIELD 22
+
+struct link_path {
+    char text[PATH_MAX];
+};
+
+static void name_link(struct link_path *path, const char *folder, pid_t pid)
+{
+    size_t length = strnlen(folder, sizeof path->text - 32);
+
+    memcpy(path->text, folder, length);
+    char *end = stpcpy(path->text + length, "/pid-");
+    for (int shift = 28; shift >= 0; shift -= 4)
+        *end++ = "0123456789abcdef"[(unsigned)pid >> shift & 15];
+    *end = '\0';
+}
+
+uint64_t ending_start_ticks(void)
+{
+    char text[1024];
+    uint64_t ticks = 0;
+    int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+
+    if (file < 0)
+        return 0;
+    ssize_t length = read(file, text, sizeof text - 1);
+    close(file);
+    text[length > 0 ? length : 0] = '\0';
+    const char *at = strrchr(text, ')'); /* ends the second field, which may hold spaces */
+    for (int field = 2; at && field < START_TICKS_FIELD; field++)
+        at = strchr(at + 1, ' ');
+    for (; at && at[1] >= '0' && at[1] <= '9'; at++)
+        ticks = ticks * 10 + (uint64_t)(at[1] - '0');
+    return ticks;
+}
+
+static void note(const char *folder, pid_t pid, enum ending ending, int signal)
+{
+    struct link_path path;
+    struct ledger_life life;
+
+    name_link(&path, folder, pid);
+    int file = open(path.text, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return;
+    unlink(path.text);
+    if (read(file, &life, sizeof life) == sizeof life && life.ending == ENDING_UNKNOWN &&
+        (ending != ENDING_EXEC || (life.start_ticks && life.start_ticks == ending_start_ticks()))) {
+        life.ending = ending;
+        life.signal = signal;
+        ssize_t written = pwrite(file, &life, sizeof life, 0);
+        (void)written; /* an unknown ending is the safe one */
+    }
+    close(file);
+}
+
+void ending_announce(const char *folder, const char *ledger_path)
+{
+    struct link_path path;
+
+    ending_note_exec(folder);
+    name_link(&path, folder, getpid());
+    int linked = symlink(ledger_path, path.text);
+    (void)linked; /* likewise */
+}
+
+void ending_note_exec(const char *folder)
+{
+    note(folder, getpid(), ENDING_EXEC, 0);
+}
+
+void ending_note_death(const char *folder, pid_t pid, int signal)
+{
+    note(folder, pid, signal ? ENDING_SIGNAL : ENDING_EXIT, signal);
+}

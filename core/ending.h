@@ -1,0 +1,19 @@
+/* Records in a ledger how its process ended, which a process that is killed or replaced cannot do
+ * itself. The run's folder has a link from each pid to its current ledger. Without such a record
+ * live objects count as leaks. Async-signal-safe, and needs only libc; no locking. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+/* When this process was forked; an exec does not change it. */
+uint64_t ending_start_ticks(void);
+
+/* Makes `ledger_path` this process's current ledger. */
+void ending_announce(const char *folder, const char *ledger_path);
+
+/* For a new program image: a ledger of this same process belongs to the image that it replaced. */
+void ending_note_exec(const char *folder);
+
+/* For whoever reaps `pid`; `signal` is 0 if it exited. */
+void ending_note_death(const char *folder, pid_t pid, int signal);

@@ -1,0 +1,25 @@
+/* Applies the fault rules to calls. Functions take the core lock unless they say otherwise. */
+#pragma once
+
+#include "core/call.h"
+
+extern bool fault_watched[CALL_COUNT] __attribute__((visibility("hidden")));
+
+int fault_consult(struct call *call, device_set devices, uint64_t bytes);
+
+/* The gate that every call passes. Returns the API's error to inject, or 0. `devices` are those
+ * that the call acts on, and `bytes` is how much it allocates or moves. */
+static inline int fault_gate(struct call *call, device_set devices, uint64_t bytes)
+{
+    return __atomic_load_n(&fault_watched[call->id], __ATOMIC_RELAXED)
+               ? fault_consult(call, devices, bytes)
+               : 0;
+}
+
+/* For a synchronisation: the error that a deferred fault left on one of these devices, or 0. */
+int fault_take_deferred(device_set devices);
+
+bool fault_device_is_lost(device_set devices);
+
+/* Starts afresh for a process with this command line. The caller holds the core lock. */
+void fault_arm(const char *command);

@@ -1,0 +1,101 @@
+#include "core/helper.h"
+
+#include "core/locate.h"
+#include "core/modules.h"
+#include "core/problem.h"
+#include "core/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define LOWEST_SPARE_DESCRIPTOR 3
+
+static char *command;
+
+const char *helper_path(void)
+{
+    if (!command) {
+        char *library = modules_path_at((uintptr_t)helper_path);
+        command = library ? locate(PLACE_LIBRARIES, library, PLACE_COMMAND, "decoygpu") : NULL;
+        free(library);
+    }
+    return command ? command : "decoygpu";
+}
+
+/* Not the program's whole environment: that may preload a sanitizer or a profiler. */
+static void choose_environment(char **chosen, size_t room)
+{
+    static const char *const passed[] = {"NO_COLOR=", "TERM=", "LD_LIBRARY_PATH="};
+    size_t count = 0;
+
+    for (char **variable = environ; variable && *variable; variable++)
+        for (size_t i = 0; i < COUNT_OF(passed) && count + 1 < room; i++)
+            if (text_starts_with(*variable, passed[i]))
+                chosen[count++] = *variable;
+    chosen[count] = NULL;
+}
+
+static int spawn(const char *const *arguments, int input, int output, pid_t *child)
+{
+    posix_spawn_file_actions_t actions;
+    char *environment[8];
+    size_t count = 0;
+
+    while (arguments[count])
+        count++;
+    char **words = calloc(count + 2, sizeof *words);
+    if (!words)
+        return -ENOMEM;
+    words[0] = (char *)helper_path();
+    memcpy(words + 1, arguments, count * sizeof *words);
+    choose_environment(environment, COUNT_OF(environment));
+    /* If the program closed its standard streams, ours may have their numbers. */
+    int spare = fcntl(output, F_DUPFD_CLOEXEC, LOWEST_SPARE_DESCRIPTOR);
+    posix_spawn_file_actions_init(&actions);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, spare, STDOUT_FILENO);
+    int error =
+        spare < 0 ? errno : posix_spawn(child, words[0], &actions, NULL, words, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    if (spare >= 0)
+        close(spare);
+    free(words);
+    return -error;
+}
+
+int helper_ask(const char *const *arguments, int input)
+{
+    int ends[2];
+    unsigned char answer = 0;
+    pid_t child = 0;
+
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return -errno;
+    int result = spawn(arguments, input, ends[1], &child);
+    close(ends[1]);
+    if (result == 0) {
+        result = TEMP_FAILURE_RETRY(read(ends[0], &answer, 1)) == 1 ? answer : -EIO;
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+    }
+    close(ends[0]);
+    return result;
+}
+
+void helper_say(const char *format, ...)
+{
+    struct problem message;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message.text, sizeof message.text, format, arguments);
+    va_end(arguments);
+    dprintf(STDERR_FILENO, "decoygpu: %s\n", message.text);
+}

@@ -1,0 +1,152 @@
+#include "core/incident.h"
+
+#include "core/array.h"
+#include "core/budget.h"
+#include "core/map.h"
+#include "core/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_HOLDERS 1024
+
+static struct map incidents;
+
+/* Returns the entry only the first time, for its details. */
+static struct incident_entry *count(struct call *call, struct incident_identity identity)
+{
+    identity.site = call_site(call);
+    uint64_t key = hash_bytes(0, &identity, sizeof identity);
+    cell_id id = (cell_id)map_get(&incidents, key);
+
+    if (id) {
+        ((struct incident_entry *)ledger_at(id))->count++;
+        return NULL;
+    }
+    id = ledger_add(sizeof(struct incident_entry));
+    if (!id)
+        return NULL;
+    struct incident_entry *entry = ledger_at(id);
+    entry->identity = identity;
+    entry->count = 1;
+    entry->ordinal = call->ordinal;
+    ledger_publish(id, ENTRY_INCIDENT);
+    map_put(&incidents, key, id);
+    return entry;
+}
+
+void incident_misuse(struct call *call, enum misuse misuse, const struct object *object)
+{
+    struct incident_identity identity = {
+        .type = INCIDENT_MISUSE, .detail = misuse, .kind = object ? object->kind : KIND_COUNT};
+    bool is_known = object && !object_is_inherited(object);
+
+    if (is_known) {
+        identity.created = object->created;
+        identity.released = object->references ? (struct site){0} : object->released;
+    }
+    struct incident_entry *entry = count(call, identity);
+    if (entry && is_known)
+        entry->object = object->id;
+}
+
+void incident_fault(struct call *call, size_t rule)
+{
+    count(call, (struct incident_identity){
+                    .type = INCIDENT_FAULT, .detail = (uint32_t)rule, .kind = KIND_COUNT});
+}
+
+static int by_weight(const void *left, const void *right)
+{
+    const struct holder *a = left, *b = right;
+
+    if (a->bytes != b->bytes)
+        return a->bytes < b->bytes ? 1 : -1;
+    return a->count != b->count ? (a->count < b->count ? 1 : -1)
+                                : memcmp(&a->created, &b->created, sizeof a->created);
+}
+
+/* Sums by creation site. `kind` is KIND_COUNT to take whatever is charged to the device. */
+static size_t gather_holders(enum kind kind, unsigned device, struct holder **result)
+{
+    struct map positions = {0};
+    struct holder *holders = NULL;
+    size_t count = 0, room = 0;
+
+    for (cell_id id = ledger_next(0, ENTRY_OBJECT); id; id = ledger_next(id, ENTRY_OBJECT)) {
+        const struct object_entry *object = ledger_at(id);
+        device_set on = kind == KIND_COUNT     ? object->charged
+                        : object->kind == kind ? object->devices
+                                               : 0;
+        if (!(on & DEVICE_BIT(device)))
+            continue;
+        uint64_t key = hash_bytes(object->kind, &object->created, sizeof object->created);
+        uint64_t position = map_get(&positions, key);
+        if (!position) {
+            if (!array_reserve(&holders, &room, count + 1, sizeof *holders) ||
+                !map_put(&positions, key, count + 1))
+                break;
+            holders[count] = (struct holder){.created = object->created, .kind = object->kind};
+            position = ++count;
+        }
+        if (holders) {
+            holders[position - 1].count++;
+            holders[position - 1].bytes += object->bytes;
+        }
+    }
+    map_clear(&positions);
+    *result = holders;
+    return count;
+}
+
+static cell_id record_holders(enum kind kind, unsigned device)
+{
+    struct holder *holders;
+    size_t found = gather_holders(kind, device, &holders), kept = lesser(found, MOST_HOLDERS);
+    cell_id id = found ? ledger_add(sizeof(struct holders_entry) + kept * sizeof *holders) : 0;
+
+    if (id) {
+        struct holders_entry *entry = ledger_at(id);
+        qsort(holders, found, sizeof *holders, by_weight);
+        entry->count = (uint32_t)kept;
+        memcpy(entry->holders, holders, kept * sizeof *holders);
+        ledger_publish(id, ENTRY_HOLDERS);
+    }
+    free(holders);
+    return id;
+}
+
+void incident_shortage(struct call *call, enum shortage shortage, enum kind kind, unsigned device,
+                       uint64_t bytes)
+{
+    struct incident_entry *entry = count(
+        call,
+        (struct incident_identity){
+            .type = INCIDENT_OUT_OF_MEMORY, .detail = shortage, .kind = kind, .device = device});
+
+    if (!entry)
+        return;
+    entry->bytes = bytes;
+    entry->used = budget_used(device);
+    if (shortage != SHORT_OF_MAX_ALLOC)
+        entry->holders = record_holders(shortage == SHORT_OF_OBJECTS ? kind : KIND_COUNT, device);
+}
+
+void incident_forget(void)
+{
+    map_clear(&incidents);
+}
+
+void incident_report_misuse(struct call *call, enum misuse misuse, const struct object *object)
+{
+    process_lock();
+    incident_misuse(call, misuse, object);
+    process_unlock();
+}
+
+void incident_report_unsupported(struct call *call)
+{
+    process_lock();
+    count(call, (struct incident_identity){.type = INCIDENT_UNSUPPORTED, .kind = KIND_COUNT});
+    process_unlock();
+}

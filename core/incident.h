@@ -1,0 +1,23 @@
+/* Records what went wrong, other than leaks. A repeat only raises a count, so the ledger grows with
+ * distinct sites and not with calls. Callers hold the core lock unless a function says otherwise.
+ */
+#pragma once
+
+#include "core/call.h"
+#include "core/misuse.h"
+
+struct object;
+
+/* `object` is NULL if the handle was never ours. */
+void incident_misuse(struct call *call, enum misuse misuse, const struct object *object);
+void incident_fault(struct call *call, size_t rule);
+
+/* Also notes who held the device's memory, or its objects of this kind. */
+void incident_shortage(struct call *call, enum shortage shortage, enum kind kind, unsigned device,
+                       uint64_t bytes);
+
+void incident_forget(void);
+
+/* These two take the lock. */
+void incident_report_misuse(struct call *call, enum misuse misuse, const struct object *object);
+void incident_report_unsupported(struct call *call);

@@ -1,0 +1,178 @@
+/* The layout of a ledger: a header, then entries made of 64-byte cells. A driver writes it and the
+ * command of the same build reads it, so it can change freely between releases. An entry's type is
+ * written last, which keeps the file readable wherever its process dies. */
+#pragma once
+
+#include "api/catalog.h"
+#include "core/base.h"
+
+#define LEDGER_MAGIC UINT64_C(0x0a52454744454c44)
+#define LEDGER_FILE_PREFIX "ledger-"
+#define CELL_SIZE ((size_t)64)
+#define CHUNK_CELLS ((size_t)8192)
+#define CHUNK_SIZE (CHUNK_CELLS * CELL_SIZE)
+#define MAX_FRAMES 128
+
+/* An entry's position in the file, in cells; 0 for none. */
+typedef uint32_t cell_id;
+
+enum count_field {
+    COUNT_CREATED,
+    COUNT_DESTROYED,
+    COUNT_LIVE,
+    COUNT_PEAK_LIVE,
+    COUNT_LIVE_BYTES,
+    COUNT_PEAK_BYTES,
+    COUNT_FIELD_COUNT
+};
+
+struct counts {
+    uint64_t of[KIND_COUNT][COUNT_FIELD_COUNT];
+};
+
+enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC };
+
+/* The part that other processes complete. */
+struct ledger_life {
+    uint64_t magic;
+    uint64_t start_ticks; /* tells a process from a later one with its pid */
+    int32_t pid;
+    uint32_t ending;
+    int32_t signal;
+};
+
+struct ledger_header {
+    struct ledger_life life;
+    uint32_t size;     /* of this struct */
+    cell_id end;       /* the first cell never used */
+    cell_id command;   /* a text entry */
+    uint32_t updating; /* the counts and the object entries may disagree */
+    uint64_t begun_ns;
+    uint64_t kernels_skipped;
+    char trouble[512]; /* a fault of ours: the account is not to be trusted */
+    uint64_t calls[CALL_COUNT];
+    uint64_t rule_matched[MAX_RULES], rule_fired[MAX_RULES];
+    uint64_t peak_used[MAX_DEVICES];
+    struct counts totals, devices[MAX_DEVICES];
+};
+
+#define CELLS_FOR(bytes) (((bytes) + CELL_SIZE - 1) / CELL_SIZE)
+#define FIRST_CELL ((cell_id)CELLS_FOR(sizeof(struct ledger_header)))
+
+enum entry_type {
+    ENTRY_FREE,
+    ENTRY_TEXT,
+    ENTRY_MODULE,
+    ENTRY_STACK,
+    ENTRY_OBJECT,
+    ENTRY_HOLD,
+    ENTRY_HISTORY,
+    ENTRY_INCIDENT,
+    ENTRY_HOLDERS,
+    ENTRY_TYPE_COUNT
+};
+
+struct entry {
+    uint16_t type, cells;
+};
+
+/* Where a call was made. */
+struct site {
+    cell_id stack;
+    uint32_t call;
+};
+
+struct text_entry {
+    struct entry entry;
+    char text[];
+};
+
+struct module_entry {
+    struct entry entry;
+    char build_id[44]; /* hexadecimal, cut to fit; empty if the module has none */
+    char path[];
+};
+
+struct frame {
+    uint64_t offset; /* an address of the module's file that lies inside the call instruction */
+    cell_id module;
+    uint32_t unused;
+};
+
+struct stack_entry {
+    struct entry entry;
+    uint16_t depth;
+    uint16_t loader_frames; /* how many stood between the first frame and the driver */
+    struct frame frames[];
+};
+
+struct object_entry {
+    struct entry entry;
+    uint32_t kind;
+    struct site created;
+    uint64_t id, bytes, address;
+    uint32_t references; /* the program's own */
+    cell_id parent;      /* the object that this one holds */
+    cell_id history;
+    device_set devices, charged;
+};
+
+/* A hold beyond an object's parent. */
+struct hold_entry {
+    struct entry entry;
+    cell_id holder, held;
+};
+
+/* Retains (above 0) or releases (below 0) from one site. */
+struct reference_change {
+    struct site site;
+    int64_t change;
+};
+
+struct history_entry {
+    struct entry entry;
+    cell_id next;
+    struct reference_change changes[3];
+};
+
+enum incident_type {
+    INCIDENT_MISUSE,
+    INCIDENT_UNSUPPORTED,
+    INCIDENT_FAULT,
+    INCIDENT_OUT_OF_MEMORY,
+    INCIDENT_TYPE_COUNT
+};
+
+enum shortage { SHORT_OF_MEMORY, SHORT_OF_MAX_ALLOC, SHORT_OF_OBJECTS, SHORTAGE_COUNT };
+
+/* Incidents with the same identity share an entry. */
+struct incident_identity {
+    uint32_t type;
+    uint32_t detail; /* an enum misuse, a rule's index or an enum shortage */
+    uint32_t kind;   /* KIND_COUNT if no object is concerned */
+    uint32_t device;
+    struct site site, created, released;
+};
+
+struct incident_entry {
+    struct entry entry;
+    cell_id holders;
+    struct incident_identity identity;
+    uint64_t count;
+    uint64_t ordinal, object, bytes, used; /* of the first time */
+};
+
+struct holder {
+    struct site created;
+    uint64_t kind, count, bytes;
+};
+
+struct holders_entry {
+    struct entry entry;
+    uint32_t count;
+    struct holder holders[];
+};
+
+_Static_assert(sizeof(struct object_entry) <= CELL_SIZE, "an object takes one cell");
+_Static_assert(sizeof(struct history_entry) <= CELL_SIZE, "a piece of history takes one cell");
+_Static_assert(sizeof(struct ledger_header) < CHUNK_SIZE / 2, "the header fits the first chunk");

@@ -1,0 +1,9 @@
+/* Finds one of our files from the path of another, in the build tree or in an installation that may
+ * have been moved. No locking. */
+#pragma once
+
+enum place { PLACE_COMMAND, PLACE_LIBRARIES, PLACE_PRIVATE_LIBRARIES };
+
+/* `known_file` is an absolute path in the place `known`. The result is to be freed; it is NULL only
+ * when memory runs out, and need not exist. */
+char *locate(enum place known, const char *known_file, enum place wanted, const char *name);

@@ -1,0 +1,15 @@
+/* The ways in which a program can break an API's rules about handles. */
+#pragma once
+
+enum misuse {
+    MISUSE_USE_AFTER_RELEASE,
+    MISUSE_DOUBLE_RELEASE,
+    MISUSE_INVALID_FREE,
+    MISUSE_FOREIGN_HANDLE,
+    MISUSE_USE_AFTER_FORK,
+    MISUSE_COUNT
+};
+
+static const char *const misuse_names[MISUSE_COUNT] = {
+    "use-after-release", "double-release", "invalid-free", "foreign-handle", "use-after-fork",
+};

@@ -1,0 +1,27 @@
+/* This process's part in a run: its setup, its ledger, and the core lock that guards the ledger and
+ * everything recorded in it. A driver's own locks are taken before the core lock. */
+#pragma once
+
+#include "core/ledger.h"
+#include "core/setup.h"
+
+struct process {
+    struct setup setup;
+    struct ledger_header *ledger; /* NULL in a forked child until it makes a call */
+    unsigned epoch;               /* rises at each fork, and so marks what was inherited */
+};
+
+extern struct process process __attribute__((visibility("hidden")));
+
+/* Loads the setup on first use. If false, the user has been told why, and there are no devices. */
+bool process_start(void);
+
+/* Locking also starts the ledger, if this process has none yet. */
+void process_lock(void);
+void process_unlock(void);
+
+/* Reports a fault of ours, which makes the verdict an error. Takes the lock. */
+void process_trouble(const char *message);
+
+/* Runs `hook` after the program's last destructor, before the verdict. */
+void process_at_end(void (*hook)(void));

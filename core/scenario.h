@@ -1,0 +1,24 @@
+/* A scenario file with the options laid over it. The command and the libraries share this one
+ * reader, and one error rejects the whole file. No locking. */
+#pragma once
+
+#include "core/expect.h"
+#include "core/options.h"
+#include "core/setup.h"
+
+struct scenario {
+    struct setup setup;
+    struct expect expect;
+    struct text_list command;
+    struct text_list environment; /* NAME=value */
+    struct text_list suppressions;
+    char *baseline, *json; /* paths from the working directory, or NULL */
+    bool update_baseline, allow_no_gpu;
+    uint64_t timeout_ms; /* 0 for none */
+    uint64_t grace_ms;
+};
+
+/* `path` may be NULL, for the defaults. Returns NULL on failure. */
+struct scenario *scenario_load(const char *path, const struct options *options,
+                               struct problem *problem);
+void scenario_free(struct scenario *scenario);

@@ -1,0 +1,74 @@
+#include "core/setup.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#define HEAD_SIZE offsetof(struct setup, devices)
+
+static int open_setup(const char *folder, int flags)
+{
+    char path[PATH_MAX];
+
+    snprintf(path, sizeof path, "%s/setup", folder);
+    return open(path, flags | O_CLOEXEC, 0600);
+}
+
+/* The file has the head, then only the devices and rules in use. */
+static bool transfer_lists(ssize_t (*transfer)(int, const struct iovec *, int), int file,
+                           const struct setup *setup)
+{
+    const struct iovec lists[] = {
+        {(void *)setup->devices, setup->device_count * sizeof *setup->devices},
+        {(void *)setup->rules, setup->rule_count * sizeof *setup->rules},
+    };
+    return transfer(file, lists, COUNT_OF(lists)) == (ssize_t)(lists[0].iov_len + lists[1].iov_len);
+}
+
+int setup_store(const struct setup *setup, const char *folder, struct problem *problem)
+{
+    int file = open_setup(folder, O_WRONLY | O_CREAT | O_EXCL), result = 0;
+
+    if (file >= 0)
+        errno = ENOSPC; /* what a short write means */
+    if (file < 0 || write(file, setup, HEAD_SIZE) != HEAD_SIZE ||
+        !transfer_lists(writev, file, setup))
+        result = problem_set(problem, "cannot write to the temporary folder: %s", strerror(errno));
+    if (file >= 0)
+        close(file);
+    return result;
+}
+
+int setup_fetch(struct setup *setup, const char *folder, struct problem *problem)
+{
+    int file = open_setup(folder, O_RDONLY);
+
+    if (file < 0)
+        return problem_set(problem, "cannot open the run's folder (" RUN_FOLDER_VARIABLE "): %s",
+                           strerror(errno));
+    bool whole = read(file, setup, HEAD_SIZE) == HEAD_SIZE && setup->size == sizeof *setup &&
+                 setup->device_count <= MAX_DEVICES && setup->rule_count <= MAX_RULES &&
+                 transfer_lists(readv, file, setup);
+    close(file);
+    setup->trouble[sizeof setup->trouble - 1] = '\0';
+    if (whole)
+        return 0;
+    setup->device_count = setup->rule_count = 0;
+    return problem_set(problem,
+                       "the run's folder is damaged, or was made by another version of decoygpu");
+}
+
+int setup_store_trouble(const char *folder, const char *message)
+{
+    int file = open_setup(folder, O_WRONLY);
+    size_t length = strnlen(message, sizeof((struct setup *)NULL)->trouble - 1);
+
+    if (file < 0)
+        return -errno;
+    ssize_t written = pwrite(file, message, length, offsetof(struct setup, trouble));
+    close(file);
+    return written > 0 ? 0 : -EIO;
+}

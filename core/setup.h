@@ -1,0 +1,22 @@
+/* The part of a scenario that the drivers act on. It holds no pointers: the runner stores it in the
+ * run's folder, so every process sees what was validated, whatever happens to the scenario's file.
+ * Constant once loaded; no locking. */
+#pragma once
+
+#include "core/profile.h"
+#include "core/rule.h"
+
+struct setup {
+    uint32_t size; /* of this struct, to tell a runner and a driver from different builds */
+    uint32_t device_count, rule_count;
+    bool skip_kernels;
+    char trouble[512]; /* from a process that could not make a ledger to say it in */
+    struct device_spec devices[MAX_DEVICES];
+    struct rule rules[MAX_RULES];
+};
+
+int setup_store(const struct setup *setup, const char *folder, struct problem *problem);
+int setup_fetch(struct setup *setup, const char *folder, struct problem *problem);
+
+/* Works on a full disk, since it overwrites stored bytes. */
+int setup_store_trouble(const char *folder, const char *message);

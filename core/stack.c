@@ -1,0 +1,165 @@
+/* Unwinding takes microseconds, so each stack is unwound once and then recognised. The memo is a
+ * trie: the entry point's frame address and the return addresses read so far say where the next
+ * return address lies, or which stack this is. A machine that keeps return addresses elsewhere
+ * fails the check in learn() and unwinds every time. */
+#include "core/stack.h"
+
+#include "core/ledger.h"
+#include "core/map.h"
+#include "core/modules.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <unwind.h>
+
+#define MOST_WALKED (MAX_FRAMES + 16)
+#define MEMO_LIMIT (1 << 19)
+#define ENTRY_CODE_SIZE 64
+
+/* A memo value is the address of a slot, or a stack with these bits. */
+enum { MEMO_STACK = 1, MEMO_UNLOADABLE = 2, MEMO_SHIFT = 2 };
+
+struct walk {
+    const uintptr_t *first_slot;
+    size_t depth;
+    struct {
+        const uintptr_t *slot;
+        uintptr_t address;
+    } steps[MOST_WALKED];
+};
+
+struct trimmed {
+    uint16_t depth, loader_frames;
+    bool unloadable;
+    struct frame frames[MAX_FRAMES];
+};
+
+static struct map memo, stacks;
+
+static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *target)
+{
+    struct walk *walk = target;
+    const uintptr_t *slot = (const uintptr_t *)_Unwind_GetCFA(context) - 1;
+    uintptr_t address = _Unwind_GetIP(context);
+
+    if (!address || walk->depth == MOST_WALKED)
+        return _URC_END_OF_STACK;
+    if (walk->depth || slot >= walk->first_slot) {
+        walk->steps[walk->depth].slot = slot;
+        walk->steps[walk->depth++].address = address;
+    }
+    return _URC_NO_REASON;
+}
+
+static void trim(const struct walk *walk, struct trimmed *stack)
+{
+    uintptr_t program_entry = getauxval(AT_ENTRY);
+    uint16_t count = 0;
+
+    for (size_t i = 0; i < walk->depth && count < MAX_FRAMES; i++) {
+        uintptr_t address = walk->steps[i].address - 1;
+        struct module module;
+        if (!modules_find(address, &module))
+            module = (struct module){.bias = address}; /* its address would differ in each run */
+        if (module.role == MODULE_OURS && count)
+            break; /* a callback: which thread ran it is not the program's doing */
+        stack->loader_frames += module.role == MODULE_LOADER && !count;
+        if (module.role == MODULE_OURS || module.role == MODULE_LOADER)
+            continue;
+        stack->unloadable |= module.role == MODULE_LIBRARY;
+        stack->frames[count++] =
+            (struct frame){.offset = address - module.bias, .module = module.entry};
+        bool starts_program = i + 1 == walk->depth && address - program_entry < ENTRY_CODE_SIZE;
+        if (count == 1 || (module.role != MODULE_C_RUNTIME && !starts_program))
+            stack->depth = count;
+    }
+}
+
+static cell_id intern(const struct trimmed *stack)
+{
+    size_t size = stack->depth * sizeof *stack->frames;
+    uint64_t key = hash_bytes(stack->loader_frames, stack->frames, size);
+    cell_id id = (cell_id)map_get(&stacks, key);
+
+    if (id)
+        return id;
+    id = ledger_add(sizeof(struct stack_entry) + size);
+    if (id) {
+        struct stack_entry *entry = ledger_at(id);
+        entry->depth = stack->depth;
+        entry->loader_frames = stack->loader_frames;
+        memcpy(entry->frames, stack->frames, size);
+        ledger_publish(id, ENTRY_STACK);
+        map_put(&stacks, key, id);
+    }
+    return id;
+}
+
+__attribute__((no_sanitize("address", "thread"))) static uintptr_t read_slot(const uintptr_t *slot)
+{
+    return *slot;
+}
+
+static void learn(const struct walk *walk, uint64_t result)
+{
+    if (!walk->depth || walk->steps[0].slot != walk->first_slot)
+        return;
+    for (size_t i = 0; i < walk->depth; i++)
+        if (read_slot(walk->steps[i].slot) != walk->steps[i].address)
+            return;
+    if (memo.count > MEMO_LIMIT)
+        map_clear(&memo);
+    uint64_t key = hash_mix(0, (uintptr_t)walk->first_slot);
+    for (size_t i = 0; i < walk->depth; i++) {
+        key = hash_mix(key, walk->steps[i].address);
+        if (!map_put(&memo, key, i + 1 < walk->depth ? (uintptr_t)walk->steps[i + 1].slot : result))
+            return;
+    }
+}
+
+static uint64_t recall(const uintptr_t *first_slot)
+{
+    uint64_t next = (uintptr_t)first_slot, key = hash_mix(0, next);
+
+    while (next && !(next & MEMO_STACK)) {
+        key = hash_mix(key, read_slot((const uintptr_t *)next));
+        next = map_get(&memo, key);
+    }
+    return next;
+}
+
+__attribute__((noinline)) static cell_id unwind(const uintptr_t *first_slot)
+{
+    /* Under the lock, and too large for a small thread's stack. */
+    static struct walk walk;
+    static struct trimmed stack;
+
+    walk.first_slot = first_slot;
+    walk.depth = stack.depth = stack.loader_frames = stack.unloadable = 0;
+    _Unwind_Backtrace(take_step, &walk);
+    trim(&walk, &stack);
+    cell_id id = intern(&stack);
+    if (id)
+        learn(&walk,
+              (uint64_t)id << MEMO_SHIFT | MEMO_STACK | (stack.unloadable ? MEMO_UNLOADABLE : 0));
+    return id;
+}
+
+cell_id stack_capture(const void *frame)
+{
+    const uintptr_t *first_slot = (const uintptr_t *)frame - 1;
+    uint64_t known = recall(first_slot);
+
+    if ((!known || known & MEMO_UNLOADABLE) && modules_changed()) {
+        map_clear(&memo);
+        known = 0;
+    }
+    return known ? (cell_id)(known >> MEMO_SHIFT) : unwind(first_slot);
+}
+
+void stack_forget(void)
+{
+    map_clear(&memo);
+    map_clear(&stacks);
+    modules_forget();
+}

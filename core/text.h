@@ -1,0 +1,28 @@
+/* Lists of strings, and the splitting and copying that fill them. No locking. */
+#pragma once
+
+#include "core/problem.h"
+
+/* Owns its strings. A zeroed struct is empty; otherwise `items` ends with NULL, like argv. */
+struct text_list {
+    char **items;
+    size_t count;
+};
+
+int text_list_add(struct text_list *list, struct problem *problem, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void text_list_clear(struct text_list *list);
+
+/* Adds the words of a line, with a shell's quotes and backslashes but no expansion. */
+int text_split_words(struct text_list *list, const char *line, struct problem *problem);
+
+/* Cuts white space off both ends, in place. */
+char *text_trim(char *text);
+
+/* Fails, rather than truncates, if the text does not fit. */
+int text_copy(char *field, size_t size, const char *text, struct problem *problem);
+
+/* What follows the last slash. */
+const char *text_file_name(const char *path);
+
+bool text_starts_with(const char *text, const char *prefix);
