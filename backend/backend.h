@@ -1,0 +1,30 @@
+/* pocl, which runs the kernels and moves the bytes. It is opened directly and on first need, and
+ * all fake devices and contexts share one of its contexts. Has its own lock, taken while it starts.
+ */
+#pragma once
+
+#include "api/opencl_headers.h"
+#include "core/call.h"
+
+struct backend {
+    cl_device_id device;
+    cl_context context;
+    cl_event done; /* complete from the start */
+};
+
+/* Valid after a start that succeeded. */
+extern const cl_icd_dispatch *pocl __attribute__((visibility("hidden")));
+extern struct backend backend __attribute__((visibility("hidden")));
+
+/* Enough to ask pocl about its device. A failure is recorded as a fault of ours. */
+bool backend_start_for_queries(void);
+
+/* Enough for anything. In the forked child of a process that had started pocl, whose threads are
+ * gone, it fails and records the misuse. */
+bool backend_start(struct call *call);
+
+/* Whether pocl has been started by this very process. */
+bool backend_is_running(void);
+
+/* For `decoygpu doctor` too: opens the library and finds its device. */
+int backend_open(const struct setup *setup, struct problem *problem);

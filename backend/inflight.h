@@ -1,0 +1,25 @@
+/* The commands that pocl has not finished on a queue or a block of memory. Releases are accounted
+ * at once; this tells when what lies behind the object can really go. Has its own lock. */
+#pragma once
+
+#include "backend/backend.h"
+#include "core/object.h"
+
+struct inflight;
+
+/* `*inflight` starts as NULL. Keeps its own reference to pocl's event. */
+void inflight_add(struct inflight **inflight, cl_event event);
+
+/* Frees the list and calls `finish`: at once if every command is done, otherwise later, from the
+ * callback thread. */
+void inflight_then(struct inflight *inflight, void (*finish)(struct object *),
+                   struct object *object);
+
+/* Whether pocl has finished every command in every list. */
+bool inflight_all_done(void);
+
+/* CL_QUEUED down to CL_COMPLETE, or an error. */
+cl_int inflight_status(cl_event event);
+
+/* Has the callback thread look again when pocl's event reaches this status. */
+void inflight_poke_at(cl_event event, cl_int status);

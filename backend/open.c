@@ -1,0 +1,114 @@
+/* Finds pocl and starts it, with the limits that a large card needs. */
+#include "backend/backend.h"
+
+#include "backend/threads.h"
+#include "core/text.h"
+#include "core/textfile.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define POCL_REGISTRATION "/etc/OpenCL/vendors/pocl.icd"
+#define POCL_SONAME "libpocl.so.2"
+
+const cl_icd_dispatch *pocl;
+struct backend backend;
+
+static void *open_library(struct problem *problem)
+{
+    const char *chosen = secure_getenv(POCL_VARIABLE);
+    void *library = NULL;
+
+    if (!chosen || !*chosen) {
+        char *registered = textfile_read(POCL_REGISTRATION, PATH_MAX, problem);
+        library = registered ? dlopen(text_trim(registered), RTLD_LAZY | RTLD_NODELETE) : NULL;
+        free(registered);
+        chosen = POCL_SONAME;
+    }
+    if (!library)
+        library = dlopen(chosen, RTLD_LAZY | RTLD_NODELETE);
+    if (!library)
+        problem_set(problem,
+                    "cannot load pocl, which runs the kernels (%s); install pocl-opencl-icd, or "
+                    "set " POCL_VARIABLE " to its library",
+                    dlerror());
+    return library;
+}
+
+static int find_device(void *library, struct problem *problem)
+{
+    void *(*find)(const char *) =
+        (void *(*)(const char *))dlsym(library, "clGetExtensionFunctionAddress");
+    clIcdGetPlatformIDsKHR_fn list =
+        find ? (clIcdGetPlatformIDsKHR_fn)find("clIcdGetPlatformIDsKHR") : NULL;
+    cl_platform_id platform = NULL;
+
+    if (!list || list(1, &platform, NULL) != CL_SUCCESS || !platform)
+        return problem_set(problem,
+                           "the library taken for pocl is no OpenCL driver; check " POCL_VARIABLE);
+    pocl = *(const cl_icd_dispatch **)(void *)platform;
+    cl_int error = pocl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &backend.device, NULL);
+    if (!error)
+        backend.context = pocl->clCreateContext(NULL, 1, &backend.device, NULL, NULL, &error);
+    if (!error)
+        backend.done = pocl->clCreateUserEvent(backend.context, &error);
+    if (!error)
+        error = pocl->clSetUserEventStatus(backend.done, CL_COMPLETE);
+    if (error)
+        return problem_set(problem,
+                           "pocl has no working CPU device (error %d); check POCL_DEVICES, and "
+                           "that its cache folder (POCL_CACHE_DIR) is writable",
+                           error);
+    return 0;
+}
+
+/* Returns what to give to restore_variable. */
+static char *replace_variable(const char *name, const char *value)
+{
+    const char *current = getenv(name);
+    char *saved = current ? strdup(current) : NULL;
+
+    setenv(name, value, 1);
+    return saved;
+}
+
+static void restore_variable(const char *name, char *saved)
+{
+    if (saved)
+        setenv(name, saved, 1);
+    else
+        unsetenv(name);
+    free(saved);
+}
+
+int backend_open(const struct setup *setup, struct problem *problem)
+{
+    char machine[128], group_size[32];
+    uint64_t largest_group = 1;
+    cpu_set_t cores;
+
+    /* pocl takes its largest buffer and image from the RAM, and its local memory from the caches.
+     * An imaginary machine lifts those limits, and makes them the same everywhere. */
+    snprintf(machine, sizeof machine,
+             "numa:1(memory=16384GB) l3:1(size=32MB) l2:%d(size=2MB) l1d:1(size=2MB) core:1 pu:1",
+             sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 2);
+    for (size_t i = 0; i < setup->device_count; i++)
+        largest_group =
+            greater(largest_group, setup->devices[i].attributes[ATTRIBUTE_max_work_group_size]);
+    snprintf(group_size, sizeof group_size, "%" PRIu64, lesser(largest_group, 4096));
+
+    char *saved_machine = replace_variable("HWLOC_SYNTHETIC", machine);
+    char *saved_group = replace_variable("POCL_MAX_WORK_GROUP_SIZE", group_size);
+    threads_before_start();
+    void *library = open_library(problem);
+    int result = library ? find_device(library, problem) : -EINVAL;
+    threads_after_start();
+    restore_variable("POCL_MAX_WORK_GROUP_SIZE", saved_group);
+    restore_variable("HWLOC_SYNTHETIC", saved_machine);
+    return result;
+}

@@ -1,0 +1,278 @@
+/* Builds, compiles and links programs. Each is done when the call returns, callback included. */
+#include "backend/shutdown.h"
+#include "core/incident.h"
+#include "icd/answer.h"
+#include "icd/program.h"
+
+#include <stdlib.h>
+
+#define NVIDIA_VENDOR_ID 0x10de
+#define NVIDIA_OPTION "-cl-nv-"
+
+typedef void(CL_CALLBACK *program_notify)(cl_program program, void *data);
+
+struct job {
+    const char *options;
+    bool compile_only;
+    cl_uint input_count; /* headers, or programs to link */
+    const cl_program *inputs;
+    const char **header_names;
+};
+
+static cl_int need_compiler(struct call *call)
+{
+    if (shutdown_has_begun()) {
+        incident_report_unsupported(call);
+        return CL_OUT_OF_RESOURCES;
+    }
+    cl_int error = icd_need_backend(call);
+    if (!error)
+        shutdown_arm();
+    return error;
+}
+
+/* Programs pass NVIDIA's own options to a device with that vendor; none changes a result. */
+static void blank_nvidia_options(char *options)
+{
+    for (char *at = strstr(options, NVIDIA_OPTION); at; at = strstr(at, NVIDIA_OPTION)) {
+        size_t length = strcspn(at, " ");
+        if (at[length] && at[length + 1] >= '0' && at[length + 1] <= '9') /* its value */
+            length += 1 + strcspn(at + length + 1, " ");
+        memset(at, ' ', length);
+    }
+}
+
+/* We need the argument info to tell handles from scalars, and any option turns pocl's off. */
+static char *backend_options(const char *options, device_set devices)
+{
+    char *result;
+
+    if (asprintf(&result, "-cl-kernel-arg-info %s", options ? options : "") < 0)
+        return NULL;
+    FOR_EACH_DEVICE (device, devices)
+        if (process.setup.devices[device].attributes[ATTRIBUTE_vendor_id] == NVIDIA_VENDOR_ID)
+            blank_nvidia_options(result);
+    return result;
+}
+
+static cl_program load_source(cl_program program, cl_int *error)
+{
+    const char *source = *program->source ? program->source : "\n";
+    return pocl->clCreateProgramWithSource(backend.context, 1, &source, NULL, error);
+}
+
+static cl_int compile(cl_program target, const struct job *job, const char *options)
+{
+    cl_program *headers = calloc(job->input_count + 1, sizeof(cl_program));
+    cl_int error = CL_SUCCESS;
+
+    if (!headers)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < job->input_count && !error; i++)
+        headers[i] = load_source(job->inputs[i], &error);
+    if (!error)
+        error = pocl->clCompileProgram(target, 0, NULL, options, job->input_count,
+                                       job->input_count ? headers : NULL, job->header_names, NULL,
+                                       NULL);
+    for (size_t i = 0; i < job->input_count; i++)
+        program_drop(headers[i]);
+    free(headers);
+    return error;
+}
+
+/* Takes the devices that share the first one's build out of `devices`, and builds for them. */
+static cl_int build_group(cl_program program, device_set *devices, const struct job *job,
+                          const char *options)
+{
+    cl_int error = CL_SUCCESS;
+    cl_program target = program->source
+                            ? load_source(program, &error)
+                            : program_backend(program, (unsigned)__builtin_ctz(*devices));
+    device_set group = 0;
+
+    if (!target)
+        return error ? error : CL_INVALID_BINARY;
+    FOR_EACH_DEVICE (device, *devices)
+        if (program->source || program->builds[device].backend == target)
+            group |= DEVICE_BIT(device);
+    *devices &= ~group;
+    error = job->compile_only ? compile(target, job, options)
+                              : pocl->clBuildProgram(target, 0, NULL, options, NULL, NULL);
+    program_set_builds(program, group, target, job->options);
+    program_drop(target);
+    return error;
+}
+
+static cl_int check_inputs(struct call *call, const struct job *job)
+{
+    if (!job->input_count != !job->inputs)
+        return CL_INVALID_VALUE;
+    for (size_t i = 0; job->inputs && i < job->input_count; i++)
+        if (handle_check(call, &programs, job->inputs[i]))
+            return CL_INVALID_PROGRAM;
+    return CL_SUCCESS;
+}
+
+static cl_int check_compilation(struct call *call, cl_program program, const struct job *job)
+{
+    cl_int error =
+        !job->input_count != !job->header_names ? CL_INVALID_VALUE : check_inputs(call, job);
+
+    for (size_t i = 0; i < job->input_count && !error; i++)
+        if (!job->inputs[i]->source)
+            error = CL_INVALID_PROGRAM;
+    return error || program->source ? error : CL_INVALID_OPERATION;
+}
+
+static bool has_kernels(cl_program program)
+{
+    process_lock();
+    bool held = program->object.holds;
+    process_unlock();
+    return held;
+}
+
+static cl_int build(struct call *call, cl_program program, cl_uint count, const cl_device_id *list,
+                    const struct job *job, program_notify notify, void *data)
+{
+    device_set devices = 0;
+    cl_int error = handle_check(call, &programs, program);
+
+    if (!error)
+        error = !notify && data ? CL_INVALID_VALUE
+                                : program_check_devices(call, count, list, program->devices,
+                                                        program->device_count, &devices);
+    if (!error)
+        error = handle_gate(call, &program->object, devices, 0);
+    if (!error && job->compile_only)
+        error = check_compilation(call, program, job);
+    if (!error)
+        error = has_kernels(program) ? CL_INVALID_OPERATION : need_compiler(call);
+    if (error)
+        return error;
+    char *options = backend_options(job->options, devices);
+    if (!options)
+        return CL_OUT_OF_HOST_MEMORY;
+    while (devices && !error)
+        error = build_group(program, &devices, job, options);
+    free(options);
+    if (notify &&
+        (!error || error == CL_BUILD_PROGRAM_FAILURE || error == CL_COMPILE_PROGRAM_FAILURE))
+        notify(program, data);
+    return error;
+}
+
+cl_int icd_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                          const char *options, program_notify notify, void *data)
+{
+    struct call call = CALL(clBuildProgram);
+    return build(&call, program, count, devices, &(struct job){.options = options}, notify, data);
+}
+
+cl_int icd_clCompileProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, cl_uint header_count, const cl_program *headers,
+                            const char **header_names, program_notify notify, void *data)
+{
+    struct call call = CALL(clCompileProgram);
+    return build(&call, program, count, devices,
+                 &(struct job){options, true, header_count, headers, header_names}, notify, data);
+}
+
+/* A device for which no input was compiled gets no executable, and that is no error. */
+static cl_int link_for(cl_program program, unsigned device, const struct job *job, bool *linked_any)
+{
+    cl_program *inputs = calloc(job->input_count, sizeof(cl_program));
+    cl_uint found = 0;
+    cl_int error = CL_SUCCESS;
+
+    if (!inputs)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < job->input_count; i++) {
+        inputs[found] = program_backend(job->inputs[i], device);
+        found += inputs[found] != NULL;
+    }
+    if (found == job->input_count) {
+        cl_program linked = pocl->clLinkProgram(backend.context, 0, NULL,
+                                                job->options && *job->options ? job->options : NULL,
+                                                found, inputs, NULL, NULL, &error);
+        if (linked && !error)
+            program_set_builds(program, DEVICE_BIT(device), linked, job->options);
+        program_drop(linked);
+        *linked_any = true;
+    } else if (found) {
+        error = CL_INVALID_OPERATION;
+    }
+    for (size_t i = 0; i < found; i++)
+        program_drop(inputs[i]);
+    free(inputs);
+    return error;
+}
+
+cl_program icd_clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
+                             const char *options, cl_uint input_count, const cl_program *inputs,
+                             program_notify notify, void *data, cl_int *errcode_ret)
+{
+    struct call call = CALL(clLinkProgram);
+    const struct job job = {.options = options, .input_count = input_count, .inputs = inputs};
+    cl_int error = handle_enter(&call, &contexts, context, 0);
+    bool linked_any = false;
+
+    if (!error)
+        error = !input_count || (!notify && data) ? CL_INVALID_VALUE : check_inputs(&call, &job);
+    if (!error)
+        error = need_compiler(&call);
+    cl_program program = program_reserve(&call, context, count, devices, &error);
+    FOR_EACH_DEVICE (device, program ? program->object.devices : 0)
+        error = error ? error : link_for(program, device, &job, &linked_any);
+    program = handle_finish(&call, program, error || linked_any ? error : CL_INVALID_OPERATION,
+                            errcode_ret);
+    if (program && notify)
+        notify(program, data);
+    return program;
+}
+
+static cl_int answer_unbuilt(cl_program_build_info query, struct answer answer)
+{
+    switch (query) {
+    case CL_PROGRAM_BUILD_STATUS:
+        return ANSWER(answer, cl_build_status, CL_BUILD_NONE);
+    case CL_PROGRAM_BUILD_LOG:
+        return answer_text(answer, "");
+    case CL_PROGRAM_BINARY_TYPE:
+        return ANSWER(answer, cl_program_binary_type, CL_PROGRAM_BINARY_TYPE_NONE);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+        return ANSWER(answer, size_t, 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int icd_clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                                 cl_program_build_info query, ANSWER_PARAMETERS)
+{
+    struct call call = CALL(clGetProgramBuildInfo);
+    struct answer answer = TAKE_ANSWER;
+    cl_int error = handle_enter(&call, &programs, program, 0);
+
+    if (!error &&
+        (device_check(&call, device) || !(program->object.devices & device->object.devices)))
+        error = CL_INVALID_DEVICE;
+    if (error)
+        return error;
+    icd_lock();
+    bool is_built = program->builds[device->index].backend;
+    if (query == CL_PROGRAM_BUILD_OPTIONS)
+        error = answer_text(answer, program->builds[device->index].options);
+    icd_unlock();
+    if (query == CL_PROGRAM_BUILD_OPTIONS)
+        return error;
+    if (!is_built)
+        return answer_unbuilt(query, answer);
+    error = icd_need_backend(&call);
+    if (error)
+        return error;
+    cl_program built = program_backend(program, device->index);
+    error = pocl->clGetProgramBuildInfo(built, backend.device, query, PASS_ANSWER(answer));
+    program_drop(built);
+    return error;
+}

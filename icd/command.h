@@ -1,0 +1,65 @@
+/* The steps that every clEnqueue call takes around pocl's. The first error sticks, and makes the
+ * later steps do nothing; command_end then undoes the event and the charges. */
+#pragma once
+
+#include "icd/event.h"
+#include "icd/mem.h"
+
+struct use {
+    cl_mem mem;
+    bool newly_charged;
+};
+
+struct command {
+    struct call call;
+    cl_int error;
+    cl_command_queue queue; /* NULL if the handle was bad */
+    cl_command_type type;
+    bool injected; /* `error` is a fault's */
+    struct wait_list waits;
+    cl_event *event_ret, event, backend_event;
+    struct use *uses;
+    size_t use_count, use_room;
+};
+
+#define EVENT_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event_ret
+#define PASS_EVENTS wait_count, wait_list, event_ret
+
+#define COMMAND(name, command_type) ((struct command){.call = CALL(name), .type = (command_type)})
+
+/* The last three arguments of pocl's call. */
+#define BACKEND_EVENTS(command) \
+    (command)->waits.count, (command)->waits.events, &(command)->backend_event
+
+/* `bytes` is how much the command moves, for a fault's `min_size`. */
+void command_begin(struct command *command, cl_command_queue queue, uint64_t bytes,
+                   EVENT_PARAMETERS);
+
+/* Sets the error if `failed`, unless there is one already. */
+void command_refuse_if(struct command *command, bool failed, cl_int error);
+
+enum mem_need { NEED_BUFFER, NEED_IMAGE, NEED_ANY, NEED_ANY_UNCHARGED };
+
+/* Checks a memory object, charges it to the queue's device if this is its first use there, and
+ * returns pocl's object. */
+cl_mem command_use(struct command *command, cl_mem mem, enum mem_need need);
+
+/* The same for a part of an image. */
+cl_mem command_use_region(struct command *command, cl_mem image, const size_t *origin,
+                          const size_t *region);
+
+/* Reserves the event. True if pocl is to be called now; its result goes in `error`. */
+bool command_ready(struct command *command);
+
+/* In place of pocl's call, for a command that only takes its turn in the queue. */
+void command_do_nothing(struct command *command);
+
+/* pocl is never asked to block; a blocking command waits here. */
+cl_int command_end(struct command *command, bool blocking);
+
+/* Whether the command failed through no fault of the program's, so that a release counts as made.
+ */
+static inline bool command_was_refused(const struct command *command)
+{
+    return command->injected || command->error == CL_OUT_OF_RESOURCES;
+}

@@ -1,0 +1,230 @@
+/* clGetDeviceInfo. Identity and memory come from the profile, without starting pocl; a capability
+ * is what both the profile and pocl have. */
+#include "icd/answer.h"
+#include "icd/device.h"
+#include "icd/platform.h"
+
+#include <stdlib.h>
+
+#define MOST_NAMES 128
+
+enum meeting { OWN, LESSER, COMMON };
+
+#define ATTRIBUTE_ROW(key, query, type, meeting) {query, sizeof(type), meeting},
+static const struct {
+    cl_device_info query;
+    unsigned size;
+    enum meeting meeting;
+} attributes[ATTRIBUTE_COUNT] = {OPENCL_ATTRIBUTES(ATTRIBUTE_ROW)};
+
+/* Optional features that the ICD does not pass on, whatever pocl has. Each answers 0. */
+static const struct {
+    cl_device_info query;
+    unsigned size;
+} absent[] = {
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint)},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool)},
+    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool)},
+    {CL_DEVICE_MAX_PIPE_ARGS, sizeof(cl_uint)},
+    {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, sizeof(cl_uint)},
+    {CL_DEVICE_PIPE_MAX_PACKET_SIZE, sizeof(cl_uint)},
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, sizeof(cl_bitfield)},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, sizeof(cl_bitfield)},
+    {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, sizeof(cl_uint)},
+    {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint)},
+    {CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof(cl_uint)},
+    {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof(cl_uint)},
+    {CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, sizeof(cl_uint)},
+    {CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof(cl_bitfield)},
+    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool)},
+};
+
+static uint64_t backend_number(cl_device_info query, size_t size)
+{
+    union {
+        cl_uint narrow;
+        cl_ulong wide;
+    } number = {.wide = 0};
+
+    if (backend_start_for_queries())
+        pocl->clGetDeviceInfo(backend.device, query, size, &number, NULL);
+    return size == sizeof number.narrow ? number.narrow : number.wide;
+}
+
+uint64_t device_attribute(cl_device_id device, enum attribute attribute)
+{
+    uint64_t own = device_spec(device)->attributes[attribute];
+
+    if (attribute == ATTRIBUTE_max_compute_units)
+        return device->compute_units;
+    if (attribute == ATTRIBUTE_partition_max_sub_devices)
+        return lesser(own, device->compute_units);
+    if (attribute >= ATTRIBUTE_max_work_item_size_x)
+        return lesser(own, device_attribute(device, ATTRIBUTE_max_work_group_size));
+    if (attributes[attribute].meeting == OWN || !own)
+        return own;
+    uint64_t backends = backend_number(attributes[attribute].query, attributes[attribute].size);
+    return attributes[attribute].meeting == LESSER ? lesser(own, backends) : own & backends;
+}
+
+static bool has_word(const char *words, const char *word)
+{
+    size_t length = strlen(word);
+
+    for (const char *at = strstr(words, word); at && length; at = strstr(at + length, word))
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+static bool is_offered(cl_device_id device, const char *name)
+{
+    const char *listed = device_spec(device)->extensions;
+
+    if (strcmp(name, "__opencl_c_fp64") == 0)
+        return has_word(listed, "cl_khr_fp64");
+    if (strcmp(name, "__opencl_c_3d_image_writes") == 0)
+        return has_word(listed, "cl_khr_3d_image_writes");
+    if (strcmp(name, "__opencl_c_read_write_images") == 0)
+        return device_spec(device)->attributes[ATTRIBUTE_max_read_write_image_args];
+    if (strncmp(name, "__opencl_c_", 11) == 0)
+        return !has_word("subgroups pipes device_enqueue", name + 11);
+    return has_word(listed, name);
+}
+
+/* pocl's extensions or language features, less those that this device does not offer. */
+static size_t offered_names(cl_device_id device, cl_device_info query, cl_name_version *names)
+{
+    size_t size = 0, count = 0;
+
+    if (!backend_start_for_queries() ||
+        pocl->clGetDeviceInfo(backend.device, query, MOST_NAMES * sizeof *names, names, &size))
+        return 0;
+    for (size_t i = 0; i < size / sizeof *names; i++)
+        if (is_offered(device, names[i].name))
+            names[count++] = names[i];
+    return count;
+}
+
+static cl_int answer_names(cl_device_id device, cl_device_info query, struct answer answer)
+{
+    cl_name_version names[MOST_NAMES];
+    char text[sizeof names] = "", *end = text;
+
+    if (query != CL_DEVICE_EXTENSIONS)
+        return answer_bytes(answer, names, offered_names(device, query, names) * sizeof *names);
+    size_t count = offered_names(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, names);
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), names[i].name);
+    return answer_text(answer, text);
+}
+
+static cl_int answer_partitioning(cl_device_id device, cl_device_info query, struct answer answer)
+{
+    static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                        CL_DEVICE_PARTITION_BY_COUNTS};
+
+    if (query == CL_DEVICE_PARTITION_TYPE && device->parent)
+        return answer_bytes(answer, device->partition.items, device->partition.size);
+    if (query == CL_DEVICE_PARTITION_PROPERTIES &&
+        device_attribute(device, ATTRIBUTE_partition_max_sub_devices) > 1)
+        return answer_bytes(answer, ways, sizeof ways);
+    return ANSWER(answer, cl_device_partition_property, 0);
+}
+
+static bool is_about_doubles(cl_device_info query)
+{
+    return query == CL_DEVICE_DOUBLE_FP_CONFIG ||
+           query == CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE ||
+           query == CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE;
+}
+
+static cl_int answer_capability(cl_device_id device, cl_device_info query, struct answer answer)
+{
+    for (enum attribute i = 0; i < ATTRIBUTE_COUNT; i++)
+        if (query && attributes[i].query == query)
+            return answer_number(answer, attributes[i].size, device_attribute(device, i));
+    for (size_t i = 0; i < COUNT_OF(absent); i++)
+        if (absent[i].query == query)
+            return answer_number(answer, absent[i].size, 0);
+    if (is_about_doubles(query) && !is_offered(device, "cl_khr_fp64"))
+        return answer_number(
+            answer, query == CL_DEVICE_DOUBLE_FP_CONFIG ? sizeof(cl_bitfield) : sizeof(cl_uint), 0);
+    if (query < CL_DEVICE_TYPE || query > CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED)
+        return CL_INVALID_VALUE; /* of an extension that we don't offer */
+    return backend_start_for_queries()
+               ? pocl->clGetDeviceInfo(backend.device, query, PASS_ANSWER(answer))
+               : CL_OUT_OF_RESOURCES;
+}
+
+static cl_int answer_device(cl_device_id device, cl_device_info query, struct answer answer)
+{
+    const struct device_spec *spec = device_spec(device);
+
+    switch (query) {
+    case CL_DEVICE_TYPE:
+        return ANSWER(answer, cl_device_type, device_type(device));
+    case CL_DEVICE_NAME:
+        return answer_text(answer, spec->name);
+    case CL_DEVICE_VENDOR:
+        return answer_text(answer, spec->vendor);
+    case CL_DEVICE_VERSION:
+        return answer_text(answer, spec->version);
+    case CL_DEVICE_NUMERIC_VERSION:
+        return ANSWER(answer, cl_version, CL_MAKE_VERSION(spec->major, spec->minor, 0));
+    case CL_DRIVER_VERSION:
+        return answer_text(answer, spec->driver_version);
+    case CL_DEVICE_OPENCL_C_VERSION:
+        return answer_text(answer, spec->c_version);
+    case CL_DEVICE_PROFILE:
+        return answer_text(answer, "FULL_PROFILE");
+    case CL_DEVICE_PLATFORM:
+        return ANSWER(answer, cl_platform_id, &the_platform);
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+        return ANSWER(answer, cl_ulong, spec->memory);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return ANSWER(answer, cl_ulong, device_max_alloc(spec));
+    case CL_DEVICE_AVAILABLE:
+        return ANSWER(answer, cl_bool, !fault_device_is_lost(device->object.devices));
+    case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE:
+        return ANSWER(answer, cl_bool, CL_TRUE);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+        return ANSWER(answer, cl_bitfield,
+                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
+        return ANSWER(answer, cl_uint, 3);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: {
+        size_t sizes[] = {device_attribute(device, ATTRIBUTE_max_work_item_size_x),
+                          device_attribute(device, ATTRIBUTE_max_work_item_size_y),
+                          device_attribute(device, ATTRIBUTE_max_work_item_size_z)};
+        return answer_bytes(answer, sizes, sizeof sizes);
+    }
+    case CL_DEVICE_PARENT_DEVICE:
+        return ANSWER(answer, cl_device_id, device->parent);
+    case CL_DEVICE_REFERENCE_COUNT:
+        return ANSWER(answer, cl_uint, device->parent ? handle_references(&device->object) : 1);
+    case CL_DEVICE_PARTITION_TYPE:
+    case CL_DEVICE_PARTITION_PROPERTIES:
+        return answer_partitioning(device, query, answer);
+    case CL_DEVICE_EXTENSIONS:
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return answer_names(device, query, answer);
+    case CL_DEVICE_IL_VERSION:
+        return answer_text(answer, "");
+    case CL_DEVICE_ILS_WITH_VERSION:
+        return answer_bytes(answer, NULL, 0);
+    default:
+        return answer_capability(device, query, answer);
+    }
+}
+
+cl_int icd_clGetDeviceInfo(cl_device_id device, cl_device_info query, ANSWER_PARAMETERS)
+{
+    struct call call = CALL(clGetDeviceInfo);
+    cl_int error = device_enter(&call, device);
+
+    return error ? error : answer_device(device, query, TAKE_ANSWER);
+}

@@ -1,0 +1,262 @@
+#include "icd/event.h"
+
+#include "backend/shutdown.h"
+#include "core/callbacks.h"
+#include "icd/answer.h"
+
+#include <stdlib.h>
+
+typedef void(CL_CALLBACK *event_notify)(cl_event event, cl_int status, void *data);
+
+struct event_callback {
+    struct watch watch;
+    cl_event event;
+    cl_int status;
+    event_notify function;
+    void *data;
+};
+
+static bool any_failed;
+
+static void finalise(struct object *object)
+{
+    cl_event event = (cl_event)object;
+
+    if (event->backend && backend_is_running())
+        pocl->clReleaseEvent(event->backend);
+    object_retire(object);
+}
+
+struct handle_type events = HANDLE_TYPE(struct _cl_event, finalise, CL_INVALID_EVENT);
+
+cl_int event_read_list(struct call *call, cl_context context, cl_uint count, const cl_event *list,
+                       cl_int invalid, struct wait_list *result)
+{
+    if (!count != !list)
+        return invalid;
+    if (!count)
+        return CL_SUCCESS;
+    result->events = count <= COUNT_OF(result->few) ? result->few : calloc(count, sizeof(cl_event));
+    if (!result->events)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        if (handle_check(call, &events, list[i]))
+            return invalid;
+        if (context_of(&list[i]->object) != context)
+            return CL_INVALID_CONTEXT;
+        result->events[result->count++] = list[i]->backend;
+    }
+    return CL_SUCCESS;
+}
+
+void event_free_list(struct wait_list *list)
+{
+    if (list->events != list->few)
+        free(list->events);
+}
+
+bool event_list_has_failed(const struct wait_list *list)
+{
+    for (size_t i = 0; i < list->count && __atomic_load_n(&any_failed, __ATOMIC_RELAXED); i++)
+        if (inflight_status(list->events[i]) < 0)
+            return true;
+    return false;
+}
+
+static cl_int enter_with_backend(struct call *call, cl_event event)
+{
+    cl_int error = handle_enter(call, &events, event, 0);
+    return error ? error : icd_need_backend(call);
+}
+
+static cl_int status_of(cl_event event)
+{
+    cl_int status = inflight_status(event->backend);
+    return status == CL_COMPLETE ? event->deferred_error : status;
+}
+
+cl_event icd_clCreateUserEvent(cl_context context, cl_int *errcode_ret)
+{
+    struct call call = CALL(clCreateUserEvent);
+    cl_int error = handle_enter(&call, &contexts, context, 0);
+
+    if (!error)
+        error = icd_need_backend(&call);
+    cl_event event = context_reserve(&call, context, &events, KIND_CL_EVENT, &error);
+    if (event) {
+        event->type = CL_COMMAND_USER;
+        event->backend = pocl->clCreateUserEvent(backend.context, &error);
+        shutdown_count_gates(!error);
+    }
+    return handle_finish(&call, event, error, errcode_ret);
+}
+
+cl_int icd_clSetUserEventStatus(cl_event event, cl_int status)
+{
+    struct call call = CALL(clSetUserEventStatus);
+    cl_int error = enter_with_backend(&call, event);
+
+    if (error)
+        return error;
+    if (event->type != CL_COMMAND_USER)
+        return CL_INVALID_EVENT;
+    if (status > CL_COMPLETE)
+        return CL_INVALID_VALUE;
+    if (__atomic_exchange_n(&event->is_set, true, __ATOMIC_RELAXED))
+        return CL_INVALID_OPERATION;
+    if (status < 0)
+        __atomic_store_n(&any_failed, true, __ATOMIC_RELAXED);
+    object_pin(&event->object); /* its own callback may make the last release */
+    error = pocl->clSetUserEventStatus(event->backend, status);
+    object_unpin(&event->object);
+    shutdown_count_gates(-1);
+    callbacks_poke(); /* pocl 3.1 calls nobody back for the commands that this failed */
+    return error;
+}
+
+static bool callback_is_due(struct watch *watch)
+{
+    const struct event_callback *callback = (struct event_callback *)watch;
+    return inflight_status(callback->event->backend) <= callback->status;
+}
+
+static void run_callback(struct watch *watch)
+{
+    struct event_callback *callback = (struct event_callback *)watch;
+    cl_int status = status_of(callback->event);
+
+    callback->function(callback->event, status < 0 ? status : callback->status, callback->data);
+    object_unpin(&callback->event->object);
+    free(callback);
+}
+
+cl_int icd_clSetEventCallback(cl_event event, cl_int status, event_notify function, void *data)
+{
+    struct call call = CALL(clSetEventCallback);
+    cl_int error = enter_with_backend(&call, event);
+
+    if (error)
+        return error;
+    if (!function || status < CL_COMPLETE || status > CL_SUBMITTED)
+        return CL_INVALID_VALUE;
+    struct event_callback *callback = malloc(sizeof *callback);
+    if (!callback)
+        return CL_OUT_OF_HOST_MEMORY;
+    *callback = (struct event_callback){
+        {.is_due = callback_is_due, .run = run_callback}, event, status, function, data};
+    shutdown_arm();
+    object_pin(&event->object);
+    inflight_poke_at(event->backend, status);
+    if (status != CL_COMPLETE) /* a command may skip a state */
+        inflight_poke_at(event->backend, CL_COMPLETE);
+    callbacks_add(&callback->watch);
+    return CL_SUCCESS;
+}
+
+cl_int icd_clRetainEvent(cl_event event)
+{
+    struct call call = CALL(clRetainEvent);
+    return handle_retain(&call, &events, event);
+}
+
+cl_int icd_clReleaseEvent(cl_event event)
+{
+    struct call call = CALL(clReleaseEvent);
+    return handle_release(&call, &events, event);
+}
+
+static cl_int wait_for(struct call *call, const cl_event *list, const struct wait_list *waits)
+{
+    struct object *context = &context_of(&list[0]->object)->object;
+    device_set devices = 0;
+    bool failed = false;
+
+    /* A callback may release these while we wait. */
+    object_pin(context);
+    for (size_t i = 0; i < waits->count; i++) {
+        devices |= list[i]->object.devices;
+        failed |= list[i]->deferred_error != 0;
+        pocl->clRetainEvent(waits->events[i]);
+    }
+    cl_int injected = handle_gate(call, context, devices, 0);
+    for (size_t i = 0; i < waits->count; i++) {
+        failed |=
+            pocl->clWaitForEvents(1, &waits->events[i]) || inflight_status(waits->events[i]) < 0;
+        pocl->clReleaseEvent(waits->events[i]);
+    }
+    cl_int deferred = queue_synchronised(context, call, devices);
+    object_unpin(context);
+    if (injected || deferred)
+        return injected ? injected : deferred;
+    return failed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
+}
+
+cl_int icd_clWaitForEvents(cl_uint count, const cl_event *list)
+{
+    struct call call = CALL(clWaitForEvents);
+    struct wait_list waits = {0};
+    cl_int error = count && list ? handle_check(&call, &events, list[0]) : CL_INVALID_VALUE;
+
+    if (!error)
+        error = event_read_list(&call, context_of(&list[0]->object), count, list, CL_INVALID_EVENT,
+                                &waits);
+    if (!error)
+        error = icd_need_backend(&call);
+    if (!error)
+        error = wait_for(&call, list, &waits);
+    event_free_list(&waits);
+    return error;
+}
+
+static cl_int answer_status(struct call *call, cl_event event, struct answer answer)
+{
+    cl_int error = icd_need_backend(call);
+
+    if (error)
+        return error;
+    cl_int status = status_of(event);
+    if (status <= CL_COMPLETE) /* polling is a synchronisation too */
+        callbacks_settle(false);
+    return ANSWER(answer, cl_int, status);
+}
+
+cl_int icd_clGetEventInfo(cl_event event, cl_event_info query, ANSWER_PARAMETERS)
+{
+    struct call call = CALL(clGetEventInfo);
+    struct answer answer = TAKE_ANSWER;
+    cl_int error = handle_enter(&call, &events, event, 0);
+
+    if (error)
+        return error;
+    switch (query) {
+    case CL_EVENT_COMMAND_QUEUE:
+        return ANSWER(answer, cl_command_queue,
+                      event->type == CL_COMMAND_USER ? NULL
+                                                     : (cl_command_queue)event->object.parent);
+    case CL_EVENT_CONTEXT:
+        return ANSWER(answer, cl_context, context_of(&event->object));
+    case CL_EVENT_COMMAND_TYPE:
+        return ANSWER(answer, cl_command_type, event->type);
+    case CL_EVENT_REFERENCE_COUNT:
+        return ANSWER(answer, cl_uint, handle_references(&event->object));
+    case CL_EVENT_COMMAND_EXECUTION_STATUS:
+        return answer_status(&call, event, answer);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int icd_clGetEventProfilingInfo(cl_event event, cl_profiling_info query, ANSWER_PARAMETERS)
+{
+    struct call call = CALL(clGetEventProfilingInfo);
+    cl_int error = enter_with_backend(&call, event);
+
+    if (error)
+        return error;
+    if (event->type == CL_COMMAND_USER || event->deferred_error)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    /* With no device-side queues, a command is complete when it ends. */
+    return pocl->clGetEventProfilingInfo(
+        event->backend, query == CL_PROFILING_COMMAND_COMPLETE ? CL_PROFILING_COMMAND_END : query,
+        PASS_ANSWER(TAKE_ANSWER));
+}

@@ -1,0 +1,91 @@
+/* Commands that move an image's pixels. pocl checks the origins and regions. */
+#include "icd/command.h"
+#include "icd/image.h"
+
+cl_int icd_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                              const size_t *origin, const size_t *region, size_t row_pitch,
+                              size_t slice_pitch, void *pointer, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueReadImage, CL_COMMAND_READ_IMAGE);
+
+    command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
+    cl_mem source = command_use_region(&command, image, origin, region);
+    if (command_ready(&command))
+        command.error =
+            pocl->clEnqueueReadImage(queue->backend, source, CL_FALSE, origin, region, row_pitch,
+                                     slice_pitch, pointer, BACKEND_EVENTS(&command));
+    return command_end(&command, blocking);
+}
+
+cl_int icd_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                               const size_t *origin, const size_t *region, size_t row_pitch,
+                               size_t slice_pitch, const void *pointer, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueWriteImage, CL_COMMAND_WRITE_IMAGE);
+
+    command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
+    cl_mem target = command_use_region(&command, image, origin, region);
+    if (command_ready(&command))
+        command.error =
+            pocl->clEnqueueWriteImage(queue->backend, target, CL_FALSE, origin, region, row_pitch,
+                                      slice_pitch, pointer, BACKEND_EVENTS(&command));
+    return command_end(&command, blocking);
+}
+
+cl_int icd_clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to,
+                              const size_t *from_origin, const size_t *to_origin,
+                              const size_t *region, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueCopyImage, CL_COMMAND_COPY_IMAGE);
+
+    command_begin(&command, queue, image_region_bytes(from, region), PASS_EVENTS);
+    cl_mem source = command_use_region(&command, from, from_origin, region);
+    cl_mem target = command_use_region(&command, to, to_origin, region);
+    if (command_ready(&command))
+        command.error = pocl->clEnqueueCopyImage(queue->backend, source, target, from_origin,
+                                                 to_origin, region, BACKEND_EVENTS(&command));
+    return command_end(&command, false);
+}
+
+cl_int icd_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colour,
+                              const size_t *origin, const size_t *region, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueFillImage, CL_COMMAND_FILL_IMAGE);
+
+    command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
+    cl_mem target = command_use_region(&command, image, origin, region);
+    if (command_ready(&command))
+        command.error = pocl->clEnqueueFillImage(queue->backend, target, colour, origin, region,
+                                                 BACKEND_EVENTS(&command));
+    return command_end(&command, false);
+}
+
+cl_int icd_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                      const size_t *origin, const size_t *region, size_t offset,
+                                      EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueCopyImageToBuffer, CL_COMMAND_COPY_IMAGE_TO_BUFFER);
+
+    command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
+    cl_mem source = command_use_region(&command, image, origin, region);
+    cl_mem target = command_use(&command, buffer, NEED_BUFFER);
+    if (command_ready(&command))
+        command.error = pocl->clEnqueueCopyImageToBuffer(queue->backend, source, target, origin,
+                                                         region, offset, BACKEND_EVENTS(&command));
+    return command_end(&command, false);
+}
+
+cl_int icd_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
+                                      size_t offset, const size_t *origin, const size_t *region,
+                                      EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueCopyBufferToImage, CL_COMMAND_COPY_BUFFER_TO_IMAGE);
+
+    command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
+    cl_mem source = command_use(&command, buffer, NEED_BUFFER);
+    cl_mem target = command_use_region(&command, image, origin, region);
+    if (command_ready(&command))
+        command.error = pocl->clEnqueueCopyBufferToImage(queue->backend, source, target, offset,
+                                                         origin, region, BACKEND_EVENTS(&command));
+    return command_end(&command, false);
+}

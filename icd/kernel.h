@@ -1,0 +1,44 @@
+/* Kernels and their arguments. An argument does not hold its object; it is remembered, checked at
+ * each launch, and only then given to pocl. By the specification, the program keeps other threads
+ * away from a kernel while it sets an argument. */
+#pragma once
+
+#include "icd/program.h"
+
+enum argument_type {
+    ARGUMENT_UNKNOWN, /* a binary without argument info: the value decides */
+    ARGUMENT_VALUE,
+    ARGUMENT_LOCAL,
+    ARGUMENT_POINTER,
+    ARGUMENT_IMAGE,
+    ARGUMENT_SAMPLER,
+};
+
+struct argument {
+    enum argument_type type;
+    cl_kernel_arg_access_qualifier access;
+    bool is_set;
+    struct object *object; /* a buffer, image, sampler or SVM allocation; or NULL */
+    uint64_t id;           /* the object's, in case its slot is used again */
+};
+
+struct _cl_kernel {
+    struct object object;
+    cl_kernel *backends; /* by root device; NULL where there is no executable */
+    device_set distinct; /* a device for each different one */
+    struct argument *arguments;
+    cl_uint argument_count;
+    bool has_run;
+};
+
+extern struct handle_type kernels;
+
+static inline cl_kernel kernel_any_backend(cl_kernel kernel)
+{
+    return kernel->backends[__builtin_ctz(kernel->distinct)];
+}
+
+/* Asks pocl what each argument is. */
+cl_int kernel_describe_arguments(cl_kernel kernel);
+
+size_t kernel_largest_group(cl_kernel kernel, cl_device_id device);

@@ -1,0 +1,251 @@
+#include "icd/mem.h"
+
+#include "core/quantity.h"
+#include "core/storage.h"
+#include "icd/answer.h"
+#include "icd/mapping.h"
+#include "icd/svm.h"
+
+#include <stdlib.h>
+
+static void finish_mem(struct object *object)
+{
+    cl_mem mem = (cl_mem)object;
+
+    if (mem->backend && backend_is_running())
+        pocl->clReleaseMemObject(mem->backend);
+    handle_run_destructors(object, mem->destructors);
+    storage_give(mem->storage, mem->size);
+    free(mem->image);
+    object_retire(object);
+}
+
+static void finalise(struct object *object)
+{
+    inflight_then(((cl_mem)object)->inflight, finish_mem, object);
+}
+
+struct handle_type mems = HANDLE_TYPE(struct _cl_mem, finalise, CL_INVALID_MEM_OBJECT);
+
+static bool has_several(cl_mem_flags flags)
+{
+    return flags & (flags - 1);
+}
+
+cl_int mem_check_flags(cl_mem_flags flags, const void *host_pointer)
+{
+    if (flags & ~(ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS) ||
+        has_several(flags & ACCESS_FLAGS) || has_several(flags & HOST_ACCESS_FLAGS) ||
+        (flags & CL_MEM_USE_HOST_PTR && has_several(flags & HOST_POINTER_FLAGS)))
+        return CL_INVALID_VALUE;
+    return !host_pointer == !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))
+               ? CL_SUCCESS
+               : CL_INVALID_HOST_PTR;
+}
+
+cl_int mem_inherit_flags(cl_mem parent, cl_mem_flags *flags)
+{
+    cl_mem_flags access = *flags & ACCESS_FLAGS, host_access = *flags & HOST_ACCESS_FLAGS;
+    cl_mem_flags parent_access = parent->flags & ACCESS_FLAGS,
+                 parent_host_access = parent->flags & HOST_ACCESS_FLAGS;
+
+    if (*flags & HOST_POINTER_FLAGS || mem_check_flags(*flags, NULL) ||
+        (access && access != parent_access &&
+         parent_access & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) ||
+        (host_access && parent_host_access && host_access != parent_host_access &&
+         host_access != CL_MEM_HOST_NO_ACCESS))
+        return CL_INVALID_VALUE;
+    *flags = (access ? access : parent_access) | (host_access ? host_access : parent_host_access) |
+             (parent->flags & HOST_POINTER_FLAGS);
+    return CL_SUCCESS;
+}
+
+cl_mem mem_reserve(struct call *call, cl_context context, enum kind kind, uint64_t bytes,
+                   cl_int *error)
+{
+    if (*error)
+        return NULL;
+    return handle_reserve(call,
+                          &(struct object_plan){&mems.objects, kind, &context->object,
+                                                context->object.devices, context->eager, bytes},
+                          error);
+}
+
+cl_mem mem_reserve_view(struct call *call, cl_mem parent, enum kind kind, size_t offset,
+                        cl_int *error)
+{
+    if (*error)
+        return NULL;
+    cl_mem view = handle_reserve(call,
+                                 &(struct object_plan){.type = &mems.objects,
+                                                       .kind = kind,
+                                                       .parent = &parent->object,
+                                                       .devices = parent->object.devices},
+                                 error);
+    if (view) {
+        view->offset = offset;
+        view->host_pointer = parent->host_pointer ? parent->host_pointer + offset : NULL;
+    }
+    return view;
+}
+
+static cl_int host_shortage(size_t size, const char *cause)
+{
+    char message[256];
+
+    snprintf(message, sizeof message, "cannot stand in for %s of device memory: %s",
+             quantity_size_text(size).text, cause);
+    process_trouble(message);
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
+static cl_int take_storage(cl_mem mem)
+{
+    mem->storage = storage_take(mem->size);
+    return mem->storage ? CL_SUCCESS
+                        : host_shortage(mem->size, "the host refused the address space");
+}
+
+cl_int mem_take_contents(cl_mem mem, cl_mem_flags flags, void *host_pointer, size_t copied)
+{
+    mem->flags = flags ? flags : CL_MEM_READ_WRITE;
+    if (flags & CL_MEM_USE_HOST_PTR)
+        mem->host_pointer = host_pointer;
+    if (!(flags & CL_MEM_COPY_HOST_PTR))
+        return CL_SUCCESS;
+    cl_int error = take_storage(mem);
+    if (!error)
+        memcpy(mem->storage, host_pointer, copied);
+    return error;
+}
+
+static char *bytes_of(cl_mem mem)
+{
+    if (mem_parent(mem))
+        return bytes_of(mem_parent(mem)) + mem->offset;
+    return mem->host_pointer ? mem->host_pointer : mem->storage;
+}
+
+/* pocl cannot make an image over a sub-buffer, so the image gets a buffer of its own. */
+static cl_mem make_image_view(cl_mem mem, cl_mem_flags flags, cl_int *error)
+{
+    cl_image_desc description = mem->image->description;
+
+    description.image_row_pitch = 0;
+    description.buffer = pocl->clCreateBuffer(backend.context, flags | CL_MEM_USE_HOST_PTR,
+                                              mem->size, bytes_of(mem), error);
+    if (!description.buffer)
+        return NULL;
+    cl_mem image =
+        pocl->clCreateImage(backend.context, flags, &mem->image->format, &description, NULL, error);
+    pocl->clReleaseMemObject(description.buffer);
+    return image;
+}
+
+static cl_mem make_backend(cl_mem mem, cl_int *error)
+{
+    cl_mem_flags flags = mem->flags & (ACCESS_FLAGS | HOST_ACCESS_FLAGS);
+
+    if (mem->image && mem_parent(mem))
+        return make_image_view(mem, flags, error);
+    if (mem->image)
+        return pocl->clCreateImage(backend.context, flags | CL_MEM_USE_HOST_PTR,
+                                   &mem->image->format, &mem->image->description, bytes_of(mem),
+                                   error);
+    if (mem_parent(mem))
+        return pocl->clCreateSubBuffer(mem_parent(mem)->backend, flags,
+                                       CL_BUFFER_CREATE_TYPE_REGION,
+                                       &(cl_buffer_region){mem->offset, mem->size}, error);
+    return pocl->clCreateBuffer(backend.context, flags | CL_MEM_USE_HOST_PTR, mem->size,
+                                bytes_of(mem), error);
+}
+
+static cl_int start_locked(cl_mem mem)
+{
+    cl_int error = CL_SUCCESS;
+
+    if (mem->backend)
+        return CL_SUCCESS;
+    if (mem_parent(mem))
+        error = start_locked(mem_parent(mem));
+    else if (!bytes_of(mem))
+        error = take_storage(mem);
+    if (error)
+        return error;
+    mem->backend = make_backend(mem, &error);
+    if (mem->backend)
+        return CL_SUCCESS;
+    char cause[160];
+    snprintf(cause, sizeof cause,
+             "pocl refused it with error %d; a pocl that the loader started first keeps its own "
+             "limits, which `decoygpu run` avoids",
+             error);
+    return host_shortage(mem->size, cause);
+}
+
+cl_int mem_start(cl_mem mem)
+{
+    icd_lock();
+    cl_int error = start_locked(mem);
+    icd_unlock();
+    return error;
+}
+
+cl_int icd_clRetainMemObject(cl_mem mem)
+{
+    struct call call = CALL(clRetainMemObject);
+    return handle_retain(&call, &mems, mem);
+}
+
+cl_int icd_clReleaseMemObject(cl_mem mem)
+{
+    struct call call = CALL(clReleaseMemObject);
+    return handle_release(&call, &mems, mem);
+}
+
+cl_int icd_clGetMemObjectInfo(cl_mem mem, cl_mem_info query, ANSWER_PARAMETERS)
+{
+    struct call call = CALL(clGetMemObjectInfo);
+    struct answer answer = TAKE_ANSWER;
+    cl_int error = handle_enter(&call, &mems, mem, 0);
+
+    if (error)
+        return error;
+    switch (query) {
+    case CL_MEM_TYPE:
+        return ANSWER(answer, cl_mem_object_type,
+                      mem->image ? mem->image->description.image_type : CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_FLAGS:
+        return ANSWER(answer, cl_mem_flags, mem->flags);
+    case CL_MEM_SIZE:
+        return ANSWER(answer, size_t, mem->size);
+    case CL_MEM_HOST_PTR:
+        return ANSWER(answer, void *, mem->host_pointer);
+    case CL_MEM_MAP_COUNT:
+        return ANSWER(answer, cl_uint, mapping_count(mem));
+    case CL_MEM_REFERENCE_COUNT:
+        return ANSWER(answer, cl_uint, handle_references(&mem->object));
+    case CL_MEM_CONTEXT:
+        return ANSWER(answer, cl_context, context_of(&mem->object));
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+        return ANSWER(answer, cl_mem, mem_parent(mem));
+    case CL_MEM_OFFSET:
+        return ANSWER(answer, size_t, mem->offset);
+    case CL_MEM_USES_SVM_POINTER:
+        return ANSWER(answer, cl_bool, mem->host_pointer && svm_find(mem->host_pointer));
+    case CL_MEM_PROPERTIES: /* none is defined, so a list can only have been empty */
+        return answer_bytes(answer, &(cl_mem_properties){0},
+                            mem->has_properties ? sizeof(cl_mem_properties) : 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int icd_clSetMemObjectDestructorCallback(cl_mem mem, void(CL_CALLBACK *function)(cl_mem, void *),
+                                            void *data)
+{
+    struct call call = CALL(clSetMemObjectDestructorCallback);
+    cl_int error = handle_enter(&call, &mems, mem, 0);
+
+    return error ? error : handle_add_destructor(&mem->destructors, (void (*)(void))function, data);
+}

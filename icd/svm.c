@@ -1,0 +1,314 @@
+#include "icd/svm.h"
+
+#include "core/budget.h"
+#include "core/callbacks.h"
+#include "core/incident.h"
+#include "core/ranges.h"
+#include "core/storage.h"
+#include "icd/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define REMEMBERED 1024
+#define LARGEST_ALIGNMENT 4096
+_Static_assert(REMEMBERED < QUARANTINE, "a remembered allocation's slot is not reused");
+
+typedef void(CL_CALLBACK *svm_free_function)(cl_command_queue queue, cl_uint count,
+                                             void *pointers[], void *data);
+
+struct svm {
+    struct object object;
+    struct range range;
+};
+
+struct queued_free {
+    struct watch watch;
+    cl_event event; /* pocl's */
+    cl_command_queue queue;
+    svm_free_function function;
+    void *data;
+    cl_uint count;
+    void *items[]; /* the pointers for `function`; without one, the allocations to unpin */
+};
+
+static struct ranges allocations;
+static struct svm *remembered[REMEMBERED];
+static size_t next_remembered;
+
+static void finalise(struct object *object)
+{
+    struct svm *svm = (struct svm *)object;
+
+    if (svm->range.start) {
+        madvise((void *)svm->range.start, svm->range.size, MADV_DONTNEED);
+        icd_lock();
+        struct svm **slot = &remembered[next_remembered++ % REMEMBERED];
+        if (*slot) {
+            ranges_remove(&allocations, &(*slot)->range);
+            munmap((void *)(*slot)->range.start, (*slot)->range.size);
+        }
+        *slot = svm;
+        icd_unlock();
+    }
+    object_retire(object);
+}
+
+static struct handle_type svms = HANDLE_TYPE(struct svm, finalise, CL_INVALID_VALUE);
+
+struct object *svm_find(const void *pointer)
+{
+    icd_lock();
+    struct range *range = ranges_find(&allocations, (uintptr_t)pointer, 1);
+    icd_unlock();
+    return range ? (struct object *)(void *)((char *)range - offsetof(struct svm, range)) : NULL;
+}
+
+bool svm_check_pointer(struct call *call, const void *pointer)
+{
+    const struct object *object = svm_find(pointer);
+    return !object || handle_is_still(call, object, object->id);
+}
+
+static bool are_valid(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    const cl_svm_mem_flags sharing = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
+    uint64_t needed = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                      (flags & sharing ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0) |
+                      (flags & CL_MEM_SVM_ATOMICS ? CL_DEVICE_SVM_ATOMICS : 0);
+
+    return size && !(flags & ~(ACCESS_FLAGS | sharing)) &&
+           !mem_check_flags(flags & ACCESS_FLAGS, NULL) &&
+           (flags & sharing) != CL_MEM_SVM_ATOMICS && !(alignment & (alignment - 1)) &&
+           alignment <= LARGEST_ALIGNMENT &&
+           (context_attribute(context, ATTRIBUTE_svm_capabilities) & needed) == needed;
+}
+
+static cl_int map_storage(struct svm *svm, size_t size)
+{
+    void *block = storage_map(size, 0);
+
+    svm->range = (struct range){(uintptr_t)block, size};
+    icd_lock();
+    bool added = block && ranges_add(&allocations, &svm->range);
+    icd_unlock();
+    if (added)
+        return CL_SUCCESS;
+    if (block)
+        munmap(block, size);
+    svm->range.start = 0;
+    process_trouble("the host refused the address space for an SVM allocation");
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
+void *icd_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    struct call call = CALL(clSVMAlloc);
+    cl_int error = handle_enter(&call, &contexts, context, size);
+
+    if (error || !are_valid(context, flags, size, alignment) ||
+        !budget_allows_allocation(&call, KIND_CL_SVM, context->object.devices, size))
+        return NULL;
+    struct svm *svm = handle_reserve(
+        &call,
+        &(struct object_plan){&svms.objects, KIND_CL_SVM, &context->object, context->object.devices,
+                              context->object.devices, size},
+        &error);
+    if (!svm)
+        return NULL;
+    return handle_finish(&call, svm, map_storage(svm, size), NULL) ? (void *)svm->range.start
+                                                                   : NULL;
+}
+
+/* The allocation that starts at `pointer`, if the program may free it. Misuse is recorded. */
+static struct object *find_to_free(struct call *call, cl_context context, const void *pointer)
+{
+    struct object *object = svm_find(pointer);
+    bool is_start = object && ((struct svm *)object)->range.start == (uintptr_t)pointer;
+
+    if (is_start && !object_is_usable(object))
+        incident_report_misuse(call, MISUSE_DOUBLE_RELEASE, object);
+    else if (is_start && context_of(object) == context)
+        return object;
+    else if (pointer)
+        incident_report_misuse(call, MISUSE_INVALID_FREE, object);
+    return NULL;
+}
+
+void icd_clSVMFree(cl_context context, void *pointer)
+{
+    struct call call = CALL(clSVMFree);
+    const struct object *known = svm_find(pointer);
+    /* After a first free the context may be gone too, and the second free is the news. */
+    bool is_freed = known && !object_is_usable(known);
+    struct object *object = is_freed || handle_check(&call, &contexts, context) == CL_SUCCESS
+                                ? find_to_free(&call, context, pointer)
+                                : NULL;
+
+    if (object)
+        object_release(&call, object, false);
+}
+
+static void begin(struct command *command, cl_command_queue queue, uint64_t bytes, EVENT_PARAMETERS)
+{
+    command_begin(command, queue, bytes, PASS_EVENTS);
+    if (!command->error && !device_attribute(queue->device, ATTRIBUTE_svm_capabilities))
+        command->error = CL_INVALID_OPERATION;
+}
+
+/* Other memory than ours may be a source or a target too. */
+static void use_bytes(struct command *command, const void *pointer, size_t size)
+{
+    if (command->error)
+        return;
+    const struct svm *svm = (struct svm *)svm_find(pointer);
+    command_refuse_if(command, !pointer || !svm_check_pointer(&command->call, pointer),
+                      CL_INVALID_VALUE);
+    if (svm && !command->error) {
+        command_refuse_if(command, context_of(&svm->object) != context_of(&command->queue->object),
+                          CL_INVALID_CONTEXT);
+        command_refuse_if(command, size > svm->range.start + svm->range.size - (uintptr_t)pointer,
+                          CL_INVALID_VALUE);
+    }
+}
+
+static bool free_is_due(struct watch *watch)
+{
+    return inflight_status(((struct queued_free *)watch)->event) <= CL_COMPLETE;
+}
+
+static void run_free(struct watch *watch)
+{
+    struct queued_free *queued = (struct queued_free *)watch;
+
+    if (queued->function)
+        queued->function(queued->queue, queued->count, queued->items, queued->data);
+    for (size_t i = 0; i < queued->count && !queued->function; i++)
+        if (queued->items[i])
+            object_unpin(queued->items[i]);
+    pocl->clReleaseEvent(queued->event);
+    object_unpin(&queued->queue->object);
+    free(queued);
+}
+
+/* The account follows the call; the bytes stay until the command has its turn. */
+static void release_now(struct command *command, void *const *pointers, cl_uint count,
+                        void **pinned)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct object *object =
+            find_to_free(&command->call, context_of(&command->queue->object), pointers[i]);
+        if (pinned)
+            pinned[i] = object;
+        if (object && pinned)
+            object_pin(object);
+        if (object)
+            object_release(&command->call, object, !pinned);
+    }
+}
+
+cl_int icd_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
+                            svm_free_function function, void *data, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueSVMFree, CL_COMMAND_SVM_FREE);
+    struct queued_free *queued = malloc(sizeof *queued + count * sizeof(void *));
+
+    begin(&command, queue, 0, PASS_EVENTS);
+    command_refuse_if(&command, !count != !pointers, CL_INVALID_VALUE);
+    command_refuse_if(&command, !queued, CL_OUT_OF_HOST_MEMORY);
+    command_do_nothing(&command);
+    if (command.error || !queued) {
+        if (command_was_refused(&command) && pointers)
+            release_now(&command, pointers, count, NULL);
+        free(queued);
+        return command_end(&command, false);
+    }
+    *queued = (struct queued_free){{.is_due = free_is_due, .run = run_free},
+                                   command.backend_event,
+                                   queue,
+                                   function,
+                                   data,
+                                   count};
+    if (pointers && function)
+        memcpy(queued->items, pointers, count * sizeof(void *));
+    else if (pointers)
+        release_now(&command, pointers, count, queued->items);
+    object_pin(&queue->object);
+    pocl->clRetainEvent(queued->event);
+    inflight_poke_at(queued->event, CL_COMPLETE);
+    callbacks_add(&queued->watch);
+    return command_end(&command, false);
+}
+
+cl_int icd_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
+                              size_t size, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueSVMMemcpy, CL_COMMAND_SVM_MEMCPY);
+
+    begin(&command, queue, size, PASS_EVENTS);
+    use_bytes(&command, from, size);
+    use_bytes(&command, to, size);
+    command_refuse_if(
+        &command, (uintptr_t)to - (uintptr_t)from < size || (uintptr_t)from - (uintptr_t)to < size,
+        CL_MEM_COPY_OVERLAP);
+    if (!size)
+        command_do_nothing(&command);
+    else if (command_ready(&command))
+        command.error = pocl->clEnqueueSVMMemcpy(queue->backend, CL_FALSE, to, from, size,
+                                                 BACKEND_EVENTS(&command));
+    return command_end(&command, blocking);
+}
+
+cl_int icd_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, const void *pattern,
+                               size_t pattern_size, size_t size, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueSVMMemFill, CL_COMMAND_SVM_MEMFILL);
+
+    begin(&command, queue, size, PASS_EVENTS);
+    use_bytes(&command, pointer, size);
+    command_refuse_if(&command, !pattern || !pattern_size, CL_INVALID_VALUE);
+    if (command_ready(&command))
+        command.error = pocl->clEnqueueSVMMemFill(queue->backend, pointer, pattern, pattern_size,
+                                                  size, BACKEND_EVENTS(&command));
+    return command_end(&command, false);
+}
+
+cl_int icd_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,
+                                  const size_t *sizes, cl_mem_migration_flags flags,
+                                  EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueSVMMigrateMem, CL_COMMAND_SVM_MIGRATE_MEM);
+
+    begin(&command, queue, 0, PASS_EVENTS);
+    command_refuse_if(&command, !count || !pointers || flags & ~MIGRATION_FLAGS, CL_INVALID_VALUE);
+    for (size_t i = 0; pointers && i < count; i++) {
+        use_bytes(&command, pointers[i], sizes ? sizes[i] : 0);
+        command_refuse_if(&command, !svm_find(pointers[i]), CL_INVALID_VALUE);
+    }
+    command_do_nothing(&command);
+    return command_end(&command, false);
+}
+
+/* The host can always reach the bytes, so a map takes nothing that could leak. */
+cl_int icd_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
+                           void *pointer, size_t size, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueSVMMap, CL_COMMAND_SVM_MAP);
+
+    begin(&command, queue, size, PASS_EVENTS);
+    use_bytes(&command, pointer, size);
+    command_refuse_if(&command, !size || !mem_map_flags_are_valid(flags), CL_INVALID_VALUE);
+    command_do_nothing(&command);
+    return command_end(&command, blocking);
+}
+
+cl_int icd_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, EVENT_PARAMETERS)
+{
+    struct command command = COMMAND(clEnqueueSVMUnmap, CL_COMMAND_SVM_UNMAP);
+
+    begin(&command, queue, 0, PASS_EVENTS);
+    use_bytes(&command, pointer, 0);
+    command_do_nothing(&command);
+    return command_end(&command, false);
+}
