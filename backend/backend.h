@@ -26,5 +26,5 @@ bool backend_start(struct call *call);
 /* Whether pocl has been started by this very process. */
 bool backend_is_running(void);
 
-/* For `decoygpu doctor` too: opens the library and finds its device. */
+/* Opens the library and finds its device. */
 int backend_open(const struct setup *setup, struct problem *problem);

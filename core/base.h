@@ -32,8 +32,9 @@ typedef uint32_t device_set;
 
 #define DEVICE_BIT(index) ((device_set)1 << (index))
 #define FOR_EACH_DEVICE(index, set) \
-    for (device_set rest_ = (set), index; \
-         rest_ && ((index) = (unsigned)__builtin_ctz(rest_), true); rest_ &= rest_ - 1)
+    for (device_set index##_rest = (set), index; \
+         index##_rest && ((index) = (unsigned)__builtin_ctz(index##_rest), true); \
+         index##_rest &= index##_rest - 1)
 
 static inline uint64_t lesser(uint64_t a, uint64_t b)
 {

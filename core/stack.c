@@ -63,7 +63,8 @@ static void trim(const struct walk *walk, struct trimmed *stack)
             module = (struct module){.bias = address}; /* its address would differ in each run */
         if (module.role == MODULE_OURS && count)
             break; /* a callback: which thread ran it is not the program's doing */
-        stack->loader_frames += module.role == MODULE_LOADER && !count;
+        if (module.role == MODULE_LOADER && !count)
+            stack->loader_frames++;
         if (module.role == MODULE_OURS || module.role == MODULE_LOADER)
             continue;
         stack->unloadable |= module.role == MODULE_LIBRARY;

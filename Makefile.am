@@ -1,0 +1,29 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(YAML_CFLAGS) $(REPORT_CFLAGS) $(CHECK_CFLAGS) \
+	-DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"' -DPKGLIBDIR='"$(pkglibdir)"'
+# Stacks start inside our entry points, so those need unwind tables whatever CFLAGS says.
+AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -fasynchronous-unwind-tables $(WARNINGS)
+
+bin_PROGRAMS =
+lib_LTLIBRARIES =
+pkglib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+noinst_DATA =
+check_PROGRAMS =
+CLEANFILES =
+EXTRA_DIST = autogen.sh quickstart LICENSE README.md docs
+
+include core/build.mk
+include icd/build.mk
+include inject/build.mk
+include cli/build.mk
+
+# One library holds the ledger and every driver, and stays loaded once it is in a process.
+lib_LTLIBRARIES += libdecoygpu.la libdecoygpu-icd.la
+libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources)
+libdecoygpu_la_LIBADD = libcommon.la
+libdecoygpu_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
+	-Wl,--version-script=$(srcdir)/libdecoygpu.map
+EXTRA_libdecoygpu_la_DEPENDENCIES = libdecoygpu.map
+EXTRA_DIST += libdecoygpu.map

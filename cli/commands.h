@@ -1,0 +1,23 @@
+/* The subcommands. Each is given the words after its name, and returns the exit status. */
+#pragma once
+
+#include "core/options.h"
+
+struct subcommand {
+    const char *name;
+    int (*run)(const struct subcommand *self, char **words);
+    const char *usage, *summary; /* no summary for those that only our libraries call */
+    const char *details;
+    unsigned options; /* a bit for each enum option that it takes */
+};
+
+#define OPTION_BIT(option) (1U << (option))
+#define ALL_OPTIONS (OPTION_BIT(OPTION_COUNT) - 1)
+
+extern const struct subcommand run_command, test_command, validate_command, report_command,
+    env_command, profiles_command, doctor_command, judge_ledger_command, match_frames_command;
+
+/* True if the subcommand is to go on; otherwise the help or an error has been printed, and `status`
+ * is set. */
+bool subcommand_parse(const struct subcommand *self, char **words, struct options *options,
+                      int *status);

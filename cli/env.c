@@ -1,0 +1,43 @@
+#include "cli/commands.h"
+#include "cli/folder.h"
+#include "core/names.h"
+#include "report/print.h"
+
+static const struct {
+    const char *name, *start, *before, *after, *end;
+} formats[] = {
+    {"names", "", "", "\n", ""},
+    {"tox", "pass_env =\n", "    ", "\n", ""},
+    {"bazel", "--strategy=TestRunner=local --nocache_test_results", " --test_env=", "", "\n"},
+};
+
+static int env(const struct subcommand *self, char **words)
+{
+    struct options options = {0};
+    struct problem problem;
+    int format = 0, status;
+
+    if (!subcommand_parse(self, words, &options, &status))
+        return status;
+    if (options.operands.count > 1)
+        format = problem_set(&problem, "name one format");
+    else if (options.operands.count)
+        format = names_choose(NAMES(formats), "format", options.operands.items[0], &problem);
+    options_clear(&options);
+    if (format < 0)
+        return print_failure(problem.text);
+    fputs(formats[format].start, stdout);
+    for (const char *const *name = folder_variables; *name; name++)
+        printf("%s%s%s", formats[format].before, *name, formats[format].after);
+    fputs(formats[format].end, stdout);
+    return STATUS_PASS;
+}
+
+const struct subcommand env_command = {
+    .name = "env",
+    .run = env,
+    .usage = "[names|tox|bazel]",
+    .summary = "name the variables that a test tool must pass on",
+    .details = "A process that loses these variables does not reach the mock driver. Prints their\n"
+               "names one to a line, as a tox setting, or as flags for `bazel test`.",
+};

@@ -1,0 +1,198 @@
+#include "cli/folder.h"
+
+#include "cli/installation.h"
+#include "core/array.h"
+#include "report/account.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PRELOAD_SEPARATORS " :"
+
+const char *const folder_variables[] = {
+    RUN_FOLDER_VARIABLE, "OCL_ICD_VENDORS", "OCL_ICD_PLATFORM_SORT", "LD_PRELOAD",
+    "LD_LIBRARY_PATH",   "ASAN_OPTIONS",    POCL_VARIABLE,           NULL};
+
+static char *folder, *inject_library;
+static pid_t owner;
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(void)
+{
+    if (folder && owner == getpid())
+        nftw(folder, remove_one, 4, FTW_DEPTH | FTW_PHYS);
+    free(folder);
+    folder = NULL;
+}
+
+/* A folder with one .icd file is what every loader understands. */
+static int register_driver(struct problem *problem)
+{
+    char *library = installation_find(PLACE_LIBRARIES, ICD_LIBRARY, problem);
+
+    if (!library)
+        return -EINVAL;
+    char *vendors = must_print("%s/vendors", folder),
+         *path = must_print("%s/decoygpu.icd", vendors);
+    FILE *file = mkdir(vendors, 0700) == 0 ? fopen(path, "we") : NULL;
+    bool written = file && fprintf(file, "%s\n", library) > 0;
+    int result =
+        file && fclose(file) == 0 && written
+            ? 0
+            : problem_set(problem, "cannot write to the temporary folder: %s", strerror(errno));
+    free(path);
+    free(vendors);
+    free(library);
+    return result;
+}
+
+const char *folder_create(const struct setup *setup, struct problem *problem)
+{
+    const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen ? chosen : "/tmp";
+    char *absolute = realpath(parent, NULL);
+
+    if (!owner)
+        atexit(folder_remove);
+    owner = getpid();
+    folder = absolute ? must_print("%s/decoygpu-XXXXXX", absolute) : NULL;
+    if (!folder || !mkdtemp(folder)) {
+        problem_set(problem, "cannot make a folder in %s: %s; set TMPDIR to another place", parent,
+                    strerror(errno));
+        free(folder);
+        folder = NULL;
+    }
+    free(absolute);
+    if (folder && !inject_library)
+        inject_library = installation_find(PLACE_PRIVATE_LIBRARIES, INJECT_LIBRARY, problem);
+    if (folder && (!inject_library || setup_store(setup, folder, problem) < 0 ||
+                   register_driver(problem) < 0))
+        folder_remove();
+    return folder;
+}
+
+static void extend_variable(const char *name, const char *item)
+{
+    const char *current = getenv(name);
+    char *value = current && *current ? must_print("%s:%s", current, item) : must_print("%s", item);
+
+    must_hold(setenv(name, value, 1) == 0);
+    free(value);
+}
+
+/* After the program's own preloads, since a sanitizer must come first. */
+static void preload(void)
+{
+    if (!strpbrk(inject_library, PRELOAD_SEPARATORS)) {
+        extend_variable("LD_PRELOAD", inject_library);
+        return;
+    }
+    char *place =
+        must_print("%.*s", (int)(text_file_name(inject_library) - inject_library), inject_library);
+    extend_variable("LD_LIBRARY_PATH", place);
+    extend_variable("LD_PRELOAD", INJECT_LIBRARY);
+    free(place);
+}
+
+void folder_enter(const struct scenario *scenario)
+{
+    char *vendors = must_print("%s/vendors/", folder);
+
+    for (size_t i = 0; i < scenario->environment.count; i++)
+        must_hold(putenv(scenario->environment.items[i]) == 0);
+    must_hold(setenv(RUN_FOLDER_VARIABLE, folder, 1) == 0 &&
+              setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
+              setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
+    unsetenv("OCL_ICD_FILENAMES");
+    preload();
+    extend_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+    free(vendors);
+}
+
+/* Opens the next ledger. False at the end; `*file` is negative if it cannot be opened. */
+static bool next_ledger(DIR *listing, int *file)
+{
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (text_starts_with(entry->d_name, LEDGER_FILE_PREFIX)) {
+            *file = openat(dirfd(listing), entry->d_name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_in_use(int file)
+{
+    return flock(file, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+}
+
+bool folder_is_in_use(void)
+{
+    DIR *listing = opendir(folder);
+    bool in_use = false;
+
+    for (int file; !in_use && next_ledger(listing, &file); close(file))
+        in_use = is_in_use(file);
+    if (listing)
+        closedir(listing);
+    return in_use;
+}
+
+static int open_ledger(struct reader *reader, int file, const struct setup *setup,
+                       struct problem *problem)
+{
+    if (file < 0)
+        return problem_set(problem, "cannot open a ledger: %s", strerror(errno));
+    if (is_in_use(file))
+        return problem_set(problem, FOLDER_STILL_IN_USE);
+    return reader_open(reader, file, setup, problem);
+}
+
+/* A command that empties the temporary folder takes its ledgers with it. */
+static void check_setup(json_t *report)
+{
+    struct setup *stored = must_have(calloc(1, sizeof *stored));
+    struct problem problem;
+
+    if (setup_fetch(stored, folder, &problem) < 0)
+        account_add_error(report, problem.text);
+    else if (*stored->trouble)
+        account_add_error(report, stored->trouble);
+    free(stored);
+}
+
+void folder_read(json_t *report, const struct setup *setup)
+{
+    DIR *listing = opendir(folder);
+    struct reader *readers = NULL;
+    size_t count = 0, room = 0;
+    struct problem problem;
+
+    if (!listing)
+        account_add_error(report, "the run's folder was removed while the command ran");
+    for (int file; next_ledger(listing, &file); close(file)) {
+        must_hold(array_reserve(&readers, &room, count + 1, sizeof *readers));
+        if (open_ledger(&readers[count], file, setup, &problem) < 0)
+            account_add_error(report, problem.text);
+        else
+            count++;
+    }
+    if (listing) {
+        closedir(listing);
+        check_setup(report);
+    }
+    account_add(report, readers, count, setup);
+    while (count)
+        reader_close(&readers[--count]);
+    free(readers);
+}

@@ -1,0 +1,11 @@
+/* The files that belong to this copy of the command. */
+#pragma once
+
+#include "core/locate.h"
+#include "core/problem.h"
+
+#define ICD_LIBRARY "libdecoygpu-icd.so"
+#define INJECT_LIBRARY "libdecoygpu-inject.so"
+
+/* The absolute path, to be freed; NULL if the file is not there. */
+char *installation_find(enum place place, const char *name, struct problem *problem);

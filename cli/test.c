@@ -1,0 +1,133 @@
+#include "cli/commands.h"
+#include "cli/scenario_files.h"
+#include "cli/trial.h"
+#include "report/account.h"
+#include "report/output.h"
+#include "report/print.h"
+#include "report/render.h"
+#include "report/verdict.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct suite {
+    struct options options;
+    struct text_list files, json;
+    struct scenario **scenarios;
+};
+
+static bool is_named(const struct suite *suite, const char *path)
+{
+    for (size_t i = 0; i < suite->options.operands.count; i++)
+        if (strcmp(suite->options.operands.items[i], path) == 0)
+            return true;
+    return false;
+}
+
+/* All of them first, so that a bad one stops the run before anything has started. */
+static int load_scenarios(struct suite *suite, struct problem *problem)
+{
+    size_t runnable = 0;
+
+    suite->scenarios = must_have(calloc(suite->files.count, sizeof(struct scenario *)));
+    for (size_t i = 0; i < suite->files.count; i++) {
+        const char *path = suite->files.items[i];
+        suite->scenarios[i] = scenario_load(path, &suite->options, problem);
+        if (!suite->scenarios[i] || verdict_prepare(suite->scenarios[i], problem) < 0)
+            return -EINVAL;
+        if (!suite->scenarios[i]->command.count && is_named(suite, path))
+            return problem_set(problem, "%s has no \"command\"; add one, or use `decoygpu run -s`",
+                               path);
+        runnable += suite->scenarios[i]->command.count > 0;
+    }
+    if (runnable > 1 && options_get(&suite->options, OPTION_BASELINE) &&
+        suite->scenarios[0]->update_baseline)
+        return problem_set(problem, "each scenario would overwrite the one --baseline; give each "
+                                    "its own \"baseline\" key");
+    return runnable ? 0 : problem_set(problem, "none of the scenarios has a \"command\"");
+}
+
+/* Returns whether to go on. */
+static bool run_one(json_t *total, const char *path, const struct scenario *scenario)
+{
+    json_t *entry = append_object(json_object_get(total, "scenarios"));
+    char *folder = must_print("%.*s.", (int)(text_file_name(path) - path), path);
+    struct trial trial = {
+        .scenario = scenario, .command = scenario->command.items, .working_folder = folder};
+
+    set_text(entry, "scenario", path);
+    if (scenario->command.count) {
+        json_t *report = trial_run(&trial);
+        json_object_set_new(entry, "report", report);
+        add_number(total, get_number(report, "status") ? "failed" : "passed", 1);
+        if (!get_number(total, "status"))
+            set_number(total, "status", get_number(report, "status"));
+    } else {
+        set_text(entry, "skipped", "it has no command");
+        add_number(total, "skipped", 1);
+    }
+    render_scenario(entry);
+    free(folder);
+    return !trial.interrupted;
+}
+
+static int run_all(const struct suite *suite, const char *json)
+{
+    json_t *total = json_pack("{sisssisisisis[]}", "schema", REPORT_SCHEMA, "verdict", "fail",
+                              "status", 0, "passed", 0, "failed", 0, "skipped", 0, "scenarios");
+    struct problem problem;
+    size_t done = 0;
+
+    for (bool go_on = true; go_on && done < suite->files.count; done++)
+        go_on = run_one(total, suite->files.items[done], suite->scenarios[done]);
+    add_number(total, "skipped", suite->files.count - done);
+    if (done < suite->files.count && !get_number(total, "status"))
+        set_number(total, "status", STATUS_ERROR);
+    int status = (int)get_number(total, "status");
+    set_text(total, "verdict", status ? "fail" : "pass");
+    if (json && output_write_json(json, total, &problem) < 0)
+        status = print_failure(problem.text);
+    else
+        render_scenario_total(total);
+    json_decref(total);
+    return status;
+}
+
+static int test(const struct subcommand *self, char **words)
+{
+    struct suite suite = {0};
+    struct problem problem;
+    int status;
+
+    if (!subcommand_parse(self, words, &suite.options, &status))
+        return status;
+    const char *json = options_get(&suite.options, OPTION_JSON);
+    suite.json = suite.options.values[OPTION_JSON]; /* the whole suite's, not each scenario's */
+    suite.options.values[OPTION_JSON] = (struct text_list){0};
+    if (output_check(json, &problem) < 0 ||
+        scenario_files_gather(&suite.files, &suite.options.operands, &problem) < 0 ||
+        load_scenarios(&suite, &problem) < 0)
+        status = print_failure(problem.text);
+    else
+        status = run_all(&suite, json);
+    for (size_t i = 0; suite.scenarios && i < suite.files.count; i++)
+        scenario_free(suite.scenarios[i]);
+    free(suite.scenarios);
+    text_list_clear(&suite.files);
+    text_list_clear(&suite.json);
+    options_clear(&suite.options);
+    return status;
+}
+
+const struct subcommand test_command = {
+    .name = "test",
+    .run = test,
+    .usage = "[OPTIONS] SCENARIO|FOLDER...",
+    .summary = "run each scenario's own command",
+    .details =
+        "Runs each scenario's command in the scenario's folder, and shows the report of each\n"
+        "that fails. Folders are searched for *.yaml and *.yml.\n"
+        "Exit status: 0, or that of the first scenario that fails, as for `decoygpu run`.",
+    .options = ALL_OPTIONS & ~OPTION_BIT(OPTION_SCENARIO),
+};

@@ -1,0 +1,60 @@
+AC_PREREQ([2.69])
+AC_INIT([decoygpu], [0.1.0])
+
+# Autoconf removes core dumps as it goes, and would trip over the folder of that name.
+rm () {
+    for word; do
+        shift
+        test "$word" = core || set -- "$[]@" "$word"
+    done
+    command rm "$[]@"
+}
+
+AC_CONFIG_SRCDIR([core/ledger.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar no-define -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT([disable-static pic-only])
+PKG_PROG_PKG_CONFIG
+
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
+PKG_CHECK_MODULES([REPORT], [libdw libelf jansson >= 2.13])
+PKG_CHECK_MODULES([OPENCL], [OpenCL], [have_loader=yes], [have_loader=no])
+PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
+CPPFLAGS="$CPPFLAGS $OPENCL_CFLAGS"
+AC_CHECK_HEADER([CL/cl_icd.h], [],
+    [AC_MSG_ERROR([the Khronos OpenCL headers are missing; install opencl-headers])],
+    [#define CL_TARGET_OPENCL_VERSION 300])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+AC_ARG_VAR([PYTHON], [a Python 3 that has pytest, for make check])
+AC_CACHE_CHECK([for a Python with pytest], [ac_cv_path_PYTHON],
+    [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+        [AS_IF(["$ac_path_PYTHON" -c 'import pytest' 2>/dev/null],
+            [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
+        [ac_cv_path_PYTHON=no], [/usr/bin$PATH_SEPARATOR$PATH])])
+AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
+
+missing_for_tests=
+AS_IF([test "$have_check" = no], [missing_for_tests="$missing_for_tests check"])
+AS_IF([test "$have_loader" = no], [missing_for_tests="$missing_for_tests ocl-icd-opencl-dev"])
+AS_IF([test "$PYTHON" = no], [missing_for_tests="$missing_for_tests python3-pytest"])
+AC_SUBST([missing_for_tests])
+AM_CONDITIONAL([CAN_TEST], [test -z "$missing_for_tests"])
+AS_IF([test -n "$missing_for_tests"], [AC_MSG_WARN([make check needs:$missing_for_tests])])
+
+AC_ARG_ENABLE([strict],
+    [AS_HELP_STRING([--enable-strict], [turn on more compiler warnings, and make them errors])])
+WARNINGS="-Wall -Wextra"
+AS_IF([test "$enable_strict" = yes],
+    [WARNINGS="$WARNINGS -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings"
+     WARNINGS="$WARNINGS -Wstrict-prototypes -Wmissing-prototypes -Werror"])
+AC_SUBST([WARNINGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

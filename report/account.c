@@ -1,0 +1,135 @@
+#include "report/account.h"
+
+#include "core/expect.h"
+#include "core/signals.h"
+#include "report/incidents.h"
+#include "report/leaks.h"
+#include "report/sites.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Peaks are the highest of any one process; the rest are sums. */
+static void add_counts(json_t *owner, const struct counts *counts, bool keep_unused)
+{
+    json_t *kinds = json_object_get(owner, "counts");
+
+    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
+        const char *name = catalog_kinds[kind].name;
+        if (!keep_unused && !counts->of[kind][COUNT_CREATED])
+            continue;
+        if (!json_object_get(kinds, name))
+            json_object_set_new(kinds, name, json_object());
+        json_t *fields = json_object_get(kinds, name);
+        for (size_t field = 0; field < COUNT_FIELD_COUNT; field++) {
+            uint64_t before = get_number(fields, count_field_names[field]);
+            bool is_peak = field == COUNT_PEAK_LIVE || field == COUNT_PEAK_BYTES;
+            set_number(fields, count_field_names[field],
+                       is_peak ? greater(before, counts->of[kind][field])
+                               : before + counts->of[kind][field]);
+        }
+    }
+}
+
+json_t *account_start(const struct setup *setup)
+{
+    static const char *const lists[] = {
+        "leaks",          "misuse", "faults",       "unsupported", "out_of_memory",
+        "abandoned",      "unmet",  "suppressions", "suppressed",  "known",
+        "stale_baseline", "errors", "warnings",     "devices",     "processes"};
+    json_t *report = json_pack("{sisssis[]s{snsn}s{}si}", "schema", REPORT_SCHEMA, "verdict",
+                               "fail", "status", STATUS_ERROR, "reasons", "exit", "code", "signal",
+                               "counts", "kernels_skipped", 0);
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        set_list(report, lists[i]);
+    add_counts(report, &(struct counts){0}, true);
+    for (size_t i = 0; i < setup->device_count; i++) {
+        json_t *device = append_object(json_object_get(report, "devices"));
+        set_text(device, "name", setup->devices[i].name);
+        set_number(device, "memory", setup->devices[i].memory);
+        set_number(device, "reserved", setup->devices[i].reserved);
+        set_number(device, "peak_used", 0);
+        json_object_set_new(device, "counts", json_object());
+    }
+    incidents_add_rules(report, setup);
+    return report;
+}
+
+void account_add_error(json_t *report, const char *message)
+{
+    json_t *errors = json_object_get(report, "errors");
+
+    FOR_EACH_JSON (error, errors)
+        if (strcmp(json_string_value(error), message) == 0)
+            return;
+    json_array_append_new(errors, text_value(message));
+}
+
+static void add_process(json_t *report, const struct reader *reader)
+{
+    static const char *const endings[] = {"unknown", "exit", "signal", "exec"};
+    const struct ledger_header *header = reader->header;
+    json_t *process = append_object(json_object_get(report, "processes")), *calls = json_object();
+
+    set_text(process, "command", reader->command);
+    set_number(process, "occurrence", reader->occurrence);
+    set_text(process, "ending", endings[header->life.ending]);
+    set_text(process, "signal", header->life.signal ? signal_name(header->life.signal).text : NULL);
+    json_object_set_new(process, "counts", json_object());
+    add_counts(process, &header->totals, true);
+    for (size_t call = 0; call < CALL_COUNT; call++)
+        if (header->calls[call])
+            set_number(calls, catalog_calls[call].name, header->calls[call]);
+    json_object_set_new(process, "calls", calls);
+
+    add_counts(report, &header->totals, true);
+    add_number(report, "kernels_skipped", header->kernels_skipped);
+    FOR_EACH_JSON (device, json_object_get(report, "devices")) {
+        add_counts(device, &header->devices[device_index], false);
+        set_number(device, "peak_used",
+                   greater(get_number(device, "peak_used"), header->peak_used[device_index]));
+    }
+    if (*header->trouble)
+        account_add_error(report, header->trouble);
+}
+
+static int compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* By when each was forked, which scheduling disturbs less than when it first called us. */
+static int by_command_and_start(const void *left, const void *right)
+{
+    const struct reader *a = left, *b = right;
+    int order = strcmp(a->command, b->command);
+
+    if (!order)
+        order = compare(a->header->life.start_ticks, b->header->life.start_ticks);
+    if (!order)
+        order = compare((uint64_t)a->header->life.pid, (uint64_t)b->header->life.pid);
+    return order ? order : compare(a->header->begun_ns, b->header->begun_ns);
+}
+
+void account_add(json_t *report, struct reader *readers, size_t count, const struct setup *setup)
+{
+    json_t *direct[] = {json_object_get(report, "leaks"), json_object_get(report, "abandoned")};
+    json_t *indirect[] = {json_array(), json_array()};
+    uint64_t last_id = 0;
+
+    if (count)
+        qsort(readers, count, sizeof *readers, by_command_and_start);
+    for (size_t i = 0; i < count; i++) {
+        bool abandoned = reader_was_cut_short(&readers[i]);
+        if (i && strcmp(readers[i].command, readers[i - 1].command) == 0)
+            readers[i].occurrence = readers[i - 1].occurrence + 1;
+        add_process(report, &readers[i]);
+        leaks_add(direct[abandoned], indirect[abandoned], &readers[i], &last_id);
+        incidents_add(report, &readers[i], setup);
+    }
+    for (size_t i = 0; i < COUNT_OF(direct); i++) {
+        json_array_extend(direct[i], indirect[i]);
+        json_decref(indirect[i]);
+    }
+}

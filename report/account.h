@@ -1,0 +1,16 @@
+/* Turns a run's ledgers into the facts of its report. docs/report.md describes the members. */
+#pragma once
+
+#include "report/json.h"
+#include "report/reader.h"
+
+#define REPORT_SCHEMA 1
+
+/* A report of no process yet, with every member in its place. */
+json_t *account_start(const struct setup *setup);
+
+/* Puts the readers in the report's order, and adds what they hold. */
+void account_add(json_t *report, struct reader *readers, size_t count, const struct setup *setup);
+
+/* Something went wrong on our side, which makes the verdict an error. */
+void account_add_error(json_t *report, const char *message);

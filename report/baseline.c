@@ -1,0 +1,194 @@
+#include "report/baseline.h"
+
+#include "core/misuse.h"
+#include "core/names.h"
+#include "core/quantity.h"
+#include "core/textfile.h"
+#include "report/demangle.h"
+#include "report/excuses.h"
+#include "report/output.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define KEY_FRAMES 4
+#define ANY_NUMBER INT64_MAX
+
+/* One space for any white space, and none at the ends. */
+static char *squeeze(char *text)
+{
+    char *end = text;
+
+    for (const char *at = text; *at; at++)
+        if ((unsigned char)*at > ' ')
+            *end++ = *at;
+        else if (end > text && end[-1] != ' ')
+            *end++ = ' ';
+    *end = '\0';
+    return text_trim(text);
+}
+
+static char *key_of(json_t *finding, const char *type)
+{
+    const char *what = get_text(finding, strcmp(type, "leak") == 0 ? "kind" : "type");
+    char *key = must_print("%s %s %s:", type, what, get_text(finding, "call"));
+
+    FOR_EACH_JSON (frame, json_object_get(finding, "stack")) {
+        if (frame_index == KEY_FRAMES)
+            break;
+        char *name = demangle_fold_templates(get_text(frame, "function"));
+        char *longer = must_print("%s %s%s%s%s", key, frame_index ? "<- " : "", *name ? name : "[",
+                                  *name ? "" : get_text(frame, "module"), *name ? "" : "]");
+        free(name);
+        free(key);
+        key = longer;
+    }
+    return squeeze(key);
+}
+
+/* Takes "(3)" or "(*)" off the end of the line. */
+static int cut_allowance(char *line, uint64_t *allowed, struct problem *problem)
+{
+    char *open = strrchr(line, '('), *last = line + strlen(line) - 1;
+    char *number = open ? open + 1 + strspn(open + 1, " ") : NULL;
+
+    *allowed = ANY_NUMBER;
+    if (!open || *last != ')' || (*number != '*' && !isdigit((unsigned char)*number)))
+        return 0;
+    *open = *last = '\0';
+    return *number == '*' ? 0 : quantity_count(number, 0, ANY_NUMBER, allowed, problem);
+}
+
+static int choose_word(char **rest, struct names names, const char *what, const char **word,
+                       struct problem *problem)
+{
+    int index = names_choose(names, what, *rest ? strsep(rest, " ") : "", problem);
+
+    *word = index < 0 ? "" : names_at(names, (size_t)index);
+    return index;
+}
+
+static int read_entry(void *baseline, char *line, struct problem *problem)
+{
+    static const char *const types[] = {"leak", "misuse", "unsupported"};
+    const char *type_name, *what = "", *call;
+    uint64_t allowed;
+
+    if (cut_allowance(line, &allowed, problem) < 0)
+        return -EINVAL;
+    char *head = strsep(&line, ":");
+    if (!line)
+        return problem_set(problem, "a baseline's line reads like \"leak cl.buffer clCreateBuffer: "
+                                    "load <- main (1)\"; --update-baseline writes them");
+    head = squeeze(head);
+    int type = choose_word(&head, NAMES(types), "finding", &type_name, problem);
+    if (type < 0 ||
+        (type == 0 && choose_word(&head, NAMES(catalog_kinds), "kind", &what, problem) < 0) ||
+        (type == 1 && choose_word(&head, NAMES(misuse_names), "misuse", &what, problem) < 0) ||
+        choose_word(&head, NAMES(catalog_calls), "call", &call, problem) < 0)
+        return -EINVAL;
+    if (head)
+        return problem_set(problem, "expected \":\" after %s", call);
+    char *text = must_print("%s %s %s: %s", type_name, what, call, line);
+    json_t *key = text_value(squeeze(text));
+    add_number(baseline, json_string_value(key), allowed);
+    json_decref(key);
+    free(text);
+    return 0;
+}
+
+json_t *baseline_read(const char *path, struct problem *problem)
+{
+    json_t *baseline = json_object();
+
+    if (textfile_read_lines(path, read_entry, baseline, problem) == 0)
+        return baseline;
+    json_decref(baseline);
+    return NULL;
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static bool write_entries(FILE *file, void *baseline)
+{
+    const char **keys = must_have(calloc(json_object_size(baseline) + 1, sizeof *keys)), *key;
+    size_t count = 0;
+    json_t *allowed;
+
+    json_object_foreach (baseline, key, allowed)
+        keys[count++] = key;
+    qsort(keys, count, sizeof *keys, by_text);
+    fputs(
+        "# decoygpu baseline: known findings, and how many of each are allowed; (*) allows any.\n",
+        file);
+    for (size_t i = 0; i < count; i++)
+        if (get_number(baseline, keys[i]) == ANY_NUMBER)
+            fprintf(file, "%s (*)\n", keys[i]);
+        else
+            fprintf(file, "%s (%" PRIu64 ")\n", keys[i], get_number(baseline, keys[i]));
+    free(keys);
+    return true;
+}
+
+int baseline_write(json_t *baseline, const char *path, struct problem *problem)
+{
+    return output_write(path, write_entries, baseline, problem);
+}
+
+static void count_finding(json_t *finding, const char *type, void *found)
+{
+    char *key = key_of(finding, type);
+
+    add_number(found, key, get_number(finding, "count"));
+    free(key);
+}
+
+json_t *baseline_of(json_t *report, json_t *old)
+{
+    json_t *found = json_object(), *allowed;
+    const char *key;
+
+    excuses_visit(report, count_finding, found);
+    json_object_foreach (old, key, allowed)
+        if (json_integer_value(allowed) == ANY_NUMBER && json_object_get(found, key))
+            json_object_set(found, key, allowed);
+    return found;
+}
+
+struct comparing {
+    json_t *baseline, *found;
+};
+
+static bool is_known(json_t *finding, const char *type, void *context)
+{
+    const struct comparing *comparing = context;
+
+    if (finding_is_indirect(finding))
+        return false;
+    char *key = key_of(finding, type);
+    uint64_t allowed = get_number(comparing->baseline, key);
+    bool known = get_number(comparing->found, key) <= allowed;
+    if (allowed && !known)
+        set_number(finding, "baseline_allows", allowed);
+    free(key);
+    return known;
+}
+
+void baseline_apply(json_t *baseline, json_t *report)
+{
+    struct comparing comparing = {baseline, baseline_of(report, NULL)};
+    const char *key;
+    json_t *allowed;
+
+    excuses_move(report, "known", is_known, &comparing);
+    json_object_foreach (baseline, key, allowed)
+        if (!json_object_get(comparing.found, key))
+            append_text(json_object_get(report, "stale_baseline"), "%s", key);
+    json_decref(comparing.found);
+}

@@ -1,0 +1,20 @@
+/* Takes findings out of the verdict. They stay in the report, in a list of their own. */
+#pragma once
+
+#include "core/text.h"
+#include "report/json.h"
+
+/* `type` is "leak", "misuse" or "unsupported". */
+typedef void finding_visitor(json_t *finding, const char *type, void *context);
+typedef bool finding_test(json_t *finding, const char *type, void *context);
+
+/* Visits all but the indirect leaks, which never decide a verdict. */
+void excuses_visit(json_t *report, finding_visitor *visit, void *context);
+
+/* Moves those that pass the test to the named list, with the indirect leaks that only they hold. */
+void excuses_move(json_t *report, const char *list, finding_test *is_excused, void *context);
+
+bool finding_is_indirect(const json_t *finding);
+
+/* Moves to "suppressed", and notes in "suppressions" how much each one took. */
+void excuses_suppress(json_t *report, const struct text_list *suppressions);

@@ -1,0 +1,45 @@
+/* Building and reading the JSON report, and memory for the command. Unlike a driver the command may
+ * give up when memory runs out, so nothing here fails. A missing or mistyped member reads as empty,
+ * which keeps a damaged report file harmless. */
+#pragma once
+
+#include "core/base.h"
+
+#include <jansson.h>
+
+#define FOR_EACH_JSON(item, list) \
+    for (json_t *item##_list = (list), *item = NULL, *item##_once = item##_list; item##_once; \
+         item##_once = NULL) \
+        for (size_t item##_index = 0; ((item) = json_array_get(item##_list, item##_index)); \
+             item##_index++)
+
+/* Returns its argument, or ends the command with STATUS_ERROR if that is NULL or false. */
+void *must_have(void *allocated);
+void must_hold(bool succeeded);
+
+/* To be freed. */
+char *must_print(const char *format, ...) PRINTF_LIKE(1, 2);
+
+void report_json_start(void);
+
+/* Bytes that are not UTF-8 become U+FFFD; NULL becomes null. */
+json_t *text_value(const char *text);
+json_t *number_value(uint64_t number);
+
+void set_text(json_t *object, const char *key, const char *text);
+void set_number(json_t *object, const char *key, uint64_t number);
+void add_number(json_t *object, const char *key, uint64_t number);
+void append_text(json_t *list, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These two add an empty container, which the parent owns. */
+json_t *set_list(json_t *object, const char *key);
+json_t *append_object(json_t *list);
+
+const char *get_text(const json_t *object, const char *key);
+uint64_t get_number(const json_t *object, const char *key);
+bool get_flag(const json_t *object, const char *key);
+
+static inline const char *plural(uint64_t count, const char *ending)
+{
+    return count == 1 ? "" : ending;
+}

@@ -1,0 +1,370 @@
+#include "report/render.h"
+
+#include "core/quantity.h"
+#include "report/excuses.h"
+#include "report/print.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MOST_ENTRIES 20
+#define MOST_ABANDONED 3
+#define MOST_HOLDERS 5
+#define MOST_ADDRESSES 4
+#define MOST_FRAMES 16
+#define MOST_SIDE_FRAMES 6
+
+#define SIZE(entry, key) quantity_size_text(get_number(entry, key)).text
+
+typedef void entry_renderer(json_t *report, json_t *entry);
+
+static void heading(enum colour colour, const char *word)
+{
+    print_coloured(colour, word);
+    print("  ");
+}
+
+/* Ends a heading. */
+static void render_process(json_t *report, json_t *entry)
+{
+    if (get_number(entry, "baseline_allows"))
+        print("; the baseline allows only %" PRIu64, get_number(entry, "baseline_allows"));
+    print("\n");
+    if (json_array_size(json_object_get(report, "processes")) < 2)
+        return;
+    print("  in process %.200s", get_text(entry, "process"));
+    if (get_number(entry, "occurrence") > 1)
+        print(" (occurrence %" PRIu64 ")", get_number(entry, "occurrence"));
+    print("\n");
+}
+
+static void render_site(const char *verb, json_t *site, size_t most_frames)
+{
+    if (!json_is_object(site))
+        return;
+    print("  %s %s\n", verb, get_text(site, "call"));
+    print_stack(json_object_get(site, "stack"), 4, most_frames);
+}
+
+static void render_amount(json_t *entry)
+{
+    print("%" PRIu64 " %s", get_number(entry, "count"), get_text(entry, "kind"));
+    if (get_number(entry, "bytes"))
+        print(" (%s)", SIZE(entry, "bytes"));
+}
+
+static void render_repeats(json_t *entry)
+{
+    if (get_number(entry, "count") > 1)
+        print(", %" PRIu64 " times", get_number(entry, "count"));
+}
+
+static void render_holds(json_t *leak)
+{
+    json_t *holds = json_object_get(leak, "holds");
+
+    FOR_EACH_JSON (held, holds) {
+        print("%s", !held_index                               ? ", keeping "
+                    : held_index + 1 < json_array_size(holds) ? ", "
+                                                              : " and ");
+        render_amount(held);
+    }
+    if (json_array_size(holds))
+        print(" alive");
+    if (get_number(leak, "held_bytes"))
+        print(" (%s held)", SIZE(leak, "held_bytes"));
+}
+
+static void render_addresses(json_t *leak)
+{
+    json_t *objects = json_object_get(leak, "objects");
+
+    if (!*get_text(json_array_get(objects, 0), "address"))
+        return;
+    FOR_EACH_JSON (object, objects)
+        if (object_index < MOST_ADDRESSES)
+            print("%s%s (%s)", object_index ? ", " : "  at ", get_text(object, "address"),
+                  SIZE(object, "bytes"));
+    print("%s\n", get_number(leak, "count") > MOST_ADDRESSES ? ", ..." : "");
+}
+
+static void render_history(json_t *history)
+{
+    if (!json_array_size(history))
+        return;
+    print("  references: +1 created");
+    FOR_EACH_JSON (change, history) {
+        print(", %+lld ", json_integer_value(json_object_get(change, "change")));
+        print_frame_briefly(json_array_get(json_object_get(change, "stack"), 0));
+    }
+    print("\n");
+}
+
+static void render_objects(json_t *report, json_t *leak)
+{
+    render_amount(leak);
+    render_holds(leak);
+    render_process(report, leak);
+    render_addresses(leak);
+    render_site("created by", leak, MOST_FRAMES);
+    render_history(json_object_get(leak, "history"));
+}
+
+static void render_leak(json_t *report, json_t *leak)
+{
+    heading(RED, "LEAK");
+    render_objects(report, leak);
+}
+
+static void render_abandoned(json_t *report, json_t *leak)
+{
+    heading(YELLOW, "ABANDONED");
+    print("live when its process was killed or replaced: ");
+    render_objects(report, leak);
+}
+
+static void render_misuse(json_t *report, json_t *misuse)
+{
+    heading(RED, "MISUSE");
+    print("%s%s%s", get_text(misuse, "type"), *get_text(misuse, "kind") ? " of a " : "",
+          get_text(misuse, "kind"));
+    render_repeats(misuse);
+    render_process(report, misuse);
+    render_site("in", misuse, MOST_FRAMES);
+    render_site("released by", json_object_get(misuse, "released"), MOST_SIDE_FRAMES);
+    render_site("created by", json_object_get(misuse, "created"), MOST_SIDE_FRAMES);
+}
+
+static void render_unsupported(json_t *report, json_t *call)
+{
+    heading(RED, "UNSUPPORTED");
+    print("decoygpu cannot do what this call asks");
+    render_repeats(call);
+    render_process(report, call);
+    render_site("in", call, MOST_FRAMES);
+}
+
+static void render_holders(json_t *holders)
+{
+    FOR_EACH_JSON (holder, holders) {
+        if (holder_index == MOST_HOLDERS) {
+            print("  and by %zu more sites\n", json_array_size(holders) - MOST_HOLDERS);
+            break;
+        }
+        print("  held by ");
+        render_amount(holder);
+        print(" from %s\n", get_text(holder, "call"));
+        print_stack(json_object_get(holder, "stack"), 4, MOST_SIDE_FRAMES);
+    }
+}
+
+static void render_shortage(json_t *report, json_t *shortage)
+{
+    const char *cause = get_text(shortage, "cause");
+
+    heading(YELLOW, "OUT OF MEMORY");
+    print("call %" PRIu64 " of %s ", get_number(shortage, "ordinal"), get_text(shortage, "call"));
+    if (strcmp(cause, "objects") == 0)
+        print("passed the limit of %" PRIu64 " %s", get_number(shortage, "limit"),
+              get_text(shortage, "kind"));
+    else if (strcmp(cause, "max_alloc") == 0)
+        print("needed %s, and one allocation can have %s", SIZE(shortage, "bytes"),
+              SIZE(shortage, "limit"));
+    else
+        print("needed %s, with %s of %s in use", SIZE(shortage, "bytes"), SIZE(shortage, "used"),
+              SIZE(shortage, "limit"));
+    print(" on device %" PRIu64, get_number(shortage, "device"));
+    render_repeats(shortage);
+    render_process(report, shortage);
+    print_stack(json_object_get(shortage, "stack"), 4, MOST_FRAMES);
+    render_holders(json_object_get(shortage, "holders"));
+}
+
+static void render_fault(json_t *report, json_t *fault)
+{
+    uint64_t fired = get_number(fault, "fired"), matched = get_number(fault, "matched");
+    json_t *first = json_array_get(json_object_get(fault, "sites"), 0);
+
+    heading(fired ? YELLOW : RED, "FAULT");
+    if (!fired) {
+        print("%s never fired; %" PRIu64 " call%s passed its filters\n", get_text(fault, "rule"),
+              matched, plural(matched, "s"));
+        return;
+    }
+    print("%s fired %" PRIu64 " time%s", get_text(fault, "rule"), fired, plural(fired, "s"));
+    render_process(report, first);
+    print("  %s%s for call %" PRIu64 " of %s\n", fired > 1 ? "first " : "",
+          get_text(first, "error"), get_number(first, "ordinal"), get_text(first, "call"));
+    print_stack(json_object_get(first, "stack"), 4, MOST_SIDE_FRAMES);
+}
+
+/* An indirect leak shows in the heading of what holds it. */
+static void render_list(json_t *report, const char *key, entry_renderer *render, size_t most)
+{
+    size_t count = 0;
+
+    FOR_EACH_JSON (entry, json_object_get(report, key)) {
+        if (finding_is_indirect(entry) || count++ >= most)
+            continue;
+        render(report, entry);
+        print("\n");
+    }
+    if (count > most)
+        print("... and %zu more under \"%s\" in the --json report\n", count - most, key);
+}
+
+static void render_texts(json_t *report, const char *key, enum colour colour, const char *word)
+{
+    FOR_EACH_JSON (text, json_object_get(report, key)) {
+        heading(colour, word);
+        print("%s\n", json_is_string(text) ? json_string_value(text) : "");
+    }
+}
+
+static void render_counts(json_t *report)
+{
+    const char *kind;
+    json_t *counts;
+    bool started = false;
+
+    json_object_foreach (json_object_get(report, "counts"), kind, counts) {
+        if (!get_number(counts, "created"))
+            continue;
+        if (!started)
+            print("%-20s %9s %9s %9s %12s %12s\n", "", "created", "destroyed", "live", "live bytes",
+                  "peak bytes");
+        started = true;
+        print("%-20s %9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %12" PRIu64 " %12" PRIu64 "\n", kind,
+              get_number(counts, "created"), get_number(counts, "destroyed"),
+              get_number(counts, "live"), get_number(counts, "live_bytes"),
+              get_number(counts, "peak_bytes"));
+    }
+}
+
+static void render_excuses(json_t *report)
+{
+    FOR_EACH_JSON (suppression, json_object_get(report, "suppressions")) {
+        if (!get_number(suppression, "count"))
+            continue;
+        heading(YELLOW, "SUPPRESSED");
+        print("%" PRIu64 " by %s\n", get_number(suppression, "count"),
+              get_text(suppression, "suppression"));
+    }
+    render_texts(report, "stale_baseline", YELLOW, "IN THE BASELINE BUT GONE");
+}
+
+static bool has_passed(json_t *report)
+{
+    return strcmp(get_text(report, "verdict"), "pass") == 0;
+}
+
+void render_details(json_t *report)
+{
+    render_list(report, "faults", render_fault, MOST_ENTRIES);
+    render_list(report, "out_of_memory", render_shortage, MOST_HOLDERS);
+    render_list(report, "unsupported", render_unsupported, MOST_ENTRIES);
+    render_list(report, "misuse", render_misuse, MOST_ENTRIES);
+    render_list(report, "leaks", render_leak, MOST_ENTRIES);
+    render_list(report, "abandoned", render_abandoned, MOST_ABANDONED);
+    if (!has_passed(report))
+        render_counts(report);
+    render_excuses(report);
+    FOR_EACH_JSON (unmet, json_object_get(report, "unmet")) {
+        heading(RED, "UNMET");
+        print("%s: expected %s, got %" PRIu64 "\n", get_text(unmet, "expectation"),
+              get_text(unmet, "expected"), get_number(unmet, "actual"));
+    }
+    render_texts(report, "warnings", YELLOW, "WARNING");
+    render_texts(report, "errors", RED, "ERROR");
+}
+
+static uint64_t count_findings(json_t *report, const char *key)
+{
+    uint64_t count = 0;
+
+    FOR_EACH_JSON (finding, json_object_get(report, key))
+        count += finding_is_indirect(finding) ? 0 : get_number(finding, "count");
+    return count;
+}
+
+static void render_pass(json_t *report)
+{
+    size_t processes = json_array_size(json_object_get(report, "processes"));
+    uint64_t created = 0, expected = count_findings(report, "leaks") +
+                                     count_findings(report, "misuse") +
+                                     count_findings(report, "unsupported");
+    const char *kind;
+    json_t *counts;
+
+    json_object_foreach (json_object_get(report, "counts"), kind, counts)
+        created += get_number(counts, "created");
+    if (!processes) {
+        print("no process reached the driver");
+        return;
+    }
+    if (expected)
+        print("%" PRIu64 " finding%s that the scenario allows; ", expected, plural(expected, "s"));
+    else if (count_findings(report, "suppressed") + count_findings(report, "known"))
+        print("no new findings; ");
+    else if (created && !count_findings(report, "abandoned"))
+        print("no leaks; ");
+    print("%" PRIu64 " object%s created in %zu process%s", created, plural(created, "s"), processes,
+          plural(processes, "es"));
+}
+
+static void render_aside(uint64_t count, const char *what)
+{
+    if (count)
+        print("; %" PRIu64 " %s", count, what);
+}
+
+void render_summary(json_t *report)
+{
+    FOR_EACH_JSON (reason, json_object_get(report, "reasons"))
+        print("%s%s", reason_index ? "; " : "",
+              json_is_string(reason) ? json_string_value(reason) : "");
+    if (has_passed(report)) {
+        render_pass(report);
+        render_aside(count_findings(report, "abandoned"), "abandoned");
+    }
+    render_aside(count_findings(report, "suppressed"), "suppressed");
+    render_aside(count_findings(report, "known"), "in the baseline");
+    render_aside(get_number(report, "kernels_skipped"),
+                 get_number(report, "kernels_skipped") == 1 ? "kernel skipped" : "kernels skipped");
+    print("\n");
+}
+
+void render_report(json_t *report)
+{
+    render_details(report);
+    print_verdict(has_passed(report));
+    print(": ");
+    render_summary(report);
+}
+
+void render_scenario(json_t *entry)
+{
+    json_t *report = json_object_get(entry, "report");
+
+    if (report && !has_passed(report))
+        render_details(report);
+    if (report)
+        heading(has_passed(report) ? GREEN : RED, has_passed(report) ? "PASS" : "FAIL");
+    else
+        heading(YELLOW, "SKIP");
+    print("%s: ", get_text(entry, "scenario"));
+    if (report)
+        render_summary(report);
+    else
+        print("%s\n", get_text(entry, "skipped"));
+}
+
+void render_scenario_total(json_t *report)
+{
+    print_verdict(has_passed(report));
+    print(": %" PRIu64 " passed, %" PRIu64 " failed", get_number(report, "passed"),
+          get_number(report, "failed"));
+    if (get_number(report, "skipped"))
+        print(", %" PRIu64 " skipped", get_number(report, "skipped"));
+    print("\n");
+}

@@ -1,0 +1,16 @@
+/* The text form of a report, made from the JSON form alone. It goes to the standard error. */
+#pragma once
+
+#include "report/json.h"
+
+/* Everything but the last line. */
+void render_details(json_t *report);
+
+/* The rest of a line that says why the run passed or failed. */
+void render_summary(json_t *report);
+
+void render_report(json_t *report);
+
+/* For `decoygpu test`: one of "scenarios", and the last line. */
+void render_scenario(json_t *entry);
+void render_scenario_total(json_t *report);

@@ -1,0 +1,17 @@
+/* Where things happened, as the report shows it: the process, the call and the named stack. */
+#pragma once
+
+#include "report/json.h"
+#include "report/reader.h"
+
+/* Equal for two sites that read the same, such as two copies of an unrolled loop's body. */
+uint64_t site_key(struct reader *reader, struct site site);
+
+/* Sets "call" and "stack". */
+void site_describe(json_t *entry, struct reader *reader, struct site site);
+
+/* Sets "process" and "occurrence". */
+void site_describe_process(json_t *entry, const struct reader *reader);
+
+/* The entry of `list` that `index` has under `key`, or else a new, empty one. */
+json_t *site_entry(json_t *list, struct map *index, uint64_t key);
