@@ -1,5 +1,6 @@
 #include "report/baseline.h"
 
+#include "api/catalog.h"
 #include "core/misuse.h"
 #include "core/names.h"
 #include "core/quantity.h"
