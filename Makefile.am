@@ -18,6 +18,7 @@ include core/build.mk
 include icd/build.mk
 include inject/build.mk
 include cli/build.mk
+include tests/build.mk
 
 # One library holds the ledger and every driver, and stays loaded once it is in a process.
 lib_LTLIBRARIES += libdecoygpu.la libdecoygpu-icd.la

@@ -45,6 +45,7 @@ static cl_int remember(struct argument *argument, struct object *object)
     argument->object = object;
     argument->id = object ? object->id : 0;
     argument->is_set = true;
+    argument->is_null = false;
     return CL_SUCCESS;
 }
 
@@ -113,8 +114,11 @@ cl_int icd_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const vo
     case ARGUMENT_POINTER:
         if (size != sizeof handle)
             return CL_INVALID_ARG_SIZE;
-        return handle ? set_mem(&call, kernel, argument, handle)
-                      : pass_on(kernel, index, size, &handle);
+        if (handle)
+            return set_mem(&call, kernel, argument, handle);
+        error = pass_on(kernel, index, size, &handle);
+        argument->is_null = !error;
+        return error;
     case ARGUMENT_IMAGE:
     case ARGUMENT_SAMPLER:
         if (!value || size != sizeof handle)

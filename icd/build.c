@@ -153,7 +153,7 @@ static cl_int build(struct call *call, cl_program program, cl_uint count, const 
     char *options = backend_options(job->options, devices);
     if (!options)
         return CL_OUT_OF_HOST_MEMORY;
-    while (devices && !error)
+    while (devices && !error && !program->is_built_in)
         error = build_group(program, &devices, job, options);
     free(options);
     if (notify &&
@@ -178,6 +178,30 @@ cl_int icd_clCompileProgram(cl_program program, cl_uint count, const cl_device_i
                  &(struct job){options, true, header_count, headers, header_names}, notify, data);
 }
 
+/* pocl refuses the options that allow looser arithmetic, and an executable can do without them. */
+static cl_program link_inputs(const char *options, cl_uint count, const cl_program *inputs,
+                              cl_int *error)
+{
+    static const char *const permissions[] = {
+        "-cl-denorms-are-zero",         "-cl-no-signed-zeroes", "-cl-no-signed-zeros",
+        "-cl-no-subgroup-ifp",          "-cl-finite-math-only", "-cl-fast-relaxed-math",
+        "-cl-unsafe-math-optimizations"};
+    char *kept = strdup(options ? options : "");
+
+    if (!kept) {
+        *error = CL_OUT_OF_HOST_MEMORY;
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(permissions); i++)
+        for (char *at; (at = strstr(kept, permissions[i]));)
+            memset(at, ' ', strlen(permissions[i]));
+    cl_program linked =
+        pocl->clLinkProgram(backend.context, 0, NULL, kept[strspn(kept, " ")] ? kept : NULL, count,
+                            inputs, NULL, NULL, error);
+    free(kept);
+    return linked;
+}
+
 /* A device for which no input was compiled gets no executable, and that is no error. */
 static cl_int link_for(cl_program program, unsigned device, const struct job *job, bool *linked_any)
 {
@@ -192,9 +216,7 @@ static cl_int link_for(cl_program program, unsigned device, const struct job *jo
         found += inputs[found] != NULL;
     }
     if (found == job->input_count) {
-        cl_program linked = pocl->clLinkProgram(backend.context, 0, NULL,
-                                                job->options && *job->options ? job->options : NULL,
-                                                found, inputs, NULL, NULL, &error);
+        cl_program linked = link_inputs(job->options, found, inputs, &error);
         if (linked && !error)
             program_set_builds(program, DEVICE_BIT(device), linked, job->options);
         program_drop(linked);

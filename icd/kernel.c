@@ -152,6 +152,9 @@ static cl_int copy(cl_kernel clone, cl_kernel original)
         if (!made)
             return error;
         adopt(clone, device, made);
+        for (cl_uint i = 0; i < original->argument_count; i++)
+            if (original->arguments[i].is_null) /* pocl 3.1 clones these as wild pointers */
+                pocl->clSetKernelArg(made, i, sizeof(cl_mem), NULL);
     }
     error = kernel_describe_arguments(clone);
     if (!error)

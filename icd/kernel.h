@@ -17,7 +17,7 @@ enum argument_type {
 struct argument {
     enum argument_type type;
     cl_kernel_arg_access_qualifier access;
-    bool is_set;
+    bool is_set, is_null;
     struct object *object; /* a buffer, image, sampler or SVM allocation; or NULL */
     uint64_t id;           /* the object's, in case its slot is used again */
 };

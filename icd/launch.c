@@ -82,8 +82,8 @@ static cl_int give_handles(cl_kernel kernel, cl_kernel target)
         if (object && object->type == &mems.objects)
             error = pocl->clSetKernelArg(target, i, sizeof(cl_mem), &((cl_mem)object)->backend);
         else if (object && object->type == &samplers.objects)
-            error =
-                pocl->clSetKernelArg(target, i, sizeof(cl_sampler), &((cl_sampler)object)->backend);
+            error = sampler_give((cl_sampler)object, target, i,
+                                 kernel->arguments[i].type != ARGUMENT_SAMPLER);
     }
     return error;
 }

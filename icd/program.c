@@ -106,7 +106,7 @@ void program_set_builds(cl_program program, device_set devices, cl_program backe
 {
     FOR_EACH_DEVICE (device, devices) {
         struct build fresh = {backend_program, options ? strdup(options) : NULL,
-                              program->source && options && *options &&
+                              program->source && options &&
                                   !strstr(options, "-cl-kernel-arg-info")};
         pocl->clRetainProgram(backend_program);
         icd_lock();
@@ -207,6 +207,7 @@ cl_program icd_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint cou
     if (program && !error) {
         cl_program made = pocl->clCreateProgramWithBuiltInKernels(backend.context, 1,
                                                                   &backend.device, names, &error);
+        program->is_built_in = true;
         if (made) /* pocl wants a build, which the specification does not ask of the program */
             error = pocl->clBuildProgram(made, 0, NULL, NULL, NULL, NULL);
         if (made && !error)

@@ -117,3 +117,16 @@ cl_int icd_clGetSamplerInfo(cl_sampler sampler, cl_sampler_info query, ANSWER_PA
         return CL_INVALID_VALUE;
     }
 }
+
+cl_int sampler_give(cl_sampler sampler, cl_kernel target, cl_uint index, bool renamed)
+{
+    /* pocl 3.1 takes such an argument for a pointer, and crashes on a sampler's handle. To the
+     * kernel a sampler is only its CLK_ flags, which can go in a pointer's place. */
+    uintptr_t flags = (sampler->settings[NORMALISED] ? 1U : 0U) |
+                      (sampler->settings[ADDRESSING] - CL_ADDRESS_NONE) << 1 |
+                      (sampler->settings[FILTER] == CL_FILTER_LINEAR ? 0x20U : 0x10U);
+
+    if (renamed && pocl->clSetKernelArgSVMPointer(target, index, (void *)flags) == CL_SUCCESS)
+        return CL_SUCCESS;
+    return pocl->clSetKernelArg(target, index, sizeof(cl_sampler), &sampler->backend);
+}

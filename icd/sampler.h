@@ -12,3 +12,6 @@ struct _cl_sampler {
 };
 
 extern struct handle_type samplers;
+
+/* Sets an argument of pocl's kernel. `renamed` tells that its type hides behind a typedef. */
+cl_int sampler_give(cl_sampler sampler, cl_kernel target, cl_uint index, bool renamed);

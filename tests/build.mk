@@ -1,0 +1,41 @@
+if CAN_TEST
+check_PROGRAMS += tests/check-unit tests/check-icd
+
+check-local: all $(check_PROGRAMS)
+	$(TEST_SETTINGS) $(SHELL) $(srcdir)/tests/run-all
+else
+check-local:
+	@echo "make check needs these packages, and then configure again:$(missing_for_tests)"; exit 1
+endif
+
+TEST_SETTINGS = SOURCE="$(abs_srcdir)" DECOYGPU_BUILD="$(abs_builddir)" PYTHON="$(PYTHON)" \
+	CC="$(CC)" CXX="$(CXX)"
+
+tests_check_unit_SOURCES = tests/suites.c tests/suites.h $(unit_tests)
+tests_check_unit_LDADD = libreport.la $(CHECK_LIBS)
+unit_tests = \
+	tests/unit/demangle.c tests/unit/json.c tests/unit/map.c tests/unit/quantity.c \
+	tests/unit/rule.c tests/unit/suppression.c tests/unit/text.c
+
+tests_check_icd_SOURCES = tests/suites.c tests/suites.h $(icd_tests)
+tests_check_icd_LDADD = $(OPENCL_LIBS) $(CHECK_LIBS)
+icd_tests = \
+	tests/icd/device.c tests/icd/event.c tests/icd/fixture.c tests/icd/fixture.h \
+	tests/icd/kernel.c tests/icd/memory.c
+
+.PHONY: check-outside bench
+check-outside: all
+	python3 $(srcdir)/tests/outside/compare.py ./decoygpu
+
+bench: all
+	CC="$(CC)" python3 $(srcdir)/bench/ratios.py ./decoygpu
+
+clean-local:
+	rm -rf tests/cache
+
+dist-hook:
+	cp $(srcdir)/tests/*.py $(distdir)/tests/
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+EXTRA_DIST += bench scenarios tests/fidelity tests/icd/icd.yaml tests/outside tests/programs \
+	tests/run-all

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from harness import Workshop
+
+
+@pytest.fixture
+def shop(tmp_path):
+    workshop = Workshop(tmp_path)
+    yield workshop
+    assert not list(workshop.temporary.glob("decoygpu-*")), "a run left its folder behind"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI must run every test: {report.longrepr}"

@@ -1,0 +1,121 @@
+"""Builds small programs, and runs them under the decoygpu of the build tree."""
+
+import json
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+SOURCE = TESTS.parent
+BUILD = Path(os.environ.get("DECOYGPU_BUILD", SOURCE / "build"))
+DECOYGPU = BUILD / "decoygpu"
+CC = shlex.split(os.environ.get("CC", "cc"))
+CXX = shlex.split(os.environ.get("CXX", "c++"))
+MIB = 1 << 20
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    text: str
+    report: dict
+
+    @property
+    def said(self):
+        return [int(word) for word in self.out.split()]
+
+    @property
+    def last_line(self):
+        return self.text.splitlines()[-1]
+
+    @property
+    def direct(self):
+        return [leak for leak in self.report["leaks"] if leak["direct"]]
+
+    @property
+    def leaked(self):
+        """The number of direct leaks of each kind."""
+        counts = {}
+        for leak in self.direct:
+            counts[leak["kind"]] = counts.get(leak["kind"], 0) + leak["count"]
+        return counts
+
+    @property
+    def misused(self):
+        return [(entry["type"], entry["call"]) for entry in self.report["misuse"]]
+
+
+def functions(entry):
+    return [frame["function"] for frame in entry["stack"]]
+
+
+class Workshop:
+    """One test's folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.temporary = folder / "tmp"
+        self.temporary.mkdir()
+        self.environment = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("DECOYGPU_SCENARIO", "DECOYGPU_OPTIONS", "NO_COLOR")
+        } | {"TMPDIR": str(self.temporary), "LC_ALL": "C"}
+        self.source = ""
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def compile(self, source, name="program", suffix=".c", flags=("-g",), compiler=None):
+        self.source = source
+        compiler = compiler or (CXX if suffix == ".cpp" else CC)
+        command = [*compiler, "-I", TESTS / "programs", "-o", name, self.write(name + suffix, source)]
+        subprocess.run([*command, *flags], cwd=self.folder, check=True)
+        return f"./{name}"
+
+    def opencl(self, body, before="", flags=("-g",), **options):
+        """A program that runs `body` with a context and a queue."""
+        source = (
+            f'#include "opencl_prelude.h"\n{before}\n'
+            f"int main(int argc, char **argv) {{\nstart();\n{body}\nstop();\n}}\n"
+        )
+        return self.compile(source, flags=(*flags, "-lOpenCL", "-pthread"), **options)
+
+    def line(self, part):
+        """The number of the one line of the last source that holds `part`."""
+        (number,) = [n for n, text in enumerate(self.source.splitlines(), 1) if part in text]
+        return number
+
+    def execute(self, *command, env=None, **options):
+        report = self.folder / "report.json"
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self.environment | (env or {}),
+            capture_output=True,
+            timeout=300,
+            check=False,
+            **options,
+        )
+        return Result(
+            done.returncode,
+            done.stdout.decode(errors="replace"),
+            done.stderr.decode(errors="replace"),
+            json.loads(report.read_text()) if report.exists() else None,
+        )
+
+    def decoygpu(self, *arguments, **options):
+        return self.execute(DECOYGPU, *arguments, **options)
+
+    def run(self, command, *flags, scenario=None, **options):
+        (self.folder / "report.json").unlink(missing_ok=True)
+        if scenario is not None:
+            flags = (*flags, "-s", self.write("scenario.yaml", scenario))
+        command = [command] if isinstance(command, str) else command
+        return self.decoygpu("run", "--json", "report.json", *flags, "--", *command, **options)

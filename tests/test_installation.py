@@ -1,0 +1,49 @@
+"""What `make install` provides, and what the libraries export."""
+
+import subprocess
+
+import pytest
+from harness import BUILD
+
+EXPORTS = {
+    "libdecoygpu.so": {"decoygpu_private_icd"},
+    "libdecoygpu-icd.so": {
+        "clIcdGetPlatformIDsKHR",
+        "clGetPlatformInfo",
+        "clGetExtensionFunctionAddress",
+    },
+    "libdecoygpu-inject.so": {"wait", "waitpid", "waitid", "wait3", "wait4", "__asan_default_options"},
+}
+
+
+def symbols(library, which):
+    listing = subprocess.check_output(["nm", "-D", which, BUILD / ".libs" / library], text=True)
+    rows = (line.split()[-2:] for line in listing.splitlines())
+    return {name.partition("@")[0] for kind, name in rows if kind != "A"}
+
+
+@pytest.mark.parametrize("library", EXPORTS)
+def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
+    assert symbols(library, "--defined-only") == EXPORTS[library]
+    assert not symbols(library, "-u") & {"abort", "__assert_fail", "printf", "puts", "stdout"}
+
+
+def test_an_installation_works_when_moved_and_uninstalls_whole(shop):
+    stage = shop.folder / "stage"
+
+    def make(target):
+        subprocess.run(["make", "-s", "-C", BUILD, target, f"DESTDIR={stage}"], check=True)
+
+    make("install")
+    (registration,) = stage.rglob("decoygpu.icd")
+    assert (stage / registration.read_text().strip().lstrip("/")).exists()
+
+    moved = stage.rename(shop.folder / "another place")
+    (command,) = moved.rglob("bin/decoygpu")
+    program = shop.opencl("if (!fork()) { BUFFER(8); abort(); } wait(NULL); BUFFER(8);")
+    result = shop.execute(command, "run", "--json", "report.json", program)
+    assert (result.status, result.leaked) == (23, {"cl.buffer": 1})
+
+    moved.rename(stage)
+    make("uninstall")
+    assert [path for path in stage.rglob("*") if not path.is_dir()] == []
