@@ -12,7 +12,7 @@ noinst_LTLIBRARIES =
 noinst_DATA =
 check_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh quickstart LICENSE README.md docs
+EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md docs
 
 include core/build.mk
 include icd/build.mk

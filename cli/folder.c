@@ -173,14 +173,14 @@ static void check_setup(json_t *report)
 
 void folder_read(json_t *report, const struct setup *setup)
 {
+    size_t made = setup_ledger_count(setup, folder), found = 0, count = 0, room = 0;
     DIR *listing = opendir(folder);
     struct reader *readers = NULL;
-    size_t count = 0, room = 0;
     struct problem problem;
 
     if (!listing)
         account_add_error(report, "the run's folder was removed while the command ran");
-    for (int file; next_ledger(listing, &file); close(file)) {
+    for (int file; next_ledger(listing, &file); close(file), found++) {
         must_hold(array_reserve(&readers, &room, count + 1, sizeof *readers));
         if (open_ledger(&readers[count], file, setup, &problem) < 0)
             account_add_error(report, problem.text);
@@ -191,6 +191,8 @@ void folder_read(json_t *report, const struct setup *setup)
         closedir(listing);
         check_setup(report);
     }
+    if (found < made)
+        account_add_error(report, "a ledger was removed from the temporary folder during the run");
     account_add(report, readers, count, setup);
     while (count)
         reader_close(&readers[--count]);

@@ -52,6 +52,8 @@ static void begin_ledger(void)
         helper_say("%s", ledger->trouble);
         usable = false;
     }
+    if (!*ledger->trouble && usable && run_folder)
+        setup_count_ledger(run_folder);
     ledger->command = ledger_add_text(command);
     ledger_owner = getpid();
     stack_forget();

@@ -72,3 +72,28 @@ int setup_store_trouble(const char *folder, const char *message)
     close(file);
     return written > 0 ? 0 : -EIO;
 }
+
+/* Each ledger adds a byte to the file. */
+void setup_count_ledger(const char *folder)
+{
+    int file = open_setup(folder, O_WRONLY | O_APPEND);
+
+    if (file < 0)
+        return;
+    ssize_t written = write(file, "", 1);
+    (void)written; /* the ledger itself is still judged */
+    close(file);
+}
+
+size_t setup_ledger_count(const struct setup *setup, const char *folder)
+{
+    size_t stored = HEAD_SIZE + setup->device_count * sizeof *setup->devices +
+                    setup->rule_count * sizeof *setup->rules;
+    int file = open_setup(folder, O_RDONLY);
+
+    if (file < 0)
+        return 0;
+    off_t size = lseek(file, 0, SEEK_END);
+    close(file);
+    return size > (off_t)stored ? (size_t)size - stored : 0;
+}

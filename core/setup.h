@@ -20,3 +20,7 @@ int setup_fetch(struct setup *setup, const char *folder, struct problem *problem
 
 /* Works on a full disk, since it overwrites stored bytes. */
 int setup_store_trouble(const char *folder, const char *message);
+
+/* A second record of how many ledgers were made, so that a removed one is missed. */
+void setup_count_ledger(const char *folder);
+size_t setup_ledger_count(const struct setup *setup, const char *folder);

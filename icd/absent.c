@@ -41,6 +41,15 @@ cl_program icd_clCreateProgramWithIL(cl_context context, const void *code, size_
                          errcode_ret);
 }
 
+cl_program icd_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
+                                                 const cl_device_id *devices, const char *names,
+                                                 cl_int *errcode_ret)
+{
+    struct call call = CALL(clCreateProgramWithBuiltInKernels);
+    return handle_finish(&call, NULL, refuse(&call, &contexts, context, CL_INVALID_VALUE),
+                         errcode_ret);
+}
+
 cl_int icd_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
                                               const void *value)
 {

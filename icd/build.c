@@ -153,7 +153,7 @@ static cl_int build(struct call *call, cl_program program, cl_uint count, const 
     char *options = backend_options(job->options, devices);
     if (!options)
         return CL_OUT_OF_HOST_MEMORY;
-    while (devices && !error && !program->is_built_in)
+    while (devices && !error)
         error = build_group(program, &devices, job, options);
     free(options);
     if (notify &&

@@ -212,8 +212,10 @@ static cl_int answer_device(cl_device_id device, cl_device_info query, struct an
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
     case CL_DEVICE_OPENCL_C_FEATURES:
         return answer_names(device, query, answer);
+    case CL_DEVICE_BUILT_IN_KERNELS:
     case CL_DEVICE_IL_VERSION:
         return answer_text(answer, "");
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
     case CL_DEVICE_ILS_WITH_VERSION:
         return answer_bytes(answer, NULL, 0);
     default:

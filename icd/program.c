@@ -150,15 +150,6 @@ cl_program icd_clCreateProgramWithSource(cl_context context, cl_uint count, cons
     return handle_finish(&call, program, error, errcode_ret);
 }
 
-static cl_program reserve_prebuilt(struct call *call, cl_context context, bool has_contents,
-                                   cl_uint count, const cl_device_id *devices, cl_int *error)
-{
-    *error = handle_enter(call, &contexts, context, 0);
-    if (!*error)
-        *error = count && devices && has_contents ? icd_need_backend(call) : CL_INVALID_VALUE;
-    return program_reserve(call, context, count, devices, error);
-}
-
 static cl_int load_binary(cl_program program, cl_device_id device, size_t length,
                           const unsigned char *binary)
 {
@@ -180,9 +171,12 @@ cl_program icd_clCreateProgramWithBinary(cl_context context, cl_uint count,
                                          cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateProgramWithBinary);
-    cl_int error;
-    cl_program program =
-        reserve_prebuilt(&call, context, lengths && binaries, count, devices, &error);
+    cl_int error = handle_enter(&call, &contexts, context, 0);
+
+    if (!error)
+        error =
+            count && devices && lengths && binaries ? icd_need_backend(&call) : CL_INVALID_VALUE;
+    cl_program program = program_reserve(&call, context, count, devices, &error);
     bool can_load = program && !error && lengths && binaries;
 
     for (size_t i = 0; can_load && i < count; i++) {
@@ -192,27 +186,6 @@ cl_program icd_clCreateProgramWithBinary(cl_context context, cl_uint count,
         if (statuses)
             statuses[i] = status;
         error = error ? error : status;
-    }
-    return handle_finish(&call, program, error, errcode_ret);
-}
-
-cl_program icd_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
-                                                 const cl_device_id *devices, const char *names,
-                                                 cl_int *errcode_ret)
-{
-    struct call call = CALL(clCreateProgramWithBuiltInKernels);
-    cl_int error;
-    cl_program program = reserve_prebuilt(&call, context, names, count, devices, &error);
-
-    if (program && !error) {
-        cl_program made = pocl->clCreateProgramWithBuiltInKernels(backend.context, 1,
-                                                                  &backend.device, names, &error);
-        program->is_built_in = true;
-        if (made) /* pocl wants a build, which the specification does not ask of the program */
-            error = pocl->clBuildProgram(made, 0, NULL, NULL, NULL, NULL);
-        if (made && !error)
-            program_set_builds(program, program->object.devices, made, NULL);
-        program_drop(made);
     }
     return handle_finish(&call, program, error, errcode_ret);
 }

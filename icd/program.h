@@ -13,7 +13,6 @@ struct build {
 struct _cl_program {
     struct object object;
     char *source; /* NULL unless it was made from source */
-    bool is_built_in;
     cl_device_id *devices;
     cl_uint device_count;
     struct build *builds; /* by root device */

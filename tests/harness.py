@@ -75,7 +75,14 @@ class Workshop:
     def compile(self, source, name="program", suffix=".c", flags=("-g",), compiler=None):
         self.source = source
         compiler = compiler or (CXX if suffix == ".cpp" else CC)
-        command = [*compiler, "-I", TESTS / "programs", "-o", name, self.write(name + suffix, source)]
+        command = [
+            *compiler,
+            "-I",
+            TESTS / "programs",
+            "-o",
+            name,
+            self.write(name + suffix, source),
+        ]
         subprocess.run([*command, *flags], cwd=self.folder, check=True)
         return f"./{name}"
 

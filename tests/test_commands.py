@@ -30,7 +30,10 @@ def test_test_runs_each_scenario_in_its_folder(shop):
     shop.write("suite/deeper/b.yml", "command: [../../program]\nenv: {LEAK: 1}\n")
     shop.write("suite/c.yaml", "devices: 2\n")
     result = shop.decoygpu("test", "--json", "report.json", "suite")
-    assert (result.status, result.last_line) == (23, "decoygpu: FAIL: 1 passed, 1 failed, 1 skipped")
+    assert (result.status, result.last_line) == (
+        23,
+        "decoygpu: FAIL: 1 passed, 1 failed, 1 skipped",
+    )
     assert "FAIL  suite/deeper/b.yml: 1 leaked object" in result.text
     assert shop.decoygpu("report", "report.json").text == result.text
     assert shop.decoygpu("test", "suite/a.yaml").status == 0
@@ -52,7 +55,9 @@ def test_report_shows_a_saved_run_again(shop):
     assert (again.status, again.text) == (23, first.text)
 
 
-@pytest.mark.parametrize("content", ["", "[1]", '{"schema": 1}', '{"schema": 9, "verdict": "pass"}'])
+@pytest.mark.parametrize(
+    "content", ["", "[1]", '{"schema": 1}', '{"schema": 9, "verdict": "pass"}']
+)
 def test_report_refuses_other_files(shop, content):
     assert shop.decoygpu("report", shop.write("other.json", content)).status == 125
 

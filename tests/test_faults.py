@@ -32,7 +32,9 @@ def test_the_option_adds_to_the_scenarios_rules(shop):
         scenario="faults:\n  - {call: clCreateBuffer, nth: 1, error: cl_out_of_resources}",
     )
     assert result.said == [-5, 0, 0, 0, 0, -4]
-    assert [(fault["call"], fault["error"], fault["fired"]) for fault in result.report["faults"]] == [
+    assert [
+        (fault["call"], fault["error"], fault["fired"]) for fault in result.report["faults"]
+    ] == [
         ("clCreateBuffer", "CL_OUT_OF_RESOURCES", 1),
         ("clCreateBuffer", "CL_MEM_OBJECT_ALLOCATION_FAILURE", 1),
     ]

@@ -12,7 +12,14 @@ EXPORTS = {
         "clGetPlatformInfo",
         "clGetExtensionFunctionAddress",
     },
-    "libdecoygpu-inject.so": {"wait", "waitpid", "waitid", "wait3", "wait4", "__asan_default_options"},
+    "libdecoygpu-inject.so": {
+        "wait",
+        "waitpid",
+        "waitid",
+        "wait3",
+        "wait4",
+        "__asan_default_options",
+    },
 }
 
 

@@ -51,7 +51,9 @@ def test_every_kind_is_reported_with_its_line(shop):
 
 
 def test_the_contracts_members(shop):
-    program = shop.opencl("for (int i = 0; i < 2; i++) BUFFER(64);\nclReleaseMemObject(BUFFER(64));")
+    program = shop.opencl(
+        "for (int i = 0; i < 2; i++) BUFFER(64);\nclReleaseMemObject(BUFFER(64));"
+    )
     report = shop.run(program).report
     assert (report["schema"], report["verdict"]) == (1, "fail")
     assert report["exit"] == {"code": 0, "signal": None}
@@ -108,7 +110,9 @@ def test_retains_and_releases_have_their_stacks(shop):
 
 def test_a_leak_and_a_double_release_do_not_cancel(shop):
     result = shop.run(
-        shop.opencl("BUFFER(8); cl_mem b = BUFFER(8); clReleaseMemObject(b); clReleaseMemObject(b);")
+        shop.opencl(
+            "BUFFER(8); cl_mem b = BUFFER(8); clReleaseMemObject(b); clReleaseMemObject(b);"
+        )
     )
     assert result.leaked == {"cl.buffer": 1}
     assert result.misused == [("double-release", "clReleaseMemObject")]

@@ -50,7 +50,11 @@ def test_a_dead_handle_has_all_three_stacks(shop, use, error, misuse):
             ("double-release", "clReleaseContext"),
         ),
         ("say(touch((cl_mem)0x1000));", [-38], ("foreign-handle", "clEnqueueWriteBuffer")),
-        ("say(clReleaseMemObject((cl_mem)queue));", [-38], ("foreign-handle", "clReleaseMemObject")),
+        (
+            "say(clReleaseMemObject((cl_mem)queue));",
+            [-38],
+            ("foreign-handle", "clReleaseMemObject"),
+        ),
         ("clSVMFree(context, &argc);", [], ("invalid-free", "clSVMFree")),
         (
             "char *p = clSVMAlloc(context, 0, 64, 0); clSVMFree(context, p + 8);"
@@ -59,12 +63,13 @@ def test_a_dead_handle_has_all_three_stacks(shop, use, error, misuse):
             ("invalid-free", "clSVMFree"),
         ),
         (
-            "char *p = clSVMAlloc(context, 0, 64, 0); clSVMFree(context, p); clSVMFree(context, p);",
+            "char *p = clSVMAlloc(context, 0, 64, 0); clSVMFree(context, p);clSVMFree(context, p);",
             [],
             ("double-release", "clSVMFree"),
         ),
         (
-            MAPPED + "for (int i = 0; i < 2; i++) say(clEnqueueUnmapMemObject(queue, b, p, 0, 0, 0));"
+            MAPPED
+            + "for (int i = 0; i < 2; i++) say(clEnqueueUnmapMemObject(queue, b, p, 0, 0, 0));"
             "clReleaseMemObject(b);",
             [0, -30],
             ("invalid-free", "clEnqueueUnmapMemObject"),
@@ -95,7 +100,8 @@ def test_a_null_handle_is_an_ordinary_error(shop):
 def test_an_unsupported_call_is_a_finding(shop):
     result = shop.run(
         shop.opencl(
-            "say(!clCreateFromGLBuffer(context, 0, 1, &error)); say(error);", "#include <CL/cl_gl.h>"
+            "say(!clCreateFromGLBuffer(context, 0, 1, &error)); say(error);",
+            "#include <CL/cl_gl.h>",
         )
     )
     assert (result.status, result.said) == (23, [1, -59])

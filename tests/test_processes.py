@@ -112,7 +112,9 @@ def test_signals_reach_the_command(shop, number):
     ) as runner:
         runner.stdout.readline()
         runner.send_signal(number)
-    result = Result(runner.returncode, "", "", json.loads((shop.folder / "report.json").read_text()))
+    result = Result(
+        runner.returncode, "", "", json.loads((shop.folder / "report.json").read_text())
+    )
     assert (result.status, result.leaked["cl.buffer"]) == (number, 1)
 
 

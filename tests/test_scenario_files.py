@@ -72,7 +72,9 @@ def test_a_bad_option_is_refused_before_anything_runs(shop, flags, message):
 
 
 def test_options_override_the_scenario(shop):
-    result = shop.run("true", "--profile=gt640", "--devices=2", "--device-memory=1G", scenario=SCENARIO)
+    result = shop.run(
+        "true", "--profile=gt640", "--devices=2", "--device-memory=1G", scenario=SCENARIO
+    )
     assert [(device["name"], device["memory"]) for device in result.report["devices"]] == [
         ("GeForce GT 640", 1024 * MIB)
     ] * 2

@@ -17,7 +17,10 @@ BODY = "pool(); cache(); for (int i = 1; i < argc; i++) cache();"
         ("leaks: ignore, misuse: {double-release: 1}", ["misuse.double-release"]),
         ("leaks: ignore, exit: nonzero", ["exit"]),
         ('leaks: ignore, counts: {cl.buffer: {created: 2, peak_bytes: "<= 24"}}', []),
-        ('leaks: ignore, counts: {cl.buffer: {peak_bytes: "< 24"}}', ["counts.cl.buffer.peak_bytes"]),
+        (
+            'leaks: ignore, counts: {cl.buffer: {peak_bytes: "< 24"}}',
+            ["counts.cl.buffer.peak_bytes"],
+        ),
         ("leaks: ignore, devices: {0: {cl.queue: {created: 2}}}", ["devices.0.cl.queue.created"]),
     ],
 )

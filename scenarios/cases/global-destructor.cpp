@@ -24,6 +24,7 @@ int main(int argc, char **argv)
     start(argc, argv);
     engine.weights = new_buffer(MIB);
     engine.scratch = new_buffer(1024);
-    check(clEnqueueFillBuffer(queue, engine.weights, &zero, sizeof zero, 0, MIB, 0, nullptr, nullptr),
-          "clEnqueueFillBuffer");
+    check(
+        clEnqueueFillBuffer(queue, engine.weights, &zero, sizeof zero, 0, MIB, 0, nullptr, nullptr),
+        "clEnqueueFillBuffer");
 }

@@ -6,7 +6,8 @@
 static void process_frame(cl_mem frame)
 {
     cl_int error;
-    void *pixels = clEnqueueMapBuffer(queue, frame, CL_TRUE, CL_MAP_READ, 0, FRAME_SIZE, 0, NULL, NULL, &error);
+    void *pixels = clEnqueueMapBuffer(queue, frame, CL_TRUE, CL_MAP_READ, 0, FRAME_SIZE, 0, NULL,
+                                      NULL, &error);
 
     check(error, "clEnqueueMapBuffer");
     if (fixed)

@@ -1,9 +1,11 @@
-/* A C++ wrapper that releases its buffer, and either shares or takes over the caller's reference. */
+/* A C++ wrapper that releases its buffer, and either shares or takes over the caller's reference.
+ */
 #pragma once
 
 #include "opencl_case.h"
 
-class OwnedBuffer {
+class OwnedBuffer
+{
   public:
     OwnedBuffer(cl_mem buffer, bool retain) : handle(buffer)
     {

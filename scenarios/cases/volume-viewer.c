@@ -15,7 +15,8 @@ static cl_mem load_volume(size_t depth)
     cl_mem volume =
         clCreateImage3D(context, CL_MEM_READ_ONLY, &format, SIDE, SIDE, depth, 0, 0, NULL, &error);
     check(error, "clCreateImage3D");
-    error = clEnqueueWriteImage(queue, volume, CL_TRUE, origin, region, 0, 0, first_slice, 0, NULL, NULL);
+    error = clEnqueueWriteImage(queue, volume, CL_TRUE, origin, region, 0, 0, first_slice, 0, NULL,
+                                NULL);
     if (error == CL_SUCCESS)
         return volume;
     fprintf(stderr, "cannot load a volume of depth %zu: OpenCL error %d\n", depth, error);

@@ -87,6 +87,7 @@ TEST(absent_features_answer_as_the_specification_says)
     ck_assert_ptr_null(clCreatePipe(context, 0, 4, 4, NULL, &error));
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
     ck_assert_str_eq(text_of(devices[0], CL_DEVICE_IL_VERSION), "");
+    ck_assert_str_eq(text_of(devices[0], CL_DEVICE_BUILT_IN_KERNELS), "");
     const cl_queue_properties on_device[] = {
         CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     ck_assert_ptr_null(clCreateCommandQueueWithProperties(context, devices[0], on_device, &error));

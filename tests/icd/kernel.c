@@ -148,26 +148,6 @@ TEST(a_failed_build_has_a_log_and_calls_back)
     OK(clReleaseProgram(program));
 }
 
-TEST(a_built_in_kernel_runs)
-{
-    cl_program program =
-        clCreateProgramWithBuiltInKernels(context, 1, devices, "pocl.add.i8", &error);
-    cl_mem in = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4, (char[4]){3}, &error),
-           out = new_buffer(4);
-
-    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    cl_kernel kernel = clCreateKernel(program, "pocl.add.i8", &error);
-    OK(error);
-    for (cl_uint i = 0; i < 3; i++)
-        OK(clSetKernelArg(kernel, i, sizeof(cl_mem), i < 2 ? &in : &out));
-    OK(clEnqueueTask(queue, kernel, NO_EVENTS));
-    ck_assert_int_eq(read_int(out, 0), 6);
-    OK(clReleaseKernel(kernel));
-    OK(clReleaseProgram(program));
-    OK(clReleaseMemObject(in));
-    OK(clReleaseMemObject(out));
-}
-
 static void CL_CALLBACK store_four(void *arguments)
 {
     **(cl_int **)arguments = 4;

@@ -1,0 +1,101 @@
+"""Measures decoygpu against bare pocl in one go, and prints each ratio beside its target.
+
+Usage: ratios.py PATH_OF_DECOYGPU
+"""
+
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROUNDS = 9
+HERE = Path(__file__).resolve().parent
+POCL_REGISTRATION = Path("/etc/OpenCL/vendors/pocl.icd")
+CHURN_TARGETS = {
+    "create_held": 1.7,
+    "create_release": 1.7,
+    "release_held": 1.7,
+    "retain_release": 6.0,
+    "set_arg": 3.0,
+    "launch_and_wait": 1.1,
+    "big_kernel": 1.05,
+}
+LEAKS = 1_000_000
+
+Rows = dict[str, float]
+
+
+def build(name: str, *libraries: str) -> str:
+    compiler = shlex.split(os.environ.get("CC", "cc"))
+    subprocess.run([*compiler, "-O2", "-g", "-o", name, HERE / f"{name}.c", *libraries], check=True)
+    return f"./{name}"
+
+
+def run(command: list[str], status: int = 0) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != status:
+        sys.exit(f"{shlex.join(command)} exited with {done.returncode}:\n{done.stderr}")
+    return done.stdout
+
+
+def printed_rows(command: list[str], status: int = 0) -> Rows:
+    return {name: float(value) for name, value in map(str.split, run(command, status).splitlines())}
+
+
+def wall_time(command: list[str]) -> Rows:
+    start = time.perf_counter_ns()
+    run(command)
+    return {"list_devices": time.perf_counter_ns() - start}
+
+
+def medians(*measures: Callable[[], Rows]) -> list[Rows]:
+    """Takes the measures in turn, after one round that warms the caches."""
+    rounds = [[measure() for measure in measures] for _ in range(ROUNDS + 1)][1:]
+    return [
+        {name: statistics.median(rows[name] for rows in samples) for name in samples[0]}
+        for samples in zip(*rounds)
+    ]
+
+
+def show(name: str, base: float, ours: float, target: float) -> None:
+    verdict = "" if ours / base <= target else "  MISSED"
+    print(f"{name:22} {base:14,.0f} {ours:14,.0f} {ours / base:7.2f} {target:7.2f}{verdict}")
+
+
+def many_leaks(command: list[str]) -> Rows:
+    start = time.perf_counter_ns()
+    rows = printed_rows(command, status=23)
+    return rows | {"report": time.perf_counter_ns() - start - rows["run"]}
+
+
+def opencl(decoygpu: str) -> None:
+    runner = [decoygpu, "run", "--"]
+    churn, lister, leaker = (build(name, "-lOpenCL") for name in ("cl_churn", "cl_list", "cl_leak"))
+    print(f"{'nanoseconds':22} {'bare pocl':>14} {'decoygpu':>14} {'ratio':>7} {'target':>7}")
+    bare, ours = medians(lambda: printed_rows([churn]), lambda: printed_rows([*runner, churn]))
+    for name, target in CHURN_TARGETS.items():
+        show(name, bare[name], ours[name], target)
+    bare, ours = medians(lambda: wall_time([lister]), lambda: wall_time([*runner, lister]))
+    show("list_devices", bare["list_devices"], ours["list_devices"], 0.5)
+
+    (rows,) = medians(lambda: many_leaks([decoygpu, "run", "--json", "out.json", leaker]))
+    print(f"\n{'a million leaks':22} {'the run':>14} {'the report':>14}")
+    show("nanoseconds", rows["run"], rows["report"], 3)
+    print(f"ledger bytes per live object: {rows['ledger_bytes'] / LEAKS:.0f} (target 256)")
+
+
+def main(decoygpu: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        Path("pocl.icd").write_text(POCL_REGISTRATION.read_text())
+        os.environ["OCL_ICD_VENDORS"] = folder
+        opencl(decoygpu)
+
+
+if __name__ == "__main__":
+    main(os.path.abspath(sys.argv[1]))
