@@ -12,10 +12,10 @@ static inline bool array_reserve(void *array, size_t *room, size_t needed, size_
 {
     void *items;
 
-    if (needed <= *room)
-        return true;
-    size_t larger = greater(needed, *room * 2);
     memcpy(&items, array, sizeof items);
+    if (items && needed <= *room)
+        return true;
+    size_t larger = greater(greater(needed, 1), *room * 2);
     items = reallocarray(items, larger, item_size);
     if (!items)
         return false;

@@ -177,7 +177,7 @@ cl_program icd_clCreateProgramWithBinary(cl_context context, cl_uint count,
         error =
             count && devices && lengths && binaries ? icd_need_backend(&call) : CL_INVALID_VALUE;
     cl_program program = program_reserve(&call, context, count, devices, &error);
-    bool can_load = program && !error && lengths && binaries;
+    bool can_load = program && !error && devices && lengths && binaries;
 
     for (size_t i = 0; can_load && i < count; i++) {
         cl_int status = device_is_among(devices[i], devices, i)

@@ -4,18 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-void must_hold(bool succeeded)
+void give_up_for_memory(void)
 {
-    if (succeeded)
-        return;
     fputs("decoygpu: FAIL: out of memory\n", stderr);
     exit(STATUS_ERROR);
-}
-
-void *must_have(void *allocated)
-{
-    must_hold(allocated);
-    return allocated;
 }
 
 static PRINTF_LIKE(1, 0) char *print_list(const char *format, va_list arguments)

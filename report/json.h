@@ -13,9 +13,19 @@
         for (size_t item##_index = 0; ((item) = json_array_get(item##_list, item##_index)); \
              item##_index++)
 
-/* Returns its argument, or ends the command with STATUS_ERROR if that is NULL or false. */
-void *must_have(void *allocated);
-void must_hold(bool succeeded);
+_Noreturn void give_up_for_memory(void);
+
+static inline void must_hold(bool succeeded)
+{
+    if (!succeeded)
+        give_up_for_memory();
+}
+
+static inline void *must_have(void *allocated)
+{
+    must_hold(allocated);
+    return allocated;
+}
 
 /* To be freed. */
 char *must_print(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -216,6 +216,8 @@ void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t
     struct graph graph = {.reader = reader,
                           .nodes = must_have(calloc(reader->header->end, sizeof *graph.nodes))};
 
+    must_hold(array_reserve(&graph.groups, &graph.group_room, 1, sizeof *graph.groups) &&
+              array_reserve(&graph.links, &graph.link_room, 1, sizeof *graph.links));
     link_objects(&graph);
     group_objects(&graph);
     struct group **order = must_have(calloc(graph.group_count + 1, sizeof(struct group *)));

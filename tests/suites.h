@@ -28,3 +28,5 @@ TCase *suites_case(const char *file, SFun setup, SFun teardown);
 
 #define assert_contains(text, part) \
     ck_assert_msg(strstr(text, part), "\"%s\" does not contain \"%s\"", text, part)
+
+#define assert_bytes(got, wanted, size) ck_assert_int_eq(memcmp(got, wanted, size), 0)

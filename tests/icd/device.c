@@ -52,7 +52,7 @@ TEST(queries_return_our_handles)
     cl_device_id listed[2];
 
     OK(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof listed, listed, NULL));
-    ck_assert_mem_eq(listed, devices, sizeof listed);
+    assert_bytes(listed, devices, sizeof listed);
     ck_assert_ptr_eq(ASK(cl_platform_id, clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM),
                      platform);
     ck_assert_ptr_eq(ASK(cl_context, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), context);

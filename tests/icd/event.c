@@ -103,7 +103,7 @@ TEST(destructors_run_newest_first_and_the_context_last)
     OK(clReleaseContext(own));
     ck_assert_uint_eq(destroyed_count, 0);
     OK(clReleaseMemObject(buffer));
-    ck_assert_mem_eq(destroyed, ((void *[]){&error, buffer, own}), sizeof destroyed);
+    assert_bytes(destroyed, ((void *[]){&error, buffer, own}), sizeof destroyed);
 }
 
 TEST(a_buffer_lasts_until_its_commands_end)

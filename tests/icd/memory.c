@@ -21,7 +21,7 @@ TEST(copies_fills_and_maps_move_real_bytes)
     OK(clReleaseMemObject(from));
     cl_int *mapped = clEnqueueMapBuffer(queue, to, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 16,
                                         NO_EVENTS, &error);
-    ck_assert_mem_eq(mapped, ((cl_int[]){11, 12, 7, 7}), 16);
+    assert_bytes(mapped, ((cl_int[]){11, 12, 7, 7}), 16);
     ck_assert_uint_eq(ASK(cl_uint, clGetMemObjectInfo, to, CL_MEM_MAP_COUNT), 1);
     mapped[3] = 99;
     OK(clEnqueueUnmapMemObject(queue, to, mapped, NO_EVENTS));
@@ -36,7 +36,7 @@ TEST(a_rectangle_is_read_with_its_pitch)
 
     OK(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, (size_t[]){4, 0, 0}, (size_t[]){0, 0, 0},
                                (size_t[]){4, 2, 1}, 16, 0, 4, 0, got, NO_EVENTS));
-    ck_assert_mem_eq(got, ((cl_int[]){11, 15}), sizeof got);
+    assert_bytes(got, ((cl_int[]){11, 15}), sizeof got);
     OK(clReleaseMemObject(buffer));
 }
 
