@@ -2,11 +2,17 @@
  * outside a driver learns about an API from here. Constant data; no locking. */
 #pragma once
 
+#include "api/cuda_attributes.h"
+#include "api/cuda_driver_calls.h"
+#include "api/cuda_runtime_calls.h"
+#include "api/nvml_calls.h"
 #include "api/opencl_attributes.h"
 #include "api/opencl_calls.h"
 
 #include <stdbool.h>
 #include <stddef.h>
+
+enum api { API_OPENCL, API_CUDA_DRIVER, API_CUDA_RUNTIME, API_NVML, API_COUNT };
 
 enum call_class {
     CLASS_OTHER = 0,
@@ -23,8 +29,18 @@ enum call_class {
 };
 #define CLASS_COUNT 10
 
+#define NO_ROW(...)
 #define CALL_ID(name, ...) CALL_##name,
-enum call_id { OPENCL_CALLS(CALL_ID) OPENCL_UNSUPPORTED_CALLS(CALL_ID) CALL_COUNT };
+/* clang-format off */
+enum call_id {
+    OPENCL_CALLS(CALL_ID)
+    OPENCL_UNSUPPORTED_CALLS(CALL_ID)
+    CUDA_DRIVER_API(CALL_ID, NO_ROW)
+    CUDA_RUNTIME_API(CALL_ID, NO_ROW)
+    NVML_API(CALL_ID, NO_ROW)
+    CALL_COUNT
+};
+/* clang-format on */
 #undef CALL_ID
 
 #define ATTRIBUTE_ID(key, ...) ATTRIBUTE_##key,
@@ -44,37 +60,69 @@ enum kind {
     KIND_CL_SVM,
     KIND_CL_MAPPING,
     KIND_CL_SUB_DEVICE,
+    KIND_CUDA_CONTEXT,
+    KIND_CUDA_MEMORY,
+    KIND_CUDA_MANAGED,
+    KIND_CUDA_POOL_MEMORY,
+    KIND_CUDA_PINNED,
+    KIND_CUDA_REGISTERED,
+    KIND_CUDA_ARRAY,
+    KIND_CUDA_STREAM,
+    KIND_CUDA_EVENT,
+    KIND_CUDA_MODULE,
+    KIND_CUDA_GRAPH,
+    KIND_CUDA_GRAPH_EXEC,
+    KIND_CUDA_LIBRARY,
+    KIND_CUDA_LINK,
+    KIND_CUDA_TEXTURE,
+    KIND_CUDA_SURFACE,
+    KIND_CUDA_POOL,
+    KIND_CUDA_PHYSICAL_MEMORY,
+    KIND_CUDA_ADDRESS_RANGE,
+    KIND_CUDA_MAPPING,
+    KIND_CUDA_USER_OBJECT,
     KIND_COUNT
 };
 
 struct call_info {
     const char *name;
+    enum api api;
     unsigned classes;
     const int *errors; /* ends with 0 */
 };
 
 struct error_info {
     const char *name;
+    enum api api;
     int code;
+};
+
+struct cuda_attribute_info {
+    const char *name; /* NULL for a number that is not in use */
+    int usual;
 };
 
 struct kind_info {
     const char *name;
-    bool takes_memory; /* its bytes are charged to a device */
+    bool takes_memory; /* its bytes are its own, and not a view of another's */
 };
 
 extern const struct call_info catalog_calls[CALL_COUNT];
 extern const struct kind_info catalog_kinds[KIND_COUNT];
 extern const char *const catalog_classes[CLASS_COUNT]; /* by bit number */
 extern const char *const catalog_attributes[ATTRIBUTE_COUNT];
+extern const struct cuda_attribute_info catalog_cuda_attributes[CUDA_ATTRIBUTE_COUNT];
 extern const struct error_info catalog_errors[];
 extern const size_t catalog_error_count;
 
 /* What an error's name starts with; users may leave it out. */
-#define CATALOG_ERROR_PREFIX "CL_"
+extern const char *const catalog_error_prefixes[API_COUNT];
 
-/* NULL for a number that is no error. */
-const char *catalog_error_name(int code);
+/* NULL for a number that is no error of this API. */
+const char *catalog_error_name(enum api api, int code);
+
+/* Whether a number means the same error in both. */
+bool catalog_share_errors(enum api a, enum api b);
 bool catalog_error_is_legal(enum call_id call, int code);
 
 /* The call's way to say "out of memory", or else its first error; 0 if it cannot fail. */
@@ -85,6 +133,10 @@ int catalog_device_lost_error(enum call_id call);
 
 /* Whether a library with this file name only passes calls on to the driver. */
 bool catalog_is_loader(const char *file_name);
+
+/* Whether a function with this bare name comes from an API's headers or its compiler, and only
+ * passes a call on. */
+bool catalog_is_wrapper(const char *function);
 
 /* Whether a loader makes this call for itself while it looks for drivers. */
 bool catalog_is_loader_probe(enum call_id call);

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#define SHUTDOWN_NOTE "pocl cannot compile a kernel once the program has begun to exit"
+
 /* Call it before each command. */
 void shutdown_arm(void);
 

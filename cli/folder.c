@@ -15,7 +15,7 @@
 #define PRELOAD_SEPARATORS " :"
 
 const char *const folder_variables[] = {
-    RUN_FOLDER_VARIABLE, "OCL_ICD_VENDORS", "OCL_ICD_PLATFORM_SORT", "LD_PRELOAD",
+    RUN_FOLDER_VARIABLE, "OCL_ICD_VENDORS", "OCL_ICD_PLATFORM_SORT", "LD_PRELOAD", "LD_AUDIT",
     "LD_LIBRARY_PATH",   "ASAN_OPTIONS",    POCL_VARIABLE,           NULL};
 
 static char *folder, *inject_library;
@@ -90,17 +90,24 @@ static void extend_variable(const char *name, const char *item)
     free(value);
 }
 
-/* After the program's own preloads, since a sanitizer must come first. */
-static void preload(void)
+/* Our private libraries come first, so that they stand in for NVIDIA's even with no auditor; and
+ * our preload comes last, since a sanitizer's must be the first. */
+static void inject(void)
 {
-    if (!strpbrk(inject_library, PRELOAD_SEPARATORS)) {
-        extend_variable("LD_PRELOAD", inject_library);
-        return;
-    }
     char *place =
         must_print("%.*s", (int)(text_file_name(inject_library) - inject_library), inject_library);
-    extend_variable("LD_LIBRARY_PATH", place);
-    extend_variable("LD_PRELOAD", INJECT_LIBRARY);
+    const char *others = getenv("LD_LIBRARY_PATH");
+    char *search = must_print("%s%s%s", place, others && *others ? ":" : "", others ? others : "");
+
+    must_hold(setenv("LD_LIBRARY_PATH", search, 1) == 0);
+    extend_variable("LD_PRELOAD",
+                    strpbrk(place, PRELOAD_SEPARATORS) ? INJECT_LIBRARY : inject_library);
+#ifdef WITH_CUDA
+    char *auditor = must_print("%s" AUDIT_LIBRARY, place);
+    extend_variable("LD_AUDIT", auditor);
+    free(auditor);
+#endif
+    free(search);
     free(place);
 }
 
@@ -114,7 +121,7 @@ void folder_enter(const struct scenario *scenario)
               setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
               setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
     unsetenv("OCL_ICD_FILENAMES");
-    preload();
+    inject();
     extend_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
     free(vendors);
 }

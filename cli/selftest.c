@@ -18,7 +18,8 @@ static void require(cl_int error, const char *step)
 {
     if (!error)
         return;
-    print("cannot %s: %s\n", step, catalog_error_name(error) ? catalog_error_name(error) : "error");
+    print("cannot %s: %s\n", step,
+          catalog_error_name(API_OPENCL, error) ? catalog_error_name(API_OPENCL, error) : "error");
     exit(EXIT_FAILURE);
 }
 

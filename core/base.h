@@ -41,6 +41,23 @@ static inline uint64_t lesser(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+/* Saturates, so that an absurd size stays absurd. */
+static inline uint64_t round_up(uint64_t value, uint64_t unit)
+{
+    uint64_t rest = value % unit ? unit - value % unit : 0;
+    return value > UINT64_MAX - rest ? UINT64_MAX : value + rest;
+}
+
+static inline uint64_t product(uint64_t a, uint64_t b)
+{
+    return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;
+}
+
+static inline uint64_t sum(uint64_t a, uint64_t b)
+{
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
 static inline uint64_t greater(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;

@@ -9,12 +9,18 @@ static struct {
     uint64_t bytes, objects[KIND_COUNT];
 } used[MAX_DEVICES];
 
+static uint64_t left_on(unsigned device)
+{
+    const struct device_spec *spec = &process.setup.devices[device];
+    uint64_t capacity = spec->memory - spec->reserved;
+
+    return capacity - lesser(used[device].bytes, capacity);
+}
+
 int budget_charge(struct call *call, enum kind kind, device_set devices, uint64_t bytes)
 {
     FOR_EACH_DEVICE (device, devices) {
-        const struct device_spec *spec = &process.setup.devices[device];
-        uint64_t capacity = spec->memory - spec->reserved;
-        if (bytes > capacity - lesser(used[device].bytes, capacity)) {
+        if (bytes > left_on(device)) {
             incident_shortage(call, SHORT_OF_MEMORY, kind, device, bytes);
             return -ENOSPC;
         }
@@ -62,6 +68,30 @@ uint64_t budget_used(unsigned device)
 void budget_forget(void)
 {
     memset(used, 0, sizeof used);
+}
+
+int budget_take(struct call *call, enum kind kind, unsigned device, uint64_t bytes)
+{
+    process_lock();
+    int result = budget_charge(call, kind, DEVICE_BIT(device), bytes);
+    budget_note_peak(DEVICE_BIT(device));
+    process_unlock();
+    return result;
+}
+
+void budget_give(unsigned device, uint64_t bytes)
+{
+    process_lock();
+    budget_adjust_memory(DEVICE_BIT(device), bytes, -1);
+    process_unlock();
+}
+
+uint64_t budget_left(unsigned device)
+{
+    process_lock();
+    uint64_t left = left_on(device);
+    process_unlock();
+    return left;
 }
 
 bool budget_allows_allocation(struct call *call, enum kind kind, device_set devices, uint64_t bytes)

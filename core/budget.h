@@ -20,6 +20,11 @@ void budget_note_peak(device_set devices);
 uint64_t budget_used(unsigned device);
 void budget_forget(void);
 
+/* For memory that a driver counts in its own way, such as by the page. These take the core lock. */
+int budget_take(struct call *call, enum kind kind, unsigned device, uint64_t bytes);
+void budget_give(unsigned device, uint64_t bytes);
+uint64_t budget_left(unsigned device);
+
 /* Whether any of the devices allows one allocation of this size. A refusal is recorded. Takes the
  * core lock itself. */
 bool budget_allows_allocation(struct call *call, enum kind kind, device_set devices,

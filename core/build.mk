@@ -1,14 +1,16 @@
 # What the command shares with the drivers.
 noinst_LTLIBRARIES += libcommon.la
 libcommon_la_SOURCES = \
-	api/catalog.c api/catalog.h api/opencl_attributes.h api/opencl_calls.h \
-	api/opencl_headers.h core/array.h core/base.h core/clock.h core/document.c core/document.h \
-	core/ending.c core/ending.h core/expect.c core/expect.h core/ledger_format.h core/locate.c \
-	core/locate.h core/map.c core/map.h core/misuse.h core/names.c core/names.h core/options.c \
-	core/options.h core/problem.c core/problem.h core/profile.c core/profile.h core/quantity.c \
-	core/quantity.h core/rule.c core/rule.h core/scenario.c core/scenario.h core/setup.c \
-	core/setup.h core/signals.c core/signals.h core/suppression.c core/suppression.h \
-	core/text.c core/text.h core/textfile.c core/textfile.h
+	api/catalog.c api/catalog.h api/cuda_attributes.h api/cuda_driver_calls.h \
+	api/cuda_errors.h api/cuda_runtime_calls.h api/nvml_calls.h api/opencl_attributes.h \
+	api/opencl_calls.h api/opencl_headers.h core/array.h core/base.h core/clock.h \
+	core/document.c core/document.h core/ending.c core/ending.h core/expect.c core/expect.h \
+	core/ledger_format.h core/locate.c core/locate.h core/map.c core/map.h core/misuse.h \
+	core/names.c core/names.h core/options.c core/options.h core/problem.c core/problem.h \
+	core/profile.c core/profile.h core/profile_cuda.c core/quantity.c core/quantity.h \
+	core/rule.c core/rule.h core/scenario.c core/scenario.h core/setup.c core/setup.h \
+	core/signals.c core/signals.h core/suppression.c core/suppression.h core/text.c \
+	core/text.h core/textfile.c core/textfile.h
 nodist_libcommon_la_SOURCES = core/shipped_profiles.c
 libcommon_la_LIBADD = $(YAML_LIBS)
 

@@ -10,6 +10,7 @@ struct call {
     cell_id stack;      /* 0 until someone needs it */
     const void *frame;  /* the entry point's */
     uint64_t ordinal;   /* among this process's calls of the same name, from 1 */
+    bool sticks;        /* its injected error is to stay with the context */
     int deferred_error; /* a fault let it succeed, to fail at the next synchronisation */
 };
 

@@ -85,15 +85,14 @@ static void watch_forks(void)
     pthread_atfork(NULL, NULL, in_forked_child);
 }
 
-/* With every signal blocked: the program's handlers belong on the program's threads. */
-static bool start_thread(void)
+bool callbacks_start_thread(void *(*body)(void *))
 {
     sigset_t all, before;
     pthread_t thread;
 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, NULL, dispatch, NULL) == 0;
+    bool started = pthread_create(&thread, NULL, body, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (started)
         pthread_detach(thread);
@@ -108,7 +107,7 @@ void callbacks_add(struct watch *watch)
     *state.added_end = watch;
     state.added_end = &watch->next;
     __atomic_add_fetch(&state.unfinished, 1, __ATOMIC_RELEASE);
-    state.has_thread = state.has_thread || start_thread();
+    state.has_thread = state.has_thread || callbacks_start_thread(dispatch);
     bool has_thread = state.has_thread;
     pthread_cond_signal(&poked);
     pthread_mutex_unlock(&lock);

@@ -23,3 +23,7 @@ void callbacks_poke(void);
 void callbacks_settle(bool at_exit);
 
 bool callbacks_running_here(void);
+
+/* Starts a detached thread with every signal blocked: the program's handlers belong on the
+ * program's threads. */
+bool callbacks_start_thread(void *(*body)(void *));

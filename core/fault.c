@@ -21,6 +21,7 @@ static struct map origins; /* by rule and stack */
 static device_set lost;
 static device_set deferred_on[MAX_DEVICES]; /* the devices that share each one's pending error */
 static int deferred_errors[MAX_DEVICES];
+static enum api deferred_apis[MAX_DEVICES];
 static bool ever_deferred;
 
 static bool is_process(const char *pattern, const char *command)
@@ -108,13 +109,17 @@ static int fire(size_t index, struct call *call, device_set devices)
     if (rule->effect == EFFECT_DEFERRED) {
         FOR_EACH_DEVICE (device, struck) {
             deferred_errors[device] = error;
+            deferred_apis[device] = catalog_calls[call->id].api;
             deferred_on[device] = struck;
         }
         __atomic_store_n(&ever_deferred, true, __ATOMIC_RELAXED);
         call->deferred_error = error;
         return 0;
     }
-    if (rule->effect == EFFECT_DEVICE_LOST) {
+    call->sticks = rule->effect != EFFECT_ERROR;
+    /* OpenCL has no state between a working device and a lost one. */
+    if (rule->effect == EFFECT_DEVICE_LOST ||
+        (call->sticks && catalog_calls[call->id].api == API_OPENCL)) {
         __atomic_or_fetch(&lost, struck, __ATOMIC_RELAXED);
         for (size_t i = 0; i < CALL_COUNT; i++)
             __atomic_store_n(&fault_watched[i], true, __ATOMIC_RELAXED);
@@ -153,7 +158,7 @@ int fault_consult(struct call *call, device_set devices, uint64_t bytes)
     return error;
 }
 
-int fault_take_deferred(device_set devices)
+int fault_take_deferred(const struct call *call, device_set devices)
 {
     int error = 0;
 
@@ -161,7 +166,8 @@ int fault_take_deferred(device_set devices)
         return 0;
     process_lock();
     FOR_EACH_DEVICE (device, devices) {
-        if (error || !deferred_errors[device])
+        if (error || !deferred_errors[device] ||
+            !catalog_share_errors(deferred_apis[device], catalog_calls[call->id].api))
             continue;
         error = deferred_errors[device];
         FOR_EACH_DEVICE (sharer, deferred_on[device])

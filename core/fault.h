@@ -17,7 +17,7 @@ static inline int fault_gate(struct call *call, device_set devices, uint64_t byt
 }
 
 /* For a synchronisation: the error that a deferred fault left on one of these devices, or 0. */
-int fault_take_deferred(device_set devices);
+int fault_take_deferred(const struct call *call, device_set devices);
 
 bool fault_device_is_lost(device_set devices);
 

@@ -13,7 +13,8 @@
 static struct map incidents;
 
 /* Returns the entry only the first time, for its details. */
-static struct incident_entry *count(struct call *call, struct incident_identity identity)
+static struct incident_entry *count(struct call *call, struct incident_identity identity,
+                                    const char *note)
 {
     identity.site = call_site(call);
     uint64_t key = hash_bytes(0, &identity, sizeof identity);
@@ -28,6 +29,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
         return NULL;
     struct incident_entry *entry = ledger_at(id);
     entry->identity = identity;
+    entry->note = note ? ledger_add_text(note) : 0;
     entry->count = 1;
     entry->ordinal = call->ordinal;
     ledger_publish(id, ENTRY_INCIDENT);
@@ -35,7 +37,8 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     return entry;
 }
 
-void incident_misuse(struct call *call, enum misuse misuse, const struct object *object)
+static void count_misuse(struct call *call, enum misuse misuse, const struct object *object,
+                         const char *note)
 {
     struct incident_identity identity = {
         .type = INCIDENT_MISUSE, .detail = misuse, .kind = object ? object->kind : KIND_COUNT};
@@ -45,15 +48,22 @@ void incident_misuse(struct call *call, enum misuse misuse, const struct object 
         identity.created = object->created;
         identity.released = object->references ? (struct site){0} : object->released;
     }
-    struct incident_entry *entry = count(call, identity);
+    struct incident_entry *entry = count(call, identity, note);
     if (entry && is_known)
         entry->object = object->id;
 }
 
+void incident_misuse(struct call *call, enum misuse misuse, const struct object *object)
+{
+    count_misuse(call, misuse, object, NULL);
+}
+
 void incident_fault(struct call *call, size_t rule)
 {
-    count(call, (struct incident_identity){
-                    .type = INCIDENT_FAULT, .detail = (uint32_t)rule, .kind = KIND_COUNT});
+    count(call,
+          (struct incident_identity){
+              .type = INCIDENT_FAULT, .detail = (uint32_t)rule, .kind = KIND_COUNT},
+          NULL);
 }
 
 static int by_weight(const void *left, const void *right)
@@ -122,7 +132,8 @@ void incident_shortage(struct call *call, enum shortage shortage, enum kind kind
     struct incident_entry *entry = count(
         call,
         (struct incident_identity){
-            .type = INCIDENT_OUT_OF_MEMORY, .detail = shortage, .kind = kind, .device = device});
+            .type = INCIDENT_OUT_OF_MEMORY, .detail = shortage, .kind = kind, .device = device},
+        NULL);
 
     if (!entry)
         return;
@@ -139,14 +150,32 @@ void incident_forget(void)
 
 void incident_report_misuse(struct call *call, enum misuse misuse, const struct object *object)
 {
+    incident_explain_misuse(call, misuse, object, NULL);
+}
+
+void incident_explain_misuse(struct call *call, enum misuse misuse, const struct object *object,
+                             const char *note)
+{
     process_lock();
-    incident_misuse(call, misuse, object);
+    count_misuse(call, misuse, object, note);
     process_unlock();
 }
 
-void incident_report_unsupported(struct call *call)
+void incident_report_unsupported(struct call *call, const char *note)
 {
     process_lock();
-    count(call, (struct incident_identity){.type = INCIDENT_UNSUPPORTED, .kind = KIND_COUNT});
+    count(call, (struct incident_identity){.type = INCIDENT_UNSUPPORTED, .kind = KIND_COUNT}, note);
+    process_unlock();
+}
+
+void incident_report_fork(struct call *call, enum call_id starter, const struct kept_stack *started)
+{
+    process_lock();
+    count(call,
+          (struct incident_identity){.type = INCIDENT_MISUSE,
+                                     .detail = MISUSE_USE_AFTER_FORK,
+                                     .kind = KIND_COUNT,
+                                     .created = {stack_record_kept(started), starter}},
+          NULL);
     process_unlock();
 }

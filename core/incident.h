@@ -18,6 +18,12 @@ void incident_shortage(struct call *call, enum shortage shortage, enum kind kind
 
 void incident_forget(void);
 
-/* These two take the lock. */
+/* These take the lock. `note` says more, and may be NULL. */
 void incident_report_misuse(struct call *call, enum misuse misuse, const struct object *object);
-void incident_report_unsupported(struct call *call);
+void incident_explain_misuse(struct call *call, enum misuse misuse, const struct object *object,
+                             const char *note);
+void incident_report_unsupported(struct call *call, const char *note);
+
+/* A use after fork; `started` is where the parent process started the driver. */
+void incident_report_fork(struct call *call, enum call_id starter,
+                          const struct kept_stack *started);

@@ -108,13 +108,15 @@ struct stack_entry {
 
 struct object_entry {
     struct entry entry;
-    uint32_t kind;
+    uint16_t kind;
+    uint16_t swept_call; /* with `swept_stack`: the end of its context, which took it along */
     struct site created;
     uint64_t id, bytes, address;
     uint32_t references; /* the program's own */
     cell_id parent;      /* the object that this one holds */
     cell_id history;
     device_set devices, charged;
+    cell_id swept_stack;
 };
 
 /* A hold beyond an object's parent. */
@@ -157,6 +159,7 @@ struct incident_identity {
 struct incident_entry {
     struct entry entry;
     cell_id holders;
+    cell_id note; /* a text entry that says more */
     struct incident_identity identity;
     uint64_t count;
     uint64_t ordinal, object, bytes, used; /* of the first time */

@@ -17,6 +17,11 @@ struct hold {
 static uint64_t last_id;
 static unsigned id_epoch;
 
+static bool is_ours_to_count(const struct object *object)
+{
+    return !object->hidden && !object_is_inherited(object);
+}
+
 static struct object_entry *entry_of(const struct object *object)
 {
     return object->entry && !object_is_inherited(object) ? ledger_at(object->entry) : NULL;
@@ -46,7 +51,9 @@ static void count(const struct object *object, enum count_field event, int sign)
 
 static void adjust_budget(const struct object *object, int sign)
 {
-    budget_adjust_memory(object->charged, object->bytes, sign);
+    if (!is_ours_to_count(object))
+        return;
+    budget_adjust_memory(object->prepaid ? 0 : object->charged, object->bytes, sign);
     budget_adjust_objects(object->kind, object->devices, sign);
 }
 
@@ -78,7 +85,7 @@ static void record(struct object *object, enum count_field event)
     if (entry) {
         *entry = (struct object_entry){
             .entry = entry->entry,
-            .kind = object->kind,
+            .kind = (uint16_t)object->kind,
             .created = object->created,
             .id = object->id,
             .bytes = object->bytes,
@@ -121,8 +128,7 @@ static void revive(struct object *object)
 {
     if (object->accounted)
         return;
-    if (!object_is_inherited(object))
-        adjust_budget(object, 1);
+    adjust_budget(object, 1);
     account(object, COUNT_DESTROYED);
 }
 
@@ -138,7 +144,7 @@ static void account(struct object *object, enum count_field event)
         take_hold(object->parent);
     for (struct hold *hold = object->more_holds; hold; hold = hold->next)
         take_hold(hold->held);
-    if (!object_is_inherited(object))
+    if (is_ours_to_count(object))
         record(object, event);
     __atomic_store_n(&object->accounted, true, __ATOMIC_RELAXED);
 }
@@ -148,10 +154,9 @@ static void unaccount_if_unowned(struct object *object)
     if (object->references || object->holds || !object->accounted)
         return;
     __atomic_store_n(&object->accounted, false, __ATOMIC_RELAXED);
-    if (!object_is_inherited(object)) {
+    if (is_ours_to_count(object))
         erase(object);
-        adjust_budget(object, -1);
-    }
+    adjust_budget(object, -1);
     for (struct hold *hold = object->more_holds; hold; hold = hold->next) {
         hold->held->holds--;
         unaccount_if_unowned(hold->held);
@@ -174,42 +179,41 @@ static void unlock_and_finalise_if_free(struct object *object)
         object->type->finalise(object);
 }
 
-static int take_share(struct call *call, const struct object_plan *plan)
+static int take_share(struct call *call, const struct object *object)
 {
-    int result = budget_admit(call, plan->kind, plan->devices);
+    int result = object->hidden ? 0 : budget_admit(call, object->kind, object->devices);
 
-    if (result < 0)
+    if (result < 0 || object->hidden || object->prepaid)
         return result;
-    result = budget_charge(call, plan->kind, plan->charged, plan->bytes);
+    result = budget_charge(call, object->kind, object->charged, object->bytes);
     if (result < 0)
-        budget_adjust_objects(plan->kind, plan->devices, -1);
+        budget_adjust_objects(object->kind, object->devices, -1);
     return result;
 }
 
 void *object_reserve(struct call *call, const struct object_plan *plan, int *error)
 {
+    const struct object planned = {.type = plan->type,
+                                   .kind = plan->kind,
+                                   .parent = plan->parent,
+                                   .devices = plan->devices,
+                                   .charged = plan->charged,
+                                   .bytes = plan->bytes,
+                                   .epoch = process.epoch,
+                                   .hidden = plan->hidden,
+                                   .prepaid = plan->prepaid};
     struct object *object = NULL;
 
     process_lock();
-    int result = take_share(call, plan);
+    int result = take_share(call, &planned);
     if (result == 0)
         object = pool_take(&plan->type->pool);
     if (object) {
-        object->type = plan->type;
-        object->kind = plan->kind;
-        object->parent = plan->parent;
-        object->devices = plan->devices;
-        object->charged = plan->charged;
-        object->bytes = plan->bytes;
-        object->epoch = process.epoch;
+        *object = planned;
         if (object->parent)
             object->parent->pins++;
     } else if (result == 0) {
-        adjust_budget(&(struct object){.kind = plan->kind,
-                                       .devices = plan->devices,
-                                       .charged = plan->charged,
-                                       .bytes = plan->bytes},
-                      -1);
+        adjust_budget(&planned, -1);
         result = -ENOMEM;
     }
     process_unlock();
@@ -236,7 +240,7 @@ void object_publish(struct call *call, struct object *object)
         id_epoch = process.epoch;
         last_id = 0;
     }
-    object->id = ++last_id;
+    object->id = object->hidden ? 0 : ++last_id;
     object->created = call_site(call);
     object->references = 1;
     object->link.self = object;
@@ -318,6 +322,24 @@ int object_release(struct call *call, struct object *object, bool refused)
     }
     unlock_and_finalise_if_free(object);
     return result;
+}
+
+void object_sweep(struct call *call, struct object *object)
+{
+    process_lock();
+    struct object_entry *entry = entry_of(object);
+    object->released = call_site(call);
+    if (entry) {
+        entry->swept_call = (uint16_t)call->id;
+        entry->swept_stack = object->released.stack;
+        entry->charged = 0;
+    }
+    if (object->accounted)
+        adjust_budget(object, -1);
+    object->references = object->excused = object->entry = 0;
+    object->hidden = true;
+    unaccount_if_unowned(object);
+    unlock_and_finalise_if_free(object);
 }
 
 void object_pin(struct object *object)

@@ -34,7 +34,7 @@ struct object {
     uint32_t epoch;
     device_set devices, charged;
     enum kind kind;
-    bool accounted, finalised;
+    bool accounted, finalised, hidden, prepaid;
 };
 
 #define OBJECT_TYPE(type, finaliser) \
@@ -50,6 +50,8 @@ struct object_plan {
     device_set devices;
     device_set charged; /* those that pay for `bytes` at once */
     uint64_t bytes;
+    bool prepaid; /* the driver charges those devices itself, with budget_take */
+    bool hidden;  /* the driver's own, or a part of another: it has a handle, but no account */
 };
 
 /* Takes the object's share of the budget, and its memory. NULL, with `error` a negative errno from
@@ -91,6 +93,10 @@ static inline void *object_find(struct call *call, struct object_type *type, con
 /* These two return -EINVAL, and record the misuse, if the program has no right to. */
 int object_retain(struct call *call, struct object *object);
 int object_release(struct call *call, struct object *object, bool refused);
+
+/* Ends an object that goes with its context. It stays in the ledger, as a leak marked with this
+ * call. */
+void object_sweep(struct call *call, struct object *object);
 
 void object_pin(struct object *object);
 void object_unpin(struct object *object);

@@ -22,6 +22,7 @@ enum key {
     KEY_LIMITS,
     KEY_EXTENSIONS,
     KEY_OPENCL,
+    KEY_CUDA,
     PROFILE_KEY_COUNT,
     KEY_PROFILE = PROFILE_KEY_COUNT,
     KEY_COUNT,
@@ -29,8 +30,9 @@ enum key {
 };
 
 static const char *const key_names[ITEM_KEY_COUNT] = {
-    "name",      "vendor",     "type",   "version",    "driver_version", "memory",  "reserved",
-    "max_alloc", "allocation", "limits", "extensions", "opencl",         "profile", "count",
+    "name",       "vendor",   "type",      "version",    "driver_version",
+    "memory",     "reserved", "max_alloc", "allocation", "limits",
+    "extensions", "opencl",   "cuda",      "profile",    "count",
 };
 
 const char *const device_type_names[DEVICE_TYPE_COUNT] = {"gpu", "cpu", "accelerator"};
@@ -130,7 +132,8 @@ static int apply_keys(struct device_spec *spec, struct document *document, yaml_
         read_version(spec, document, values[KEY_VERSION]) < 0 ||
         read_max_alloc(spec, document, values[KEY_MAX_ALLOC]) < 0 ||
         read_limits(spec, document, values[KEY_LIMITS]) < 0 ||
-        read_attributes(spec, document, values[KEY_OPENCL]) < 0)
+        read_attributes(spec, document, values[KEY_OPENCL]) < 0 ||
+        profile_read_cuda(&spec->cuda, document, values[KEY_CUDA]) < 0)
         return -EINVAL;
 
     if (!spec->memory && values[KEY_MEMORY]) {
@@ -188,6 +191,8 @@ static int load(struct device_spec *spec, const char *name, const char *path,
     *spec = (struct device_spec){.max_alloc = NO_LIMIT, .max_alloc_share = 1};
     for (size_t kind = 0; kind < KIND_COUNT; kind++)
         spec->limits[kind] = NO_LIMIT;
+    for (size_t i = 0; i < CUDA_ATTRIBUTE_COUNT; i++)
+        spec->cuda.attributes[i] = catalog_cuda_attributes[i].usual;
     if (apply_shipped(spec, DEFAULT_PROFILE, problem) < 0)
         return -EINVAL;
     if (names_equal(name, DEFAULT_PROFILE))

@@ -14,6 +14,13 @@ enum allocation { ALLOCATION_EAGER, ALLOCATION_LAZY, ALLOCATION_COUNT };
 extern const char *const device_type_names[DEVICE_TYPE_COUNT];
 extern const char *const allocation_names[ALLOCATION_COUNT];
 
+struct cuda_spec {
+    uint64_t page_size, pool_chunk; /* what allocations and pools are charged in */
+    uint64_t context_cost, first_context_cost;
+    bool any_architecture; /* loads code that was built for any card */
+    int32_t attributes[CUDA_ATTRIBUTE_COUNT];
+};
+
 struct device_spec {
     char description[128];
     char name[128], vendor[128], driver_version[64];
@@ -26,6 +33,7 @@ struct device_spec {
     uint64_t limits[KIND_COUNT];
     uint64_t attributes[ATTRIBUTE_COUNT];
     char extensions[1024];
+    struct cuda_spec cuda;
 };
 
 /* The files of scenarios/profiles, compiled in so that a driver needs no data folder. */
@@ -45,5 +53,7 @@ bool profile_is_file(const char *path);
 /* One item of a scenario's `devices`. `forced_profile`, if set, replaces the item's own. */
 int profile_read_item(struct device_spec *spec, uint64_t *count, struct document *document,
                       yaml_node_t *node, const char *forced_profile);
+
+int profile_read_cuda(struct cuda_spec *spec, struct document *document, const yaml_node_t *node);
 
 uint64_t device_max_alloc(const struct device_spec *spec);

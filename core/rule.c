@@ -36,7 +36,7 @@ static const char *const key_names[KEY_COUNT] = {
     "error", "effect", "device", "min_size", "from",        "process",
 };
 
-const char *const rule_effect_names[EFFECT_COUNT] = {"error", "deferred", "device-lost"};
+const char *const rule_effect_names[EFFECT_COUNT] = {"error", "deferred", "sticky", "device-lost"};
 
 static const struct rule blank_rule = {
     .times = UINT64_MAX, .seed = DEFAULT_SEED, .device = ANY_DEVICE};
@@ -72,49 +72,74 @@ static int set_call(struct rule *rule, const char *text, struct problem *problem
                      problem);
 }
 
-/* Returns the code, or 0 with the problem set. */
-static int find_error(const char *text, struct problem *problem)
+static bool covers_api(const struct rule *rule, enum api api)
 {
-    struct names errors = SOME_NAMES(catalog_errors, catalog_error_count);
-    char prefixed[128], *end;
+    for (size_t i = 0; i < CALL_COUNT; i++)
+        if (rule->covers[i] && catalog_calls[i].api == api)
+            return true;
+    return false;
+}
+
+/* A number, or a name without its prefix, means what it does in an API of the rule's calls. */
+static const struct error_info *find_error_of_calls(const struct rule *rule, const char *text)
+{
+    char *end;
     long number = strtol(text, &end, 10);
 
-    if (end != text && !*end) {
-        bool in_range = number > INT16_MIN && number < INT16_MAX;
-        if (in_range && catalog_error_name((int)number))
-            return (int)number;
-        problem_set(problem, "no error has the number %s", text);
-        if (in_range && catalog_error_name((int)-number))
-            problem_append(problem, "; did you mean %ld (%s)?", -number,
-                           catalog_error_name((int)-number));
-        return 0;
+    for (const struct error_info *error = catalog_errors;
+         error < catalog_errors + catalog_error_count; error++)
+        if ((end != text && !*end
+                 ? error->code == number
+                 : names_equal(error->name + strlen(catalog_error_prefixes[error->api]), text)) &&
+            covers_api(rule, error->api))
+            return error;
+    return NULL;
+}
+
+static const struct error_info *find_error(const struct rule *rule, const char *text,
+                                           struct problem *problem)
+{
+    const struct error_info *error = find_error_of_calls(rule, text);
+    char opposite[32];
+
+    if (error)
+        return error;
+    if (!strchr("-0123456789", *text)) {
+        int index =
+            names_choose(SOME_NAMES(catalog_errors, catalog_error_count), "error", text, problem);
+        return index < 0 ? NULL : &catalog_errors[index];
     }
-    snprintf(prefixed, sizeof prefixed, CATALOG_ERROR_PREFIX "%s", text);
-    int index = names_find(errors, prefixed);
-    if (index < 0)
-        index = names_choose(errors, "error", text, problem);
-    return index < 0 ? 0 : catalog_errors[index].code;
+    snprintf(opposite, sizeof opposite, "%s%s", *text == '-' ? "" : "-", text + (*text == '-'));
+    problem_set(problem, "no error of %s has the number %s", rule->call, text);
+    error = find_error_of_calls(rule, opposite);
+    if (error)
+        problem_append(problem, "; did you mean %d (%s)?", error->code, error->name);
+    return NULL;
 }
 
 /* A glob or a class narrows to the calls that may return the error. */
 static int set_error(struct rule *rule, const char *text, struct problem *problem)
 {
+    const struct error_info *error = find_error(rule, text, problem);
     int exact = names_find(NAMES(catalog_calls), rule->call);
     bool legal = false;
 
-    rule->error = find_error(text, problem);
-    if (!rule->error)
+    if (!error)
         return -EINVAL;
+    rule->error = error->code;
+    rule->error_api = error->api;
     for (enum call_id call = 0; call < CALL_COUNT; call++) {
-        rule->covers[call] &= catalog_error_is_legal(call, rule->error);
+        rule->covers[call] &= catalog_share_errors(catalog_calls[call].api, error->api) &&
+                              catalog_error_is_legal(call, error->code);
         legal |= rule->covers[call];
     }
     if (legal)
         return 0;
-    problem_set(problem, "%s may not return %s", rule->call, catalog_error_name(rule->error));
+    problem_set(problem, "%s may not return %s", rule->call, error->name);
     for (size_t i = 0; exact >= 0 && catalog_calls[exact].errors[i]; i++)
-        problem_append(problem, "%s%s", i ? ", " : "; its errors are ",
-                       catalog_error_name(catalog_calls[exact].errors[i]));
+        problem_append(
+            problem, "%s%s", i ? ", " : "; its errors are ",
+            catalog_error_name(catalog_calls[exact].api, catalog_calls[exact].errors[i]));
     return -EINVAL;
 }
 
@@ -288,8 +313,13 @@ int rule_error(const struct rule *rule, enum call_id call)
 {
     if (rule->error)
         return rule->error;
-    return rule->effect == EFFECT_DEVICE_LOST ? catalog_device_lost_error(call)
-                                              : catalog_default_error(call);
+    return rule->effect >= EFFECT_STICKY ? catalog_device_lost_error(call)
+                                         : catalog_default_error(call);
+}
+
+const char *rule_error_name(const struct rule *rule, enum call_id call)
+{
+    return catalog_error_name(catalog_calls[call].api, rule_error(rule, call));
 }
 
 struct rule_text rule_describe(const struct rule *rule)
@@ -305,7 +335,7 @@ struct rule_text rule_describe(const struct rule *rule)
     if (rule->trigger == TRIGGER_AFTER)
         fprintf(out, ":%" PRIu64 "+", rule->n + 1);
     if (rule->error)
-        fprintf(out, "=%s", catalog_error_name(rule->error));
+        fprintf(out, "=%s", catalog_error_name(rule->error_api, rule->error));
     if (rule->trigger == TRIGGER_EVERY)
         fprintf(out, ",every=%" PRIu64, rule->n);
     if (rule->trigger == TRIGGER_PROBABILITY)

@@ -6,7 +6,7 @@
 #include "core/document.h"
 
 enum trigger { TRIGGER_ALWAYS, TRIGGER_NTH, TRIGGER_AFTER, TRIGGER_EVERY, TRIGGER_PROBABILITY };
-enum effect { EFFECT_ERROR, EFFECT_DEFERRED, EFFECT_DEVICE_LOST, EFFECT_COUNT };
+enum effect { EFFECT_ERROR, EFFECT_DEFERRED, EFFECT_STICKY, EFFECT_DEVICE_LOST, EFFECT_COUNT };
 
 extern const char *const rule_effect_names[EFFECT_COUNT];
 
@@ -16,6 +16,7 @@ struct rule {
     char call[64]; /* a name, a glob or a class */
     bool covers[CALL_COUNT];
     int error; /* 0 for each call's default */
+    enum api error_api;
     enum effect effect;
 
     enum trigger trigger;
@@ -38,6 +39,7 @@ int rule_read(struct rule *rule, struct document *document, yaml_node_t *node, s
 bool rule_triggers(const struct rule *rule, uint64_t ordinal);
 
 int rule_error(const struct rule *rule, enum call_id call);
+const char *rule_error_name(const struct rule *rule, enum call_id call);
 
 struct rule_text {
     char text[1024];

@@ -20,7 +20,7 @@
 enum { MEMO_STACK = 1, MEMO_UNLOADABLE = 2, MEMO_SHIFT = 2 };
 
 struct walk {
-    const uintptr_t *first_slot;
+    const uintptr_t *first_slot; /* NULL to start at an interrupted instruction */
     size_t depth;
     struct {
         const uintptr_t *slot;
@@ -40,11 +40,12 @@ static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *targ
 {
     struct walk *walk = target;
     const uintptr_t *slot = (const uintptr_t *)_Unwind_GetCFA(context) - 1;
-    uintptr_t address = _Unwind_GetIP(context);
+    int interrupted = 0;
+    uintptr_t address = _Unwind_GetIPInfo(context, &interrupted) + (interrupted != 0);
 
     if (!address || walk->depth == MOST_WALKED)
         return _URC_END_OF_STACK;
-    if (walk->depth || slot >= walk->first_slot) {
+    if (walk->depth || (walk->first_slot ? slot >= walk->first_slot : interrupted)) {
         walk->steps[walk->depth].slot = slot;
         walk->steps[walk->depth++].address = address;
     }
@@ -129,20 +130,31 @@ static uint64_t recall(const uintptr_t *first_slot)
     return next;
 }
 
+/* Under the lock, and too large for a small thread's stack. */
+static struct walk last_walk;
+static struct trimmed last_stack;
+
+static void walk_from(const uintptr_t *first_slot)
+{
+    last_walk.first_slot = first_slot;
+    last_walk.depth = 0;
+    _Unwind_Backtrace(take_step, &last_walk);
+}
+
+static cell_id record_walk(void)
+{
+    last_stack.depth = last_stack.loader_frames = last_stack.unloadable = 0;
+    trim(&last_walk, &last_stack);
+    return intern(&last_stack);
+}
+
 __attribute__((noinline)) static cell_id unwind(const uintptr_t *first_slot)
 {
-    /* Under the lock, and too large for a small thread's stack. */
-    static struct walk walk;
-    static struct trimmed stack;
-
-    walk.first_slot = first_slot;
-    walk.depth = stack.depth = stack.loader_frames = stack.unloadable = 0;
-    _Unwind_Backtrace(take_step, &walk);
-    trim(&walk, &stack);
-    cell_id id = intern(&stack);
+    walk_from(first_slot);
+    cell_id id = record_walk();
     if (id)
-        learn(&walk,
-              (uint64_t)id << MEMO_SHIFT | MEMO_STACK | (stack.unloadable ? MEMO_UNLOADABLE : 0));
+        learn(&last_walk, (uint64_t)id << MEMO_SHIFT | MEMO_STACK |
+                              (last_stack.unloadable ? MEMO_UNLOADABLE : 0));
     return id;
 }
 
@@ -156,6 +168,29 @@ cell_id stack_capture(const void *frame)
         known = 0;
     }
     return known ? (cell_id)(known >> MEMO_SHIFT) : unwind(first_slot);
+}
+
+cell_id stack_capture_interrupted(void)
+{
+    if (modules_changed())
+        map_clear(&memo);
+    walk_from(NULL);
+    return record_walk();
+}
+
+void stack_keep(const void *frame, struct kept_stack *kept)
+{
+    walk_from((const uintptr_t *)frame - 1);
+    kept->depth = lesser(last_walk.depth, MAX_FRAMES);
+    for (size_t i = 0; i < kept->depth; i++)
+        kept->addresses[i] = last_walk.steps[i].address;
+}
+
+cell_id stack_record_kept(const struct kept_stack *kept)
+{
+    for (last_walk.depth = 0; last_walk.depth < kept->depth; last_walk.depth++)
+        last_walk.steps[last_walk.depth].address = kept->addresses[last_walk.depth];
+    return record_walk();
 }
 
 void stack_forget(void)

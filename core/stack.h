@@ -8,4 +8,16 @@
  * the program's own frame, and leaves out the loader and the C runtime's start-up. 0 on failure. */
 cell_id stack_capture(const void *frame);
 
+/* For the handler of a synchronous signal: the stack starts at the instruction that raised it. */
+cell_id stack_capture_interrupted(void);
+
+/* A stack for a ledger that does not exist yet, a forked child's. */
+struct kept_stack {
+    size_t depth;
+    uintptr_t addresses[MAX_FRAMES];
+};
+
+void stack_keep(const void *frame, struct kept_stack *kept);
+cell_id stack_record_kept(const struct kept_stack *kept);
+
 void stack_forget(void);

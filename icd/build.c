@@ -22,7 +22,7 @@ struct job {
 static cl_int need_compiler(struct call *call)
 {
     if (shutdown_has_begun()) {
-        incident_report_unsupported(call);
+        incident_report_unsupported(call, SHUTDOWN_NOTE);
         return CL_OUT_OF_RESOURCES;
     }
     cl_int error = icd_need_backend(call);

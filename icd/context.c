@@ -61,7 +61,7 @@ static cl_int check_properties(struct call *call, const cl_context_properties *p
         if (name == CL_CONTEXT_PLATFORM && value != (cl_context_properties)&the_platform)
             return CL_INVALID_PLATFORM;
         if (name >= CL_GL_CONTEXT_KHR && name <= CL_CGL_SHAREGROUP_KHR)
-            incident_report_unsupported(call);
+            incident_report_unsupported(call, "a context cannot be shared with a graphics API");
         if (name != CL_CONTEXT_PLATFORM && name != CL_CONTEXT_INTEROP_USER_SYNC)
             return CL_INVALID_PROPERTY;
     }

@@ -6,7 +6,7 @@
 /* A call that returns a handle sets its error through a pointer, and returns NULL. */
 static intptr_t refuse(struct call *call, size_t errcode_position, void *const *arguments)
 {
-    incident_report_unsupported(call);
+    incident_report_unsupported(call, NULL);
     if (!errcode_position)
         return CL_INVALID_OPERATION;
     cl_int *errcode_ret = arguments[errcode_position - 1];

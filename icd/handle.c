@@ -36,8 +36,8 @@ cl_int handle_notify(const struct object *object, const struct call *call, cl_in
     char message[128];
 
     if (context && context->notify) {
-        snprintf(message, sizeof message, "%s error executing %s", catalog_error_name(error),
-                 catalog_calls[call->id].name);
+        snprintf(message, sizeof message, "%s error executing %s",
+                 catalog_error_name(API_OPENCL, error), catalog_calls[call->id].name);
         context->notify(message, NULL, 0, context->notify_data);
     }
     return error;

@@ -111,18 +111,12 @@ static uint64_t slice_count(const cl_image_desc *description)
     return description->image_type == CL_MEM_OBJECT_IMAGE3D ? description->image_depth : 1;
 }
 
-static uint64_t multiply(uint64_t a, uint64_t b)
-{
-    uint64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
-}
-
 static uint64_t packed_bytes(const cl_image_format *format, const cl_image_desc *description)
 {
     if (!description)
         return 0;
-    return multiply(multiply(pixel_size(format), description->image_width),
-                    multiply(row_count(description), slice_count(description)));
+    return product(product(pixel_size(format), description->image_width),
+                   product(row_count(description), slice_count(description)));
 }
 
 uint64_t image_region_bytes(cl_mem handle, const size_t *region)
@@ -130,7 +124,7 @@ uint64_t image_region_bytes(cl_mem handle, const size_t *region)
     if (!region || !pool_contains(&mems.objects.pool, handle) ||
         !object_is_usable(&handle->object) || !handle->image)
         return 0;
-    return multiply(multiply(handle->image->pixel_size, region[0]), multiply(region[1], region[2]));
+    return product(product(handle->image->pixel_size, region[0]), product(region[1], region[2]));
 }
 
 bool image_fits_device(const cl_image_desc *description, cl_device_id device)
@@ -195,7 +189,7 @@ static cl_int lay_out(const struct call *call, const struct request *request, st
     bool has_slices = is_array(type) || type == CL_MEM_OBJECT_IMAGE3D;
     size_t pixel = pixel_size(request->format), packed_row = pixel * given->image_width;
     size_t row = given->image_row_pitch ? given->image_row_pitch : packed_row;
-    uint64_t packed_slice = multiply(row, row_count(given));
+    uint64_t packed_slice = product(row, row_count(given));
     uint64_t slice =
         has_slices && given->image_slice_pitch ? given->image_slice_pitch : packed_slice;
 
@@ -203,7 +197,7 @@ static cl_int lay_out(const struct call *call, const struct request *request, st
         (given->image_row_pitch || (has_slices && given->image_slice_pitch)))
         return bad_shape(call);
     if (!pixel || !row || row < packed_row || row % pixel || slice < packed_slice || slice % row ||
-        multiply(slice, slice_count(given)) > SIZE_MAX / 2)
+        product(slice, slice_count(given)) > SIZE_MAX / 2)
         return bad_shape(call);
     *image =
         (struct image){.format = *request->format,

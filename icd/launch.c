@@ -93,7 +93,7 @@ static void run(struct command *command, cl_kernel kernel, const struct grid *gr
     cl_kernel target = kernel->backends[command->queue->device->index];
 
     if (shutdown_has_begun() && !kernel->has_run) { /* pocl compiles at the first launch */
-        incident_report_unsupported(&command->call);
+        incident_report_unsupported(&command->call, SHUTDOWN_NOTE);
         command->error = CL_OUT_OF_RESOURCES;
     }
     if (!command_ready(command))

@@ -66,8 +66,12 @@ cl_mem mem_reserve(struct call *call, cl_context context, enum kind kind, uint64
     if (*error)
         return NULL;
     return handle_reserve(call,
-                          &(struct object_plan){&mems.objects, kind, &context->object,
-                                                context->object.devices, context->eager, bytes},
+                          &(struct object_plan){.type = &mems.objects,
+                                                .kind = kind,
+                                                .parent = &context->object,
+                                                .devices = context->object.devices,
+                                                .charged = context->eager,
+                                                .bytes = bytes},
                           error);
 }
 

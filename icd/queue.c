@@ -203,7 +203,7 @@ cl_int icd_clFlush(cl_command_queue queue)
 cl_int queue_synchronised(const struct object *object, const struct call *call, device_set devices)
 {
     callbacks_settle(false);
-    cl_int error = fault_take_deferred(devices);
+    cl_int error = fault_take_deferred(call, devices);
     return error ? handle_notify(object, call, error) : CL_SUCCESS;
 }
 

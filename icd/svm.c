@@ -110,11 +110,14 @@ void *icd_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl
     if (error || !are_valid(context, flags, size, alignment) ||
         !budget_allows_allocation(&call, KIND_CL_SVM, context->object.devices, size))
         return NULL;
-    struct svm *svm = handle_reserve(
-        &call,
-        &(struct object_plan){&svms.objects, KIND_CL_SVM, &context->object, context->object.devices,
-                              context->object.devices, size},
-        &error);
+    struct svm *svm = handle_reserve(&call,
+                                     &(struct object_plan){.type = &svms.objects,
+                                                           .kind = KIND_CL_SVM,
+                                                           .parent = &context->object,
+                                                           .devices = context->object.devices,
+                                                           .charged = context->object.devices,
+                                                           .bytes = size},
+                                     &error);
     if (!svm)
         return NULL;
     return handle_finish(&call, svm, map_storage(svm, size), NULL) ? (void *)svm->range.start

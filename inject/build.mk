@@ -1,3 +1,19 @@
 pkglib_LTLIBRARIES += libdecoygpu-inject.la
 libdecoygpu_inject_la_SOURCES = inject/inject.c core/ending.c
 libdecoygpu_inject_la_LDFLAGS = -module -avoid-version
+
+audit_sources = inject/audit.c inject/elf_symbols.c inject/patch.c
+audit_headers = inject/elf_symbols.h inject/freestanding.h inject/patch.h
+EXTRA_DIST += $(audit_sources) $(audit_headers)
+
+if WITH_CUDA
+private_DATA += .libs/libdecoygpu-audit.so
+CLEANFILES += .libs/libdecoygpu-audit.so
+
+# It has no libc, so the user's flags, which may ask for a sanitizer, don't apply.
+.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) api/cuda_driver_calls.h \
+		api/cuda_runtime_calls.h fakecuda/symbols.h
+	$(AM_V_CCLD)$(MKDIR_P) .libs && $(CC) -std=gnu11 -O2 -g $(WARNINGS) -D_GNU_SOURCE -I$(srcdir) \
+		-ffreestanding -fno-stack-protector -fvisibility=hidden -fPIC -shared -nostdlib -Wl,-z,defs \
+		-o $@ $(addprefix $(srcdir)/,$(audit_sources))
+endif

@@ -10,22 +10,15 @@ void incidents_add_rules(json_t *report, const struct setup *setup)
         json_t *entry = append_object(json_object_get(report, "faults"));
         int exact = names_find(NAMES(catalog_calls), rule->call);
         set_text(entry, "call", rule->call);
-        set_text(
-            entry, "error",
-            catalog_error_name(exact < 0 ? rule->error : rule_error(rule, (enum call_id)exact)));
+        set_text(entry, "error",
+                 exact < 0 ? catalog_error_name(rule->error_api, rule->error)
+                           : rule_error_name(rule, (enum call_id)exact));
         set_number(entry, "fired", 0);
         set_number(entry, "matched", 0);
         set_text(entry, "effect", rule_effect_names[rule->effect]);
         set_text(entry, "rule", rule_describe(rule).text);
         set_list(entry, "sites");
     }
-}
-
-static void set_site(json_t *entry, const char *key, struct reader *reader, struct site site)
-{
-    json_object_set_new(entry, key, site.stack ? json_object() : json_null());
-    if (site.stack)
-        site_describe(json_object_get(entry, key), reader, site);
 }
 
 static void describe_misuse(json_t *entry, struct reader *reader,
@@ -38,8 +31,8 @@ static void describe_misuse(json_t *entry, struct reader *reader,
              identity->kind < KIND_COUNT ? catalog_kinds[identity->kind].name : NULL);
     json_object_set_new(entry, "object",
                         incident->object ? number_value(incident->object) : json_null());
-    set_site(entry, "created", reader, identity->created);
-    set_site(entry, "released", reader, identity->released);
+    site_set(entry, "created", reader, identity->created);
+    site_set(entry, "released", reader, identity->released);
 }
 
 static void describe_holders(json_t *list, struct reader *reader, cell_id id)
@@ -80,7 +73,7 @@ static void describe_shortage(json_t *entry, struct reader *reader,
 static void describe_fault(json_t *entry, json_t *rule_entry, const struct rule *rule,
                            enum call_id call)
 {
-    set_text(entry, "error", catalog_error_name(rule_error(rule, call)));
+    set_text(entry, "error", rule_error_name(rule, call));
     if (!*get_text(rule_entry, "error"))
         set_text(rule_entry, "error", get_text(entry, "error"));
 }
@@ -117,6 +110,9 @@ static void add_incident(json_t *report, struct reader *reader,
     site_describe_process(entry, reader);
     set_number(entry, "ordinal", incident->ordinal);
     site_describe(entry, reader, identity->site);
+    if (incident->note)
+        set_text(entry, "note",
+                 ((const struct text_entry *)reader_at(reader, incident->note))->text);
     if (rule)
         describe_fault(entry, rule, &setup->rules[identity->detail], identity->site.call);
     else if (identity->type == INCIDENT_MISUSE)

@@ -46,6 +46,11 @@ static const struct object_entry *object_at(const struct graph *graph, cell_id i
     return reader_at(graph->reader, id);
 }
 
+static struct site sweep_of(const struct object_entry *object)
+{
+    return (struct site){object->swept_stack, object->swept_call};
+}
+
 static void add_link(struct graph *graph, cell_id holder, cell_id held)
 {
     if (!holder || !held)
@@ -90,7 +95,9 @@ static void group_objects(struct graph *graph)
         struct node *node = &graph->nodes[id];
         bool direct = object->references || !node->has_holder;
         uint64_t key =
-            hash_mix(site_key(graph->reader, object->created), object->kind * 2 + direct);
+            hash_mix(site_key(graph->reader, object->created), object->kind * 2U + direct);
+        if (object->swept_stack)
+            key = hash_mix(key, site_key(graph->reader, sweep_of(object)));
         node->group = (uint32_t)map_get(&index, key);
         if (!node->group) {
             must_hold(array_reserve(&graph->groups, &graph->group_room, graph->group_count + 1,
@@ -198,6 +205,7 @@ static void describe(json_t *entry, const struct graph *graph, const struct grou
     for (size_t i = 0; i < lesser(group->count, MOST_LISTED_OBJECTS); i++)
         describe_object(append_object(list), group->listed[i]);
     site_describe(entry, graph->reader, group->listed[0]->created);
+    site_set(entry, "swept", graph->reader, sweep_of(group->listed[0]));
 
     describe_history(set_list(entry, "history"), graph->reader,
                      group->with_history ? group->with_history->history : 0);

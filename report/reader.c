@@ -61,7 +61,7 @@ static bool incident_is_sound(const struct reader *reader, const struct incident
            identity->detail < details[identity->type] && identity->device < setup->device_count &&
            identity->kind < KIND_COUNT + (uint32_t)(identity->type != INCIDENT_OUT_OF_MEMORY) &&
            is_site(reader, identity->site) && is_site(reader, identity->created) &&
-           is_site(reader, identity->released) &&
+           is_site(reader, identity->released) && is_optional(reader, incident->note, ENTRY_TEXT) &&
            is_optional(reader, incident->holders, ENTRY_HOLDERS);
 }
 
@@ -94,6 +94,7 @@ static bool entry_is_sound(const struct reader *reader, cell_id id, const struct
         return stack_is_sound(reader, entry, size);
     case ENTRY_OBJECT:
         return object->kind < KIND_COUNT && is_site(reader, object->created) &&
+               is_site(reader, (struct site){object->swept_stack, object->swept_call}) &&
                is_optional(reader, object->parent, ENTRY_OBJECT) &&
                is_optional(reader, object->history, ENTRY_HISTORY);
     case ENTRY_HOLD:

@@ -107,6 +107,8 @@ static void render_objects(json_t *report, json_t *leak)
     render_process(report, leak);
     render_addresses(leak);
     render_site("created by", leak, MOST_FRAMES);
+    render_site("never released, but swept away by", json_object_get(leak, "swept"),
+                MOST_SIDE_FRAMES);
     render_history(json_object_get(leak, "history"));
 }
 
@@ -123,6 +125,12 @@ static void render_abandoned(json_t *report, json_t *leak)
     render_objects(report, leak);
 }
 
+static void render_note(json_t *entry)
+{
+    if (*get_text(entry, "note"))
+        print("  %s\n", get_text(entry, "note"));
+}
+
 static void render_misuse(json_t *report, json_t *misuse)
 {
     heading(RED, "MISUSE");
@@ -130,9 +138,14 @@ static void render_misuse(json_t *report, json_t *misuse)
           get_text(misuse, "kind"));
     render_repeats(misuse);
     render_process(report, misuse);
-    render_site("in", misuse, MOST_FRAMES);
+    render_note(misuse);
+    if (strcmp(get_text(misuse, "type"), "host-access") == 0)
+        print_stack(json_object_get(misuse, "stack"), 4, MOST_FRAMES);
+    else
+        render_site("in", misuse, MOST_FRAMES);
     render_site("released by", json_object_get(misuse, "released"), MOST_SIDE_FRAMES);
-    render_site("created by", json_object_get(misuse, "created"), MOST_SIDE_FRAMES);
+    render_site(*get_text(misuse, "kind") ? "created by" : "the parent had started the driver with",
+                json_object_get(misuse, "created"), MOST_SIDE_FRAMES);
 }
 
 static void render_unsupported(json_t *report, json_t *call)
@@ -141,6 +154,7 @@ static void render_unsupported(json_t *report, json_t *call)
     print("decoygpu cannot do what this call asks");
     render_repeats(call);
     render_process(report, call);
+    render_note(call);
     render_site("in", call, MOST_FRAMES);
 }
 

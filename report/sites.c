@@ -1,5 +1,6 @@
 #include "report/sites.h"
 
+#include "report/demangle.h"
 #include "report/symbols.h"
 
 #include <stdlib.h>
@@ -11,6 +12,15 @@ struct named_stack {
 };
 
 static struct map known; /* by key, for all ledgers */
+
+static bool is_wrapper(const json_t *frame)
+{
+    char *name = demangle_bare(get_text(frame, "function"));
+    bool wraps = catalog_is_wrapper(name);
+
+    free(name);
+    return wraps;
+}
 
 static json_t *name_frames(const struct reader *reader, cell_id id)
 {
@@ -26,6 +36,8 @@ static json_t *name_frames(const struct reader *reader, cell_id id)
             json_array_append_new(frames,
                                   json_pack("{snsnsnsn}", "function", "file", "line", "module"));
     }
+    while (json_array_size(frames) > 1 && is_wrapper(json_array_get(frames, 0)))
+        json_array_remove(frames, 0);
     return frames;
 }
 
@@ -72,6 +84,13 @@ void site_describe(json_t *entry, struct reader *reader, struct site site)
 {
     set_text(entry, "call", catalog_calls[site.call].name);
     json_object_set(entry, "stack", name_stack(reader, site.stack)->frames);
+}
+
+void site_set(json_t *entry, const char *key, struct reader *reader, struct site site)
+{
+    json_object_set_new(entry, key, site.stack ? json_object() : json_null());
+    if (site.stack)
+        site_describe(json_object_get(entry, key), reader, site);
 }
 
 void site_describe_process(json_t *entry, const struct reader *reader)

@@ -10,6 +10,9 @@ uint64_t site_key(struct reader *reader, struct site site);
 /* Sets "call" and "stack". */
 void site_describe(json_t *entry, struct reader *reader, struct site site);
 
+/* Sets a member to the site, or to null if there is none. */
+void site_set(json_t *entry, const char *key, struct reader *reader, struct site site);
+
 /* Sets "process" and "occurrence". */
 void site_describe_process(json_t *entry, const struct reader *reader);
 

@@ -55,3 +55,12 @@ device:
     printf_buffer_size: 1 MiB
     execution_capabilities: 0x3 # kernels and native kernels
     svm_capabilities: 0xb # coarse-grained and fine-grained buffers, atomics
+  cuda:
+    page_size: 1
+    pool_chunk: 1
+    context_cost: 0
+    first_context_cost: 0
+    any_architecture: true
+    multiprocessor_count: 16
+    clock_rate: 1000000 # kHz
+    ecc_enabled: 0

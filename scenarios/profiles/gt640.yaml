@@ -33,3 +33,11 @@ device:
     profiling_timer_resolution: 1000
     execution_capabilities: 0x1 # no native kernels
     svm_capabilities: 0
+  cuda:
+    page_size: 2 MiB
+    pool_chunk: 32 MiB
+    context_cost: 32 MiB
+    first_context_cost: 32 MiB
+    compute_capability_major: 3
+    multiprocessor_count: 2
+    clock_rate: 901000 # kHz

@@ -45,3 +45,12 @@ device:
     profiling_timer_resolution: 1000
     execution_capabilities: 0x1 # no native kernels
     svm_capabilities: 0x1 # coarse-grained buffers
+  cuda:
+    page_size: 2 MiB
+    pool_chunk: 32 MiB
+    context_cost: 548995072
+    first_context_cost: 552402944
+    any_architecture: false
+    multiprocessor_count: 132
+    clock_rate: 1980000 # kHz
+    ecc_enabled: 1

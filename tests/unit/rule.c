@@ -83,5 +83,5 @@ TEST_EACH(every_default_error_is_legal_and_has_a_name, CALL_COUNT)
     ck_assert_int_eq(error != 0, catalog_calls[call].errors[0] != 0);
     ck_assert(!error || catalog_error_is_legal(call, error));
     for (const int *legal = catalog_calls[call].errors; *legal; legal++)
-        ck_assert_ptr_nonnull(catalog_error_name(*legal));
+        ck_assert_ptr_nonnull(catalog_error_name(catalog_calls[call].api, *legal));
 }

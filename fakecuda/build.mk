@@ -1,0 +1,50 @@
+if WITH_CUDA
+cuda_sources = \
+	fakecuda/abi.h fakecuda/entry.c fakecuda/entry.h fakecuda/error_text.c fakecuda/symbols.h \
+	fakecuda/driver/addresses.c fakecuda/driver/addresses.h fakecuda/driver/array.c \
+	fakecuda/driver/array.h fakecuda/driver/attributes.c fakecuda/driver/attributes.h \
+	fakecuda/driver/capture.c fakecuda/driver/capture.h fakecuda/driver/context.c \
+	fakecuda/driver/context.h fakecuda/driver/context_settings.c fakecuda/driver/device.c \
+	fakecuda/driver/device.h fakecuda/driver/device_queries.c fakecuda/driver/event.c \
+	fakecuda/driver/event.h fakecuda/driver/function.c fakecuda/driver/function.h \
+	fakecuda/driver/graph.c fakecuda/driver/graph.h fakecuda/driver/graph_edges.c \
+	fakecuda/driver/graph_launch.c fakecuda/driver/graph_launch.h \
+	fakecuda/driver/graph_nodes.c fakecuda/driver/graph_nodes.h fakecuda/driver/host_access.c \
+	fakecuda/driver/host_access.h fakecuda/driver/host_memory.c fakecuda/driver/identity.c \
+	fakecuda/driver/identity.h fakecuda/driver/launch.c fakecuda/driver/launch.h \
+	fakecuda/driver/link.c fakecuda/driver/lookup.c fakecuda/driver/managed.c \
+	fakecuda/driver/memory.c fakecuda/driver/memory.h fakecuda/driver/module.c \
+	fakecuda/driver/module.h fakecuda/driver/occupancy.c fakecuda/driver/operation.c \
+	fakecuda/driver/operation.h fakecuda/driver/pointer.c fakecuda/driver/pool.c \
+	fakecuda/driver/pool.h fakecuda/driver/region.c fakecuda/driver/region.h \
+	fakecuda/driver/schedule.c fakecuda/driver/schedule.h fakecuda/driver/stream.c \
+	fakecuda/driver/stream.h fakecuda/driver/texture.c fakecuda/driver/texture.h \
+	fakecuda/driver/transfer.c fakecuda/driver/transfer.h fakecuda/driver/transfer_calls.c \
+	fakecuda/driver/user_object.c fakecuda/driver/user_object.h fakecuda/driver/variables.c \
+	fakecuda/driver/variables.h fakecuda/driver/virtual.c fakecuda/driver/virtual.h \
+	fakecuda/image/cubin.c fakecuda/image/fat.c fakecuda/image/formats.h \
+	fakecuda/image/image.c fakecuda/image/image.h fakecuda/ptx/lexer.c fakecuda/ptx/lexer.h \
+	fakecuda/ptx/outline.c fakecuda/runtime/abi.h fakecuda/runtime/array.c \
+	fakecuda/runtime/copy.c fakecuda/runtime/copy.h fakecuda/runtime/memory.c \
+	fakecuda/runtime/properties.c fakecuda/runtime/registry.c fakecuda/runtime/registry.h \
+	fakecuda/runtime/state.c fakecuda/runtime/state.h fakecuda/nvml/abi.h fakecuda/nvml/nvml.c \
+	fakecuda/nvml/nvml.h fakecuda/gate.S
+
+# These have NVIDIA's names, which libtool cannot give them. They are installed in our private folder.
+cuda_libraries = .libs/libcuda.so.1 .libs/libcudart.so.12 .libs/libcudart.so.13 \
+	.libs/libnvidia-ml.so.1
+private_DATA += $(cuda_libraries)
+CLEANFILES += $(cuda_libraries)
+
+$(cuda_libraries): fakecuda/exports.S fakecuda/symbols.h api/cuda_driver_calls.h \
+		api/cuda_runtime_calls.h api/nvml_calls.h libdecoygpu.la
+	$(AM_V_CCLD)case $(@F) in \
+	libcuda.*) own=-DLIBRARY=DRIVER ;; \
+	libcudart.*) own="-DLIBRARY=RUNTIME -DVERSION=$(subst .,,$(suffix $@)) -Wl,--default-symver" ;; \
+	*) own=-DLIBRARY=NVML ;; \
+	esac; \
+	$(CC) -I$(srcdir) $$own -shared -nostdlib -Wl,-soname,$(@F) -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' \
+		-o $@ $(srcdir)/fakecuda/exports.S .libs/libdecoygpu.so
+endif
+
+EXTRA_DIST += fakecuda/exports.S

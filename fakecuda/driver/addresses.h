@@ -1,0 +1,17 @@
+/* Chooses CUDA's addresses, the same in each run. They only ever rise, until a window is used up,
+ * so that a stale pointer does not meet a new allocation. The host has nothing mapped at device
+ * addresses, and so faults there as it does with a real card. */
+#pragma once
+
+#include "core/ranges.h"
+#include "fakecuda/abi.h"
+
+enum window { WINDOW_DEVICE, WINDOW_HOST };
+
+/* Sets and claims `range->start` for `range->size` bytes. False if nothing is left. */
+bool addresses_claim(enum window window, struct range *range, size_t alignment);
+void addresses_give(const struct range *range);
+bool addresses_are_claimed(address start);
+
+/* Whether the address lies where only we hand out memory. Async-signal-safe. */
+bool addresses_are_ours(address start);

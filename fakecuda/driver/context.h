@@ -1,0 +1,69 @@
+/* Contexts, each thread's stack of them, and the objects that end when their context does. */
+#pragma once
+
+#include "fakecuda/driver/device.h"
+
+#define CONTEXT_LIMIT_COUNT 7
+#define CONTEXT_MAP_HOST 8U
+#define GREATEST_PRIORITY (-5)
+
+/* Starts every object that belongs to a context. */
+struct owned {
+    struct object object;
+    struct context *context; /* NULL if it has none, or no longer */
+    struct owned *next, **link;
+};
+
+struct context {
+    struct object object; /* hidden for a primary context */
+    struct device *device;
+    bool active;
+    uint64_t id, cost;
+    unsigned flags;
+    int sticky_error;
+    struct owned *owned;
+    struct page *pages;
+    struct stream *legacy_stream;
+    device_set peers;
+    size_t limits[CONTEXT_LIMIT_COUNT];
+    int cache_config, bank_config;
+};
+
+/* The top of this thread's stack, or NULL. It may have been destroyed. */
+struct context *context_current(void);
+void context_make_current(struct context *context);
+
+/* Whether a context, which may be NULL, can take work. */
+int context_check(const struct context *context);
+
+/* Checks a handle; NULL stands for the current context. */
+int context_find(struct context *handle, struct context **context);
+
+static inline device_set context_devices(const struct context *context)
+{
+    return DEVICE_BIT(context->device->index);
+}
+
+bool context_is_spoilt_by(int error);
+
+/* Makes the error stay, if it is of the kind that does or if `always`. */
+void context_note_error(struct context *context, int error, bool always);
+
+/* For the end of any wait: the error that earlier work left, or 0. */
+int context_synchronised(struct context *context);
+
+bool context_flags_are_valid(unsigned flags);
+
+/* NULL if memory runs out. */
+struct context *context_primary(struct device *device);
+int context_activate(struct context *context);
+int cu_primary_reset(int ordinal);
+
+/* Reserves an object of this context, on its device. NULL if a limit or the host refuses. */
+void *context_reserve_object(struct context *context, struct object_plan plan);
+
+/* For a finaliser. */
+void context_disown(struct owned *owned);
+
+/* The program's release of such an object, which a sticky error refuses. */
+int context_release(struct owned *owned);

@@ -1,0 +1,142 @@
+#include "fakecuda/driver/event.h"
+
+#include "fakecuda/driver/capture.h"
+
+#include <stdlib.h>
+
+enum { UNTIMED = 2, INTERPROCESS = 4, ALL_FLAGS = 7 };
+enum { EXTERNAL = 1 };
+
+static void finalise(struct object *object)
+{
+    struct event *event = (struct event *)object;
+
+    context_disown(&event->owned);
+    free(event->tails.items);
+    object_retire(object);
+}
+
+static struct object_type event_type = OBJECT_TYPE(struct event, finalise);
+
+struct event *cuda_event_find(const struct event *handle)
+{
+    return entry_find(&event_type, handle);
+}
+
+void event_stamp(struct event *event, ticket work, uint64_t time_ns)
+{
+    event->work = work;
+    event->time_ns = time_ns;
+    event->capture_id = 0;
+}
+
+int cu_event_create(struct event **result, unsigned flags)
+{
+    if (!result || flags > ALL_FLAGS || (flags & (INTERPROCESS | UNTIMED)) == INTERPROCESS)
+        return CUDA_ERROR_INVALID_VALUE;
+    struct event *event = context_reserve_object(
+        context_current(), (struct object_plan){.type = &event_type, .kind = KIND_CUDA_EVENT});
+    if (!event)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    event->flags = flags;
+    entry_publish(&event->owned.object);
+    return REPLY(result, event);
+}
+
+int rt_event_create(struct event **result)
+{
+    return cu_event_create(result, 0);
+}
+
+int cu_event_destroy(struct event *event)
+{
+    return cuda_event_find(event) ? context_release(&event->owned) : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static int find_both(const struct event *event, struct stream *handle, unsigned flags,
+                     struct stream **stream)
+{
+    int error = flags > EXTERNAL         ? CUDA_ERROR_INVALID_VALUE
+                : cuda_event_find(event) ? stream_find(handle, stream)
+                                         : CUDA_ERROR_INVALID_HANDLE;
+
+    return !error && flags && !(*stream)->capture ? CUDA_ERROR_ILLEGAL_STATE : error;
+}
+
+int cu_event_record_with_flags(struct event *event, struct stream *handle, unsigned flags)
+{
+    struct stream *stream;
+    int error = find_both(event, handle, flags, &stream);
+
+    if (error || event->owned.context != stream->owned.context)
+        return error ? error : CUDA_ERROR_INVALID_HANDLE;
+    if (stream->capture && !flags)
+        return capture_record(stream, event);
+    return stream_submit(stream, &(struct operation){.type = OPERATION_RECORD, .event = event});
+}
+
+int cu_event_record(struct event *event, struct stream *handle)
+{
+    return cu_event_record_with_flags(event, handle, 0);
+}
+
+int cu_stream_wait(struct stream *handle, struct event *event, unsigned flags)
+{
+    struct stream *stream;
+    int error = find_both(event, handle, flags, &stream);
+
+    if (error)
+        return error;
+    if (!flags && (stream->capture || event->capture_id))
+        return capture_wait(stream, event);
+    return stream_submit(stream, &(struct operation){.type = OPERATION_WAIT, .event = event});
+}
+
+static int check_outside_capture(const struct event *event)
+{
+    if (!cuda_event_find(event))
+        return CUDA_ERROR_INVALID_HANDLE;
+    return event->capture_id ? capture_forbid_event(event) : context_check(event->owned.context);
+}
+
+static int synchronise(struct event *event, bool wait)
+{
+    int error = check_outside_capture(event);
+
+    if (!error)
+        error = capture_forbid_unsafe();
+    if (error)
+        return error;
+    struct context *context = event->owned.context;
+    if (wait)
+        schedule_wait_for(event->work);
+    else if (!schedule_is_done(event->work))
+        return CUDA_ERROR_NOT_READY;
+    return context_synchronised(context);
+}
+
+int cu_event_synchronise(struct event *event)
+{
+    return synchronise(event, true);
+}
+
+int cu_event_query(struct event *event)
+{
+    return synchronise(event, false);
+}
+
+int cu_event_elapsed(float *milliseconds, struct event *start, struct event *end)
+{
+    int error = check_outside_capture(start);
+
+    if (!error)
+        error = check_outside_capture(end);
+    if (error)
+        return error;
+    if (!start->time_ns || !end->time_ns || (start->flags | end->flags) & UNTIMED ||
+        start->owned.context != end->owned.context)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (!schedule_is_done(start->work) || !schedule_is_done(end->work))
+        return CUDA_ERROR_NOT_READY;
+    return REPLY(milliseconds, (float)((double)(int64_t)(end->time_ns - start->time_ns) / 1e6));
+}

@@ -1,0 +1,228 @@
+#include "fakecuda/driver/graph_launch.h"
+
+#include "core/array.h"
+#include "fakecuda/driver/capture.h"
+#include "fakecuda/driver/memory.h"
+#include "fakecuda/driver/pool.h"
+#include "fakecuda/driver/user_object.h"
+
+enum { FREE_ON_LAUNCH = 1, ALL_FLAGS = 15 };
+enum { INSTANTIATED, NOT_INSTANTIATED };
+enum { UPDATED, SHAPE_CHANGED = 2, TYPE_CHANGED };
+
+static bool is_next(const struct node *node)
+{
+    for (size_t i = 0; i < node->dependencies.count; i++)
+        if (!node->dependencies.items[i]->marked)
+            return false;
+    return !node->marked;
+}
+
+/* Fails for a cycle. */
+static int put_in_order(struct graph *graph)
+{
+    struct node_list *order = &graph->order;
+
+    if (!array_reserve(&order->items, &order->room, graph->nodes.count, sizeof(struct node *)))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    for (size_t before = SIZE_MAX; order->count < graph->nodes.count;) {
+        if (before == order->count)
+            return CUDA_ERROR_INVALID_VALUE;
+        before = order->count;
+        for (size_t i = 0; i < graph->nodes.count; i++) {
+            struct node *node = graph->nodes.items[i];
+            if (!is_next(node))
+                continue;
+            int error =
+                node->operation.type == OPERATION_GRAPH ? put_in_order(node->operation.graph) : 0;
+            if (error)
+                return error;
+            node->marked = true;
+            order->items[order->count++] = node;
+        }
+    }
+    return 0;
+}
+
+int cu_graph_instantiate_with_flags(struct graph **result, struct graph *graph, uint64_t flags)
+{
+    struct graph *executable;
+
+    if (!result || !graph_find(graph) || flags > ALL_FLAGS)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (graph->executable && graph->executable->object.accounted && graph_has_memory_nodes(graph))
+        return CUDA_ERROR_NOT_SUPPORTED; /* both would use the same addresses */
+    int error = graph_copy(&executable, graph, KIND_CUDA_GRAPH_EXEC, false);
+    if (error)
+        return error;
+    error = put_in_order(executable);
+    if (error) {
+        object_discard(&executable->object);
+        return error;
+    }
+    executable->flags = flags;
+    graph->executable = executable;
+    entry_publish(&executable->object);
+    return REPLY(result, executable);
+}
+
+int cu_graph_instantiate(struct graph **result, struct graph *graph, struct node **failed_node,
+                         char *log, size_t log_size)
+{
+    PUT(failed_node, NULL);
+    if (log && log_size)
+        *log = '\0';
+    return cu_graph_instantiate_with_flags(result, graph, 0);
+}
+
+int cu_graph_instantiate_with_parameters(struct graph **result, struct graph *graph,
+                                         struct instantiation *parameters)
+{
+    if (!parameters)
+        return CUDA_ERROR_INVALID_VALUE;
+    int error = cu_graph_instantiate_with_flags(result, graph, parameters->flags);
+    parameters->failed_node = NULL;
+    parameters->result = error ? NOT_INSTANTIATED : INSTANTIATED;
+    return error;
+}
+
+int cu_executable_flags(struct graph *executable, uint64_t *flags)
+{
+    return graph_find_executable(executable) ? REPLY(flags, executable->flags)
+                                             : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_executable_destroy(struct graph *executable)
+{
+    return graph_find_executable(executable) ? entry_release(&executable->object)
+                                             : CUDA_ERROR_INVALID_VALUE;
+}
+
+static int compare_shapes(const struct graph *copy, const struct graph *graph,
+                          struct node **differing)
+{
+    int result = copy->nodes.count == graph->nodes.count ? UPDATED : SHAPE_CHANGED;
+
+    for (size_t i = 0; !result && i < graph->nodes.count; i++) {
+        const struct node *old = copy->nodes.items[i], *new = *differing = graph->nodes.items[i];
+        if (old->operation.type != new->operation.type)
+            return TYPE_CHANGED;
+        if (old->dependencies.count != new->dependencies.count)
+            return SHAPE_CHANGED;
+        for (size_t j = 0; j < new->dependencies.count; j++)
+            if (old->dependencies.items[j]->position != new->dependencies.items[j]->position)
+                return SHAPE_CHANGED;
+        if (new->operation.type == OPERATION_GRAPH)
+            result = compare_shapes(old->operation.graph, new->operation.graph, differing);
+    }
+    return result;
+}
+
+int graph_update(struct graph *copy, const struct graph *graph, struct update_result *result)
+{
+    struct node *differing = NULL;
+    int error = 0, change = compare_shapes(copy, graph, &differing);
+
+    *result = (struct update_result){change, change ? differing : NULL, NULL};
+    if (change)
+        return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
+    for (size_t i = 0; !error && i < graph->nodes.count; i++) {
+        struct node *node = copy->nodes.items[i];
+        const struct operation *operation = &graph->nodes.items[i]->operation;
+        error = operation->type == OPERATION_GRAPH
+                    ? graph_update(node->operation.graph, operation->graph, result)
+                    : graph_set_operation(node, operation);
+    }
+    user_objects_let_go(copy);
+    return error ? error : user_objects_share(copy, graph);
+}
+
+int cu_executable_update_v2(struct graph *executable, struct graph *graph,
+                            struct update_result *result)
+{
+    return graph_find_executable(executable) && graph_find(graph) && result
+               ? graph_update(executable, graph, result)
+               : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_executable_update(struct graph *executable, struct graph *graph, struct node **node,
+                         int *outcome)
+{
+    struct update_result result = {0};
+    int error = cu_executable_update_v2(executable, graph, &result);
+
+    PUT(node, result.node);
+    PUT(outcome, result.result);
+    return error;
+}
+
+/* What the last launch allocated must be gone before this one allocates at the same addresses. */
+static int clear_addresses(const struct graph *executable, struct stream *stream)
+{
+    for (size_t i = 0; i < executable->nodes.count; i++) {
+        const struct operation *operation = &executable->nodes.items[i]->operation;
+        if (operation->type != OPERATION_ALLOCATE || !region_at(operation->allocation.start))
+            continue;
+        schedule_wait_for_context(stream->owned.context);
+        struct region *region = region_live_at(operation->allocation.start);
+        if (region && !(executable->flags & FREE_ON_LAUNCH) && region->owned.object.accounted)
+            return CUDA_ERROR_INVALID_VALUE;
+        if (region)
+            region_release(region);
+    }
+    return 0;
+}
+
+static int issue(const struct graph *graph, struct stream *stream)
+{
+    int error = 0;
+
+    for (size_t i = 0; !error && i < graph->order.count; i++) {
+        const struct operation *operation = &graph->order.items[i]->operation;
+        const struct allocation_parameters *memory = &operation->allocation;
+        if (operation->type == OPERATION_GRAPH) {
+            error = issue(operation->graph, stream);
+        } else if (operation->type == OPERATION_ALLOCATE) {
+            error = pool_allocate_for_graph(device_at(memory->pool.location.id), memory->start,
+                                            memory->size);
+        } else if (operation->type == OPERATION_FREE) {
+            struct region *region = region_to_free(memory->start, KIND_BIT(KIND_CUDA_POOL_MEMORY));
+            error = region ? pool_free_in_order(stream, region) : CUDA_ERROR_INVALID_VALUE;
+        } else if (!graph->order.items[i]->disabled) {
+            error = stream_issue(stream, operation);
+        }
+    }
+    return error;
+}
+
+int cu_executable_launch(struct graph *executable, struct stream *handle)
+{
+    struct stream *stream;
+    int error =
+        graph_find_executable(executable) ? stream_find(handle, &stream) : CUDA_ERROR_INVALID_VALUE;
+
+    if (!error)
+        error = stream->capture ? capture_forbid(stream) : capture_forbid_implicit(stream);
+    if (!error)
+        error = clear_addresses(executable, stream);
+    if (error)
+        return error;
+    error = issue(executable, stream);
+    /* A failed launch leaves no allocation behind. */
+    for (size_t i = 0; error && i < executable->nodes.count; i++) {
+        const struct operation *operation = &executable->nodes.items[i]->operation;
+        struct region *region = operation->type == OPERATION_ALLOCATE
+                                    ? region_live_at(operation->allocation.start)
+                                    : NULL;
+        if (region)
+            pool_free_in_order(stream, region);
+    }
+    user_objects_keep(executable, stream);
+    return error;
+}
+
+int cu_executable_upload(struct graph *executable, struct stream *handle)
+{
+    return graph_find_executable(executable) ? stream_find(handle, &handle)
+                                             : CUDA_ERROR_INVALID_VALUE;
+}

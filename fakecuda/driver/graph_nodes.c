@@ -1,0 +1,278 @@
+#include "fakecuda/driver/graph_nodes.h"
+
+#include "fakecuda/driver/addresses.h"
+#include "fakecuda/driver/attributes.h"
+#include "fakecuda/driver/event.h"
+#include "fakecuda/driver/graph_launch.h"
+#include "fakecuda/driver/launch.h"
+#include "fakecuda/driver/region.h"
+#include "fakecuda/runtime/copy.h"
+
+#include <string.h>
+
+#define COPY_NODE_HEADER 16
+
+struct request {
+    enum operation_type type;
+    void *parameters;
+    bool is_runtime_copy, has_kernel_handle;
+};
+
+static struct request typed_request(void *parameters)
+{
+    return (struct request){.type = entry->traits >> NODE_SHIFT,
+                            .parameters = parameters,
+                            .is_runtime_copy =
+                                entry->runtime_version && !(entry->traits & TRANSLATED),
+                            .has_kernel_handle = entry_has_suffix("_v2")};
+}
+
+static struct request general_request(struct node_parameters *general)
+{
+    struct request request = {(enum operation_type)general->type, general->of_type,
+                              entry->runtime_version, !entry->runtime_version};
+
+    if (request.type == OPERATION_COPY)
+        request.parameters = (char *)general->of_type + COPY_NODE_HEADER;
+    if (request.type == OPERATION_GRAPH || request.type == OPERATION_WAIT ||
+        request.type == OPERATION_RECORD || request.type == OPERATION_FREE)
+        memcpy(&request.parameters, general->of_type, sizeof request.parameters);
+    return request;
+}
+
+/* Memory that a graph's node will allocate cannot be checked yet. */
+static bool is_promised(address start)
+{
+    return addresses_are_claimed(start) && !region_at(start);
+}
+
+static int read_launch(struct request request, struct operation *operation)
+{
+    const struct kernel_parameters_v2 *extended = request.parameters;
+    struct kernel_parameters given = *(const struct kernel_parameters *)request.parameters;
+
+    if (!given.function && request.has_kernel_handle)
+        given.function = extended->kernel;
+    return launch_prepare(operation, &given, context_current());
+}
+
+static int read_copy(struct request request, struct operation *operation)
+{
+    struct copy *copy = &operation->copy;
+    int error = request.is_runtime_copy ? runtime_translate_copy(request.parameters, copy)
+                                        : REPLY(copy, *(const struct copy *)request.parameters);
+
+    return error || is_promised(copy->from.device) || is_promised(copy->to.device)
+               ? error
+               : operation_check(operation);
+}
+
+static int read_struct(struct request request, struct operation *operation)
+{
+    switch (request.type) {
+    case OPERATION_LAUNCH:
+        return read_launch(request, operation);
+    case OPERATION_COPY:
+        return read_copy(request, operation);
+    case OPERATION_FILL:
+        operation->fill = *(const struct fill *)request.parameters;
+        return is_promised(operation->fill.target) ? 0 : operation_check(operation);
+    case OPERATION_HOST:
+        operation->host.plain = *(const struct host_parameters *)request.parameters;
+        return operation->host.plain.function ? 0 : CUDA_ERROR_INVALID_VALUE;
+    case OPERATION_ALLOCATE:
+        operation->allocation = *(const struct allocation_parameters *)request.parameters;
+        operation->allocation.grants = NULL;
+        operation->allocation.grant_count = 0;
+        return operation->allocation.size
+                   ? device_locate(operation->allocation.pool.location, &(struct device *){NULL})
+                   : CUDA_ERROR_INVALID_VALUE;
+    default:
+        return entry_unsupported("conditional, semaphore and batch nodes cannot be added");
+    }
+}
+
+static int read_request(struct request request, struct operation *operation)
+{
+    *operation = (struct operation){.type = request.type};
+    switch (request.type) {
+    case OPERATION_EMPTY:
+        return 0;
+    case OPERATION_GRAPH:
+        operation->graph = graph_find(request.parameters);
+        return operation->graph ? 0 : CUDA_ERROR_INVALID_VALUE;
+    case OPERATION_WAIT:
+    case OPERATION_RECORD:
+        operation->event = cuda_event_find(request.parameters);
+        return operation->event ? 0 : CUDA_ERROR_INVALID_VALUE;
+    case OPERATION_FREE:
+        operation->allocation.start = (address)request.parameters;
+        return 0;
+    default:
+        return request.parameters ? read_struct(request, operation) : CUDA_ERROR_INVALID_VALUE;
+    }
+}
+
+static int add(struct node **result, struct graph *graph, struct node *const *dependencies,
+               size_t count, struct request request)
+{
+    struct operation operation = {0};
+    int error = graph_find(graph) ? read_request(request, &operation) : CUDA_ERROR_INVALID_VALUE;
+
+    if (!error)
+        error = graph_add(result, graph, dependencies, count, &operation);
+    if (!error && request.type == OPERATION_ALLOCATE)
+        ((struct allocation_parameters *)request.parameters)->start = operation.allocation.start;
+    operation_clear(&operation);
+    return error;
+}
+
+int cu_node_add(struct node **result, struct graph *graph, struct node *const *dependencies,
+                size_t count, void *parameters)
+{
+    return add(result, graph, dependencies, count, typed_request(parameters));
+}
+
+int cu_node_add_general(struct node **result, struct graph *graph, struct node *const *dependencies,
+                        size_t count, struct node_parameters *general)
+{
+    int error = general ? add(result, graph, dependencies, count, general_request(general))
+                        : CUDA_ERROR_INVALID_VALUE;
+
+    /* The program may hand the child over, which we copy in any case. */
+    if (!error && general->type == OPERATION_GRAPH && (int)general->of_type[1])
+        entry_release(general_request(general).parameters);
+    return error;
+}
+
+int cu_node_add_general_v2(struct node **result, struct graph *graph,
+                           struct node *const *dependencies, const void *edges, size_t count,
+                           struct node_parameters *general)
+{
+    (void)edges;
+    return cu_node_add_general(result, graph, dependencies, count, general);
+}
+
+/* `node` may be NULL. */
+static int set(struct node *node, struct request request, bool in_executable)
+{
+    struct operation operation = {0};
+    bool can_change = node && node->operation.type == request.type &&
+                      request.type != OPERATION_ALLOCATE && request.type != OPERATION_FREE;
+    int error = can_change ? read_request(request, &operation) : CUDA_ERROR_INVALID_VALUE;
+
+    if (!error && in_executable && request.type == OPERATION_GRAPH)
+        error = graph_update(node->operation.graph, operation.graph, &(struct update_result){0})
+                    ? CUDA_ERROR_INVALID_VALUE
+                    : 0;
+    else if (!error)
+        error = graph_set_operation(node, &operation);
+    operation_clear(&operation);
+    return error;
+}
+
+static struct node *find_in_executable(const struct graph *executable, const struct node *node)
+{
+    return graph_find_executable(executable) && graph_find_node(node)
+               ? graph_find_copy(executable, node)
+               : NULL;
+}
+
+int cu_node_set(struct node *node, void *parameters)
+{
+    return set(graph_find_node(node), typed_request(parameters), false);
+}
+
+int cu_node_set_general(struct node *node, struct node_parameters *general)
+{
+    return general ? set(graph_find_node(node), general_request(general), false)
+                   : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_executable_node_set(struct graph *executable, struct node *node, void *parameters)
+{
+    return set(find_in_executable(executable, node), typed_request(parameters), true);
+}
+
+int cu_executable_node_set_general(struct graph *executable, struct node *node,
+                                   struct node_parameters *general)
+{
+    return general ? set(find_in_executable(executable, node), general_request(general), true)
+                   : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_node_get(struct node *node, void *parameters)
+{
+    struct request request = typed_request(parameters);
+
+    if (!graph_find_node(node) || node->operation.type != request.type || !parameters)
+        return CUDA_ERROR_INVALID_VALUE;
+    const struct operation *operation = &node->operation;
+    switch (request.type) {
+    case OPERATION_LAUNCH:
+        if (request.has_kernel_handle)
+            *(struct kernel_parameters_v2 *)parameters = (struct kernel_parameters_v2){0};
+        return REPLY((struct kernel_parameters *)parameters, operation->launch.given);
+    case OPERATION_COPY:
+        return request.is_runtime_copy ? runtime_describe_copy(&operation->copy, parameters)
+                                       : REPLY((struct copy *)parameters, operation->copy);
+    case OPERATION_FILL:
+        return REPLY((struct fill *)parameters, operation->fill);
+    case OPERATION_HOST:
+        return REPLY((struct host_parameters *)parameters, operation->host.plain);
+    case OPERATION_GRAPH:
+        return REPLY((struct graph **)parameters, operation->graph);
+    case OPERATION_ALLOCATE:
+        return REPLY((struct allocation_parameters *)parameters, operation->allocation);
+    case OPERATION_FREE:
+        return REPLY((address *)parameters, operation->allocation.start);
+    default:
+        return REPLY((struct event **)parameters, operation->event);
+    }
+}
+
+int cu_node_type(struct node *node, int *type)
+{
+    return graph_find_node(node) ? REPLY(type, (int)node->operation.type)
+                                 : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_node_set_enabled(struct graph *executable, struct node *node, unsigned enabled)
+{
+    struct node *copy = find_in_executable(executable, node);
+
+    if (!copy || copy->operation.type > OPERATION_FILL)
+        return CUDA_ERROR_INVALID_VALUE;
+    copy->disabled = !enabled;
+    return 0;
+}
+
+int cu_node_enabled(struct graph *executable, struct node *node, unsigned *enabled)
+{
+    const struct node *copy = find_in_executable(executable, node);
+    return copy && copy->operation.type <= OPERATION_FILL ? REPLY(enabled, !copy->disabled)
+                                                          : CUDA_ERROR_INVALID_VALUE;
+}
+
+static bool is_launch(const struct node *node)
+{
+    return graph_find_node(node) && node->operation.type == OPERATION_LAUNCH;
+}
+
+int cu_node_attribute(struct node *node, int id, union launch_value *value)
+{
+    return is_launch(node) ? attributes_get(&node->attributes, id, value)
+                           : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_node_set_attribute(struct node *node, int id, const union launch_value *value)
+{
+    return is_launch(node) ? attributes_set(&node->attributes, id, value)
+                           : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_node_copy_attributes(struct node *to, struct node *from)
+{
+    return is_launch(to) && is_launch(from) ? attributes_copy(&to->attributes, &from->attributes)
+                                            : CUDA_ERROR_INVALID_VALUE;
+}

@@ -1,0 +1,78 @@
+/* Pinned and registered memory of the host. */
+#include "fakecuda/driver/memory.h"
+
+enum { HOST_MAPPED = 2, ALL_ALLOCATION_FLAGS = 7, ALL_REGISTRATION_FLAGS = 15 };
+
+static struct region *reserve(enum kind kind, size_t size, unsigned flags)
+{
+    struct context *context = context_current();
+    struct region *region =
+        region_reserve(context, context->device, (struct object_plan){.kind = kind, .bytes = size});
+
+    if (region) {
+        region->flags = flags | HOST_MAPPED;
+        region->on_host = true;
+    }
+    return region;
+}
+
+int cu_host_allocate_with_flags(address *result, size_t size, unsigned flags)
+{
+    int error = result && flags <= ALL_ALLOCATION_FLAGS
+                    ? entry_gate(context_devices(context_current()), size)
+                    : CUDA_ERROR_INVALID_VALUE;
+
+    if (error || !size)
+        return error ? error : REPLY(result, 0);
+    struct region *region = reserve(KIND_CUDA_PINNED, size, flags);
+    return region_finish(region, region && region_place_on_host(region), result);
+}
+
+int cu_host_allocate(address *result, size_t size)
+{
+    return cu_host_allocate_with_flags(result, size, 0);
+}
+
+int cu_host_free(address start)
+{
+    return start ? memory_free(start, KIND_BIT(KIND_CUDA_PINNED)) : 0;
+}
+
+int cu_host_register(address start, size_t size, unsigned flags)
+{
+    if (!start || !size || sum(start, size) == UINT64_MAX || flags > ALL_REGISTRATION_FLAGS)
+        return CUDA_ERROR_INVALID_VALUE;
+    const struct region *known = region_overlapping(start, size);
+    if (known)
+        return region_kind(known) == KIND_CUDA_REGISTERED
+                   ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
+                   : CUDA_ERROR_INVALID_VALUE;
+    int error = region_check(start, size, true, false);
+    if (!error)
+        error = entry_gate(context_devices(context_current()), size);
+    if (error)
+        return error;
+    struct region *region = reserve(KIND_CUDA_REGISTERED, size, flags);
+    return region_finish(region, region && region_place_at(region, start), NULL);
+}
+
+int cu_host_unregister(address start)
+{
+    bool is_known = region_at(start);
+    int error =
+        start ? memory_free(start, KIND_BIT(KIND_CUDA_REGISTERED)) : CUDA_ERROR_INVALID_VALUE;
+
+    return start && !is_known ? CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED : error;
+}
+
+int cu_host_device_pointer(address *result, address host, unsigned flags)
+{
+    const struct region *region = region_live_at(host);
+    return region && region->on_host && !flags ? REPLY(result, host) : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_host_flags(unsigned *flags, address host)
+{
+    const struct region *region = region_live_at(host);
+    return region && region->flags ? REPLY(flags, region->flags) : CUDA_ERROR_INVALID_VALUE;
+}

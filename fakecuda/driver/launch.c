@@ -1,0 +1,198 @@
+#include "fakecuda/driver/launch.h"
+
+#include "fakecuda/driver/event.h"
+#include "fakecuda/driver/function.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXTRA_END, EXTRA_BUFFER, EXTRA_SIZE };
+
+static uint64_t volume(struct dim3 size)
+{
+    return product(product(size.x, size.y), size.z);
+}
+
+/* The three attributes for x, y and z follow each other. */
+static bool fits(struct dim3 size, const struct device *device, int most_x)
+{
+    return volume(size) && size.x <= (unsigned)device_number(device, most_x) &&
+           size.y <= (unsigned)device_number(device, most_x + 1) &&
+           size.z <= (unsigned)device_number(device, most_x + 2);
+}
+
+static int check_shape(const struct kernel_parameters *given, const struct function *function,
+                       const struct device *device)
+{
+    const struct kernel_info *info = function_info(function);
+    uint64_t threads = volume(given->block);
+
+    if (!fits(given->grid, device, CUDA_max_grid_dim_x) ||
+        !fits(given->block, device, CUDA_max_block_dim_x) ||
+        threads > (uint64_t)device_number(device, CUDA_max_threads_per_block) ||
+        (info->max_threads && threads > info->max_threads) ||
+        given->shared > (unsigned)function_attribute(function, device, FUNCTION_MAX_DYNAMIC_SHARED))
+        return entry->runtime_version == 12 ? cudaErrorInvalidConfiguration
+                                            : CUDA_ERROR_INVALID_VALUE;
+    return threads > (uint64_t)function_attribute(function, device, FUNCTION_MAX_THREADS)
+               ? CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES
+               : 0;
+}
+
+static int take_packed(char *bytes, const struct kernel_info *info, void *const *extra)
+{
+    const void *buffer = NULL;
+    const size_t *size = NULL;
+
+    for (; (uintptr_t)extra[0] != EXTRA_END; extra += 2) {
+        if ((uintptr_t)extra[0] == EXTRA_BUFFER)
+            buffer = extra[1];
+        else if ((uintptr_t)extra[0] == EXTRA_SIZE)
+            size = extra[1];
+        else
+            return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (!buffer || !size)
+        return info->parameter_size ? CUDA_ERROR_INVALID_VALUE : 0;
+    if (*size > info->parameter_size)
+        return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+    memcpy(bytes, buffer, *size);
+    return 0;
+}
+
+/* The operation's bytes are the packed arguments, then a pointer to each. */
+static int take_arguments(struct operation *operation, const struct kernel_info *info,
+                          const struct kernel_parameters *given)
+{
+    size_t packed_size = round_up(info->parameter_size + 1, sizeof(void *));
+
+    if ((given->arguments && given->extra) ||
+        (info->parameter_count && !given->arguments && !given->extra))
+        return CUDA_ERROR_INVALID_VALUE;
+    operation->owned_size = packed_size + info->parameter_count * sizeof(void *);
+    char *bytes = operation->owned_bytes = calloc(1, operation->owned_size);
+    if (!bytes)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    void **pointers = operation->launch.given.arguments = (void *)(bytes + packed_size);
+    operation->launch.given.extra = NULL;
+    operation->launch.argument_count = info->parameter_count;
+    for (size_t i = 0; i < info->parameter_count; i++) {
+        pointers[i] = bytes + info->parameters[i].offset;
+        if (given->arguments && !given->arguments[i])
+            return CUDA_ERROR_INVALID_VALUE;
+        if (given->arguments)
+            memcpy(pointers[i], given->arguments[i], info->parameters[i].size);
+    }
+    return given->extra ? take_packed(bytes, info, given->extra) : 0;
+}
+
+int launch_prepare(struct operation *operation, const struct kernel_parameters *given,
+                   struct context *context)
+{
+    struct function *function;
+    int error = function_resolve(given->function, context, &function);
+
+    if (error)
+        return error;
+    *operation = (struct operation){.type = OPERATION_LAUNCH,
+                                    .launch = {.given = *given, .function = function}};
+    error = check_shape(given, function, function->module->owned.context->device);
+    return error ? error : take_arguments(operation, function_info(function), given);
+}
+
+int launch_issue(const struct launch *launch)
+{
+    struct problem note;
+
+    if (!function_find(launch->function))
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (process.setup.skip_kernels) {
+        __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
+        return 0;
+    }
+    problem_set(
+        &note, "cannot run the CUDA kernel %s; `--kernels skip` checks and counts launches instead",
+        function_info(launch->function)->name);
+    return entry_unsupported(note.text);
+}
+
+/* All blocks of a cooperative launch must be on the card at once. */
+static bool is_resident(const struct launch *launch, const struct device *device)
+{
+    int blocks = function_occupancy(launch->function, device, volume(launch->given.block),
+                                    launch->given.shared);
+    return volume(launch->given.grid) <=
+           (uint64_t)blocks * (uint64_t)device_number(device, CUDA_multiprocessor_count);
+}
+
+static int launch(const struct kernel_parameters *given, struct stream *handle, bool cooperative)
+{
+    struct operation operation = {0};
+    struct stream *stream;
+    int error = stream_find(handle, &stream);
+
+    if (!error)
+        error = launch_prepare(&operation, given, stream->owned.context);
+    if (!error && operation.launch.function->module->owned.context != stream->owned.context)
+        error = CUDA_ERROR_INVALID_HANDLE;
+    if (!error && cooperative && !is_resident(&operation.launch, stream->owned.context->device))
+        error = CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    if (!error)
+        error = stream_submit(stream, &operation);
+    operation_clear(&operation);
+    return error;
+}
+
+int cu_launch(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+              unsigned block_y, unsigned block_z, unsigned shared, struct stream *stream,
+              void **arguments, void **extra)
+{
+    bool cooperative = entry->call.id == CALL_cuLaunchCooperativeKernel; /* which has no `extra` */
+
+    return launch(&(struct kernel_parameters){function,
+                                              {grid_x, grid_y, grid_z},
+                                              {block_x, block_y, block_z},
+                                              shared,
+                                              arguments,
+                                              cooperative ? NULL : extra},
+                  stream, cooperative);
+}
+
+int rt_launch(void *function, struct dim3 grid, struct dim3 block, void **arguments, size_t shared,
+              struct stream *stream)
+{
+    return launch(&(struct kernel_parameters){function, grid, block,
+                                              (unsigned)lesser(shared, UINT32_MAX), arguments,
+                                              NULL},
+                  stream, entry->call.id == CALL_cudaLaunchCooperativeKernel);
+}
+
+int cu_launch_configured(const struct launch_config *config, void *function, void **arguments,
+                         void **extra)
+{
+    bool cooperative = false;
+
+    if (!config || (config->attribute_count && !config->attributes))
+        return CUDA_ERROR_INVALID_VALUE;
+    const struct launch_attribute *end = config->attributes + config->attribute_count;
+    for (const struct launch_attribute *at = config->attributes; at < end; at++) {
+        struct dim3 cluster = at->value.size;
+        cooperative |= at->id == LAUNCH_COOPERATIVE && at->value.number;
+        if (at->id == LAUNCH_CLUSTER && volume(cluster) &&
+            (config->grid.x % cluster.x || config->grid.y % cluster.y ||
+             config->grid.z % cluster.z))
+            return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+    }
+    int error = launch(&(struct kernel_parameters){function, config->grid, config->block,
+                                                   config->shared, arguments, extra},
+                       config->stream, cooperative);
+    for (const struct launch_attribute *at = config->attributes; !error && at < end; at++)
+        if (at->id == LAUNCH_TRIGGER_EVENT || at->id == LAUNCH_STARTED_EVENT)
+            error = cu_event_record(at->value.event, config->stream);
+    return error;
+}
+
+int rt_launch_configured(const struct launch_config *config, void *function, void **arguments)
+{
+    return cu_launch_configured(config, function, arguments, NULL);
+}

@@ -1,0 +1,11 @@
+/* Kernel launches. */
+#pragma once
+
+#include "fakecuda/driver/stream.h"
+
+/* Checks a launch for this context, and makes an operation with its own copy of the arguments. */
+int launch_prepare(struct operation *operation, const struct kernel_parameters *given,
+                   struct context *context);
+
+/* Its turn has come, directly or in a graph. */
+int launch_issue(const struct launch *launch);

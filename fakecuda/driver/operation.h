@@ -1,0 +1,66 @@
+/* One piece of work, as a stream carries it out or a graph keeps it. */
+#pragma once
+
+#include "fakecuda/driver/context.h"
+
+/* Numbered as the API's node types are. */
+enum operation_type {
+    OPERATION_LAUNCH,
+    OPERATION_COPY,
+    OPERATION_FILL,
+    OPERATION_HOST,
+    OPERATION_GRAPH,
+    OPERATION_EMPTY,
+    OPERATION_WAIT,
+    OPERATION_RECORD,
+    OPERATION_ALLOCATE = 10,
+    OPERATION_FREE,
+    OPERATION_VALUE
+};
+
+struct stream;
+
+struct launch {
+    struct kernel_parameters given; /* its `arguments` point into the operation's own bytes */
+    struct function *function;
+    size_t argument_count;
+};
+
+struct host_call {
+    struct host_parameters plain;
+    void (*with_status)(struct stream *handle, int status,
+                        void *data); /* in place of the plain one */
+    struct stream *handle;
+};
+
+struct operation {
+    enum operation_type type;
+    void *owned_bytes; /* a launch's arguments, or a copy's staged source */
+    size_t owned_size;
+    union {
+        struct launch launch;
+        struct copy copy;
+        struct fill fill;
+        struct host_call host;
+        struct graph *graph;
+        struct event *event;
+        struct allocation_parameters allocation;
+        struct value_parameters value;
+    };
+};
+
+/* False if memory runs out. */
+bool operation_copy(struct operation *copy, const struct operation *original);
+void operation_clear(struct operation *operation);
+
+/* Whether the memory that it works on is still there. */
+int operation_check(const struct operation *operation);
+
+/* Whether it is no wait for a value, or that value has come. */
+bool operation_is_ready(const struct operation *operation);
+
+/* Does what the device would do. Everything else happens when an operation is issued. */
+void operation_perform(const struct operation *operation, struct context *context);
+
+/* How far it moves its device's clock. */
+uint64_t operation_duration_ns(const struct operation *operation);

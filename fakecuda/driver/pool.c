@@ -1,0 +1,377 @@
+#include "fakecuda/driver/pool.h"
+
+#include "core/budget.h"
+#include "fakecuda/driver/capture.h"
+#include "fakecuda/driver/memory.h"
+#include "fakecuda/driver/schedule.h"
+
+#include <string.h>
+
+enum {
+    FIRST_REUSE_POLICY = 1,
+    THRESHOLD = 4,
+    RESERVED,
+    RESERVED_HIGH,
+    USED,
+    USED_HIGH,
+    ATTRIBUTE_END
+};
+
+struct memory_pool {
+    struct object object; /* hidden for a device's own */
+    struct memory_pool *next;
+    struct device *device;
+    uint64_t max_size;
+    uint64_t attributes[ATTRIBUTE_END];
+    device_set accessors;
+};
+
+static struct memory_pool *all_pools;
+
+static void trim(struct memory_pool *pool, uint64_t kept)
+{
+    uint64_t *reserved = &pool->attributes[RESERVED];
+    uint64_t target =
+        round_up(greater(kept, pool->attributes[USED]), pool->device->spec->cuda.pool_chunk);
+
+    if (target < *reserved) {
+        budget_give(pool->device->index, *reserved - target);
+        *reserved = target;
+    }
+}
+
+void pool_trim_all(struct device *device, bool keep_threshold)
+{
+    for (struct memory_pool *pool = all_pools; pool; pool = pool->next)
+        if (pool->device == device)
+            trim(pool, keep_threshold ? pool->attributes[THRESHOLD] : 0);
+}
+
+static void finalise(struct object *object)
+{
+    struct memory_pool *pool = (struct memory_pool *)object, **link = &all_pools;
+
+    trim(pool, 0);
+    while (*link != pool)
+        link = &(*link)->next;
+    *link = pool->next;
+    object_retire(object);
+}
+
+static struct object_type pools = OBJECT_TYPE(struct memory_pool, finalise);
+
+static struct memory_pool *create(struct device *device, bool hidden)
+{
+    struct memory_pool *pool =
+        entry_reserve((struct object_plan){.type = &pools,
+                                           .kind = KIND_CUDA_POOL,
+                                           .devices = DEVICE_BIT(device->index),
+                                           .hidden = hidden});
+
+    if (!pool)
+        return NULL;
+    pool->device = device;
+    pool->accessors = DEVICE_BIT(device->index);
+    for (int policy = FIRST_REUSE_POLICY; policy < THRESHOLD; policy++)
+        pool->attributes[policy] = true;
+    pool->next = all_pools;
+    all_pools = pool;
+    entry_publish(&pool->object);
+    return pool;
+}
+
+static struct memory_pool *default_pool(struct device *device)
+{
+    if (!device->default_pool)
+        device->default_pool = create(device, true);
+    return device->default_pool;
+}
+
+static struct memory_pool *current_pool(struct device *device)
+{
+    return device->current_pool ? device->current_pool : default_pool(device);
+}
+
+static struct memory_pool *graph_pool(struct device *device)
+{
+    if (!device->graph_pool && (device->graph_pool = create(device, true)))
+        device->graph_pool->attributes[THRESHOLD] = UINT64_MAX;
+    return device->graph_pool;
+}
+
+static void uncharge(struct region *region)
+{
+    ((struct memory_pool *)region->owned.object.parent)->attributes[USED] -= region->cost;
+}
+
+static bool charge(struct memory_pool *pool, struct region *region, uint64_t cost)
+{
+    uint64_t *attributes = pool->attributes;
+    uint64_t needed = round_up(sum(attributes[USED], cost), pool->device->spec->cuda.pool_chunk);
+
+    if (needed > attributes[RESERVED]) {
+        if (pool->max_size && needed > pool->max_size)
+            return false;
+        trim(pool, 0);
+        if (!memory_take(pool->device, KIND_CUDA_POOL_MEMORY, needed - attributes[RESERVED]))
+            return false;
+        attributes[RESERVED] = needed;
+    }
+    attributes[USED] += cost;
+    attributes[USED_HIGH] = greater(attributes[USED_HIGH], attributes[USED]);
+    attributes[RESERVED_HIGH] = greater(attributes[RESERVED_HIGH], attributes[RESERVED]);
+    region->cost = cost;
+    region->uncharge = uncharge;
+    return true;
+}
+
+/* NULL on failure. */
+static struct region *reserve(struct memory_pool *pool, size_t size, uint64_t cost)
+{
+    struct region *region =
+        pool ? region_reserve(NULL, pool->device,
+                              (struct object_plan){.kind = KIND_CUDA_POOL_MEMORY,
+                                                   .parent = &pool->object,
+                                                   .charged = pool->object.devices,
+                                                   .bytes = size})
+             : NULL;
+
+    if (!region || charge(pool, region, cost))
+        return region;
+    object_discard(&region->owned.object);
+    return NULL;
+}
+
+int pool_allocate_for_graph(struct device *device, address start, size_t size)
+{
+    struct region *region =
+        reserve(graph_pool(device), size, round_up(size, device->spec->cuda.pool_chunk));
+    return region_finish(region, region && region_place_at(region, start), NULL);
+}
+
+static int allocate(address *result, size_t size, struct memory_pool *pool, struct stream *stream)
+{
+    int error = !result ? CUDA_ERROR_INVALID_VALUE
+                : pool  ? entry_gate(pool->object.devices, size)
+                        : CUDA_ERROR_OUT_OF_MEMORY;
+
+    if (error || !size)
+        return error ? error : REPLY(result, 0);
+    if (stream->capture) {
+        struct operation operation = {
+            .type = OPERATION_ALLOCATE,
+            .allocation = {.pool = {ALLOCATION_PINNED, 0, {LOCATION_DEVICE, pool->device->ordinal}},
+                           .size = size}};
+        error = stream_submit(stream, &operation);
+        return error ? error : REPLY(result, operation.allocation.start);
+    }
+    error = capture_forbid_implicit(stream);
+    if (error)
+        return error;
+    struct region *region = reserve(pool, size, size);
+    return region_finish(region, region && region_place_on_device(region), result);
+}
+
+int cu_pool_allocate(address *result, size_t size, struct stream *handle)
+{
+    struct stream *stream;
+    int error = stream_find(handle, &stream);
+
+    return error ? error
+                 : allocate(result, size, current_pool(stream->owned.context->device), stream);
+}
+
+int cu_pool_allocate_from(address *result, size_t size, struct memory_pool *pool,
+                          struct stream *handle)
+{
+    struct stream *stream;
+    int error = entry_find(&pools, pool) ? stream_find(handle, &stream) : CUDA_ERROR_INVALID_VALUE;
+
+    return error ? error : allocate(result, size, pool, stream);
+}
+
+int pool_free_in_order(struct stream *stream, struct region *region)
+{
+    schedule_keep(stream, &region->owned.object);
+    return region_release(region);
+}
+
+int cu_pool_free(address start, struct stream *handle)
+{
+    struct stream *stream = NULL;
+    int error = entry->refusal ? 0 : stream_find(handle, &stream);
+
+    if (context_is_spoilt_by(error))
+        entry->refusal = error;
+    else if (error || !start)
+        return error;
+    if (!entry->refusal && stream && stream->capture)
+        return stream_submit(
+            stream, &(struct operation){.type = OPERATION_FREE, .allocation.start = start});
+    struct region *region =
+        start ? region_to_free(start, FREEABLE_KINDS & ~KIND_BIT(KIND_CUDA_MANAGED)) : NULL;
+    if (!region)
+        return entry->refusal ? entry->refusal : CUDA_ERROR_INVALID_VALUE;
+    return entry->refusal ? region_release(region) : pool_free_in_order(stream, region);
+}
+
+int cu_pool_create(struct memory_pool **result, const struct pool_properties *properties)
+{
+    struct device *device;
+    int error = result && properties && properties->type == ALLOCATION_PINNED
+                    ? device_locate(properties->location, &device)
+                    : CUDA_ERROR_INVALID_VALUE;
+
+    if (error)
+        return error;
+    struct memory_pool *pool = create(device, false);
+    if (!pool)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    pool->max_size = round_up(properties->max_size, device->spec->cuda.pool_chunk);
+    return REPLY(result, pool);
+}
+
+int cu_pool_destroy(struct memory_pool *pool)
+{
+    if (!entry_find(&pools, pool) || pool->object.hidden)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (pool->device->current_pool == pool)
+        pool->device->current_pool = NULL;
+    return entry_release(&pool->object);
+}
+
+int cu_pool_default(struct memory_pool **result, int ordinal)
+{
+    return device_at(ordinal) ? REPLY(result, default_pool(device_at(ordinal)))
+                              : CUDA_ERROR_INVALID_DEVICE;
+}
+
+int cu_pool_current(struct memory_pool **result, int ordinal)
+{
+    return device_at(ordinal) ? REPLY(result, current_pool(device_at(ordinal)))
+                              : CUDA_ERROR_INVALID_DEVICE;
+}
+
+int cu_pool_make_current(int ordinal, struct memory_pool *pool)
+{
+    if (!entry_find(&pools, pool) || pool->device != device_at(ordinal))
+        return device_at(ordinal) ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_DEVICE;
+    pool->device->current_pool = pool;
+    return 0;
+}
+
+static int check_place(const struct location *location, int type)
+{
+    if (type != ALLOCATION_PINNED)
+        return type ? entry_unsupported("only pools of device memory exist")
+                    : CUDA_ERROR_INVALID_VALUE;
+    return location ? device_locate(*location, &(struct device *){NULL}) : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_pool_default_at(struct memory_pool **result, const struct location *location, int type)
+{
+    int error = check_place(location, type);
+    return error ? error : cu_pool_default(result, location->id);
+}
+
+int cu_pool_current_at(struct memory_pool **result, const struct location *location, int type)
+{
+    int error = check_place(location, type);
+    return error ? error : cu_pool_current(result, location->id);
+}
+
+int cu_pool_make_current_at(const struct location *location, int type, struct memory_pool *pool)
+{
+    int error = check_place(location, type);
+    return error ? error : cu_pool_make_current(location->id, pool);
+}
+
+int cu_pool_trim(struct memory_pool *pool, size_t kept)
+{
+    if (!entry_find(&pools, pool))
+        return CUDA_ERROR_INVALID_VALUE;
+    trim(pool, kept);
+    return 0;
+}
+
+static size_t attribute_size(struct memory_pool *pool, int attribute, const void *value)
+{
+    if (!entry_find(&pools, pool) || !value || attribute < FIRST_REUSE_POLICY ||
+        attribute >= ATTRIBUTE_END)
+        return 0;
+    return attribute < THRESHOLD ? sizeof(int) : sizeof(uint64_t);
+}
+
+int cu_pool_attribute(struct memory_pool *pool, int attribute, void *value)
+{
+    size_t size = attribute_size(pool, attribute, value);
+
+    if (size)
+        memcpy(value, &pool->attributes[attribute], size);
+    return size ? 0 : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_pool_set_attribute(struct memory_pool *pool, int attribute, const void *value)
+{
+    size_t size = attribute_size(pool, attribute, value);
+    uint64_t number = 0;
+
+    if (size)
+        memcpy(&number, value, size);
+    if (!size || attribute == RESERVED || attribute == USED || (attribute > THRESHOLD && number))
+        return CUDA_ERROR_INVALID_VALUE;
+    pool->attributes[attribute] = attribute > THRESHOLD ? pool->attributes[attribute - 1] : number;
+    return 0;
+}
+
+int cu_pool_access(int *flags, struct memory_pool *pool, const struct location *location)
+{
+    struct device *device;
+    int error = entry_find(&pools, pool) && location ? device_locate(*location, &device)
+                                                     : CUDA_ERROR_INVALID_VALUE;
+
+    return error ? error
+                 : REPLY(flags, pool->accessors & DEVICE_BIT(device->index) ? ACCESS_READ_WRITE
+                                                                            : ACCESS_NONE);
+}
+
+int cu_pool_set_access(struct memory_pool *pool, const struct access_grant *grants, size_t count)
+{
+    if (!entry_find(&pools, pool) || !grants)
+        return CUDA_ERROR_INVALID_VALUE;
+    for (const struct access_grant *grant = grants; grant < grants + count; grant++) {
+        struct device *device;
+        int error = device_locate(grant->location, &device);
+        if (error || (device == pool->device && grant->flags != ACCESS_READ_WRITE))
+            return error ? error : CUDA_ERROR_INVALID_DEVICE;
+        pool->accessors &= ~DEVICE_BIT(device->index);
+        pool->accessors |= grant->flags ? DEVICE_BIT(device->index) : 0;
+    }
+    return 0;
+}
+
+static int graph_attribute(unsigned attribute)
+{
+    static const int of_pool[] = {USED, USED_HIGH, RESERVED, RESERVED_HIGH};
+    return attribute < COUNT_OF(of_pool) ? of_pool[attribute] : 0;
+}
+
+int cu_graph_memory_attribute(int ordinal, unsigned attribute, void *value)
+{
+    return device_at(ordinal) ? cu_pool_attribute(graph_pool(device_at(ordinal)),
+                                                  graph_attribute(attribute), value)
+                              : CUDA_ERROR_INVALID_DEVICE;
+}
+
+int cu_graph_memory_set_attribute(int ordinal, unsigned attribute, const void *value)
+{
+    return device_at(ordinal) ? cu_pool_set_attribute(graph_pool(device_at(ordinal)),
+                                                      graph_attribute(attribute), value)
+                              : CUDA_ERROR_INVALID_DEVICE;
+}
+
+int cu_graph_memory_trim(int ordinal)
+{
+    return device_at(ordinal) ? cu_pool_trim(graph_pool(device_at(ordinal)), 0)
+                              : CUDA_ERROR_INVALID_DEVICE;
+}

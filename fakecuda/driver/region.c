@@ -1,0 +1,211 @@
+#include "fakecuda/driver/region.h"
+
+#include "core/storage.h"
+#include "fakecuda/driver/addresses.h"
+#include "fakecuda/driver/host_access.h"
+#include "fakecuda/driver/virtual.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static struct ranges regions;
+static struct region *remembered[QUARANTINE];
+static size_t remembered_count;
+static uint64_t last_id;
+
+static void uncharge(struct region *region)
+{
+    if (region->uncharge)
+        region->uncharge(region);
+    region->uncharge = NULL;
+}
+
+static void finalise(struct object *object)
+{
+    struct region *region = (struct region *)object;
+
+    uncharge(region);
+    context_disown(&region->owned);
+    if (region->range.start)
+        ranges_remove(&regions, &region->range);
+    if (region->claim.start)
+        addresses_give(&region->claim);
+    if (region->owns_storage && region->on_host)
+        munmap(region->storage, region->range.size);
+    else if (region->owns_storage)
+        storage_give(region->storage, region->range.size);
+    remembered[remembered_count++ % QUARANTINE] = region;
+    object_retire(object);
+}
+
+static struct object_type region_type = OBJECT_TYPE(struct region, finalise);
+
+struct region *region_reserve(struct context *context, struct device *device,
+                              struct object_plan plan)
+{
+    plan.type = &region_type;
+    plan.devices = DEVICE_BIT(device->index);
+    plan.prepaid = true;
+    struct region *region = context ? context_reserve_object(context, plan) : entry_reserve(plan);
+
+    if (region) {
+        region->device = device;
+        region->id = ++last_id;
+    }
+    return region;
+}
+
+bool region_place_at(struct region *region, address start)
+{
+    struct object *object = &region->owned.object;
+
+    region->range = (struct range){start, object->bytes};
+    if (!ranges_add(&regions, &region->range)) {
+        region->range.start = 0;
+        return false;
+    }
+    object->address = addresses_are_ours(start) ? start : 0; /* others differ in each run */
+    if (!region->on_host)
+        host_access_watch();
+    return true;
+}
+
+bool region_place_on_device(struct region *region)
+{
+    uint64_t size = region->owned.object.bytes;
+
+    region->claim.size = size;
+    return addresses_claim(WINDOW_DEVICE, &region->claim,
+                           size > LARGE_PAGE / 2 ? LARGE_PAGE : DEVICE_ALIGNMENT) &&
+           region_place_at(region, region->claim.start);
+}
+
+bool region_place_on_host(struct region *region)
+{
+    size_t size = region->owned.object.bytes;
+
+    region->on_host = true;
+    region->claim.size = size;
+    addresses_claim(WINDOW_HOST, &region->claim, (size_t)getpagesize());
+    char *block = mmap((void *)region->claim.start, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block == MAP_FAILED)
+        return false;
+    region->storage = block;
+    region->owns_storage = true;
+    return region_place_at(region, (address)block);
+}
+
+int region_finish(struct region *region, bool placed, address *result)
+{
+    if (region && placed) {
+        entry_publish(&region->owned.object);
+        PUT(result, region->range.start);
+        return 0;
+    }
+    if (region)
+        object_discard(&region->owned.object);
+    return CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+struct region *region_overlapping(address start, size_t size)
+{
+    struct range *range = ranges_find(&regions, start, size);
+    return range ? (struct region *)(void *)((char *)range - offsetof(struct region, range)) : NULL;
+}
+
+struct region *region_at(address inside)
+{
+    return region_overlapping(inside, 1);
+}
+
+struct region *region_live_at(address inside)
+{
+    struct region *region = region_at(inside);
+    return region && object_is_usable(&region->owned.object) ? region : NULL;
+}
+
+struct region *region_last_at(address inside)
+{
+    struct region *region = region_at(inside);
+
+    for (size_t age = 1; !region && age <= lesser(remembered_count, QUARANTINE); age++) {
+        struct region *old = remembered[(remembered_count - age) % QUARANTINE];
+        if (old->range.start && inside - old->range.start < old->range.size)
+            region = old;
+    }
+    return region;
+}
+
+struct region *region_to_free(address start, uint64_t kinds)
+{
+    struct region *region = region_last_at(start);
+    const struct object *object = region ? &region->owned.object : NULL;
+    bool is_start = region && region->range.start == start && kinds & KIND_BIT(object->kind);
+
+    if (is_start && !object_is_usable(object))
+        entry_misuse(MISUSE_DOUBLE_RELEASE, object);
+    else if (is_start && !object->hidden)
+        return region;
+    else
+        entry_misuse(MISUSE_INVALID_FREE, object);
+    return NULL;
+}
+
+int region_release(struct region *region)
+{
+    int error = context_release(&region->owned);
+
+    if (!error)
+        uncharge(region); /* now, even if pending work keeps the bytes */
+    return error;
+}
+
+static bool is_accessible(const struct region *region, bool writing)
+{
+    return region_kind(region) != KIND_CUDA_MAPPING ||
+           (writing ? region->writable : region->readable);
+}
+
+int region_check(address start, size_t size, bool may_be_plain, bool writing)
+{
+    const struct region *region = entry ? region_live_at(start) : region_at(start);
+
+    if (!region && addresses_are_ours(start)) {
+        region = entry ? region_last_at(start) : NULL;
+        if (region)
+            entry_misuse(MISUSE_USE_AFTER_RELEASE, &region->owned.object);
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    if (!region)
+        return may_be_plain && start ? 0 : CUDA_ERROR_INVALID_VALUE;
+    while (is_accessible(region, writing)) {
+        address end = region->range.start + region->range.size;
+        if (sum(start, size) <= end)
+            return 0;
+        /* Only mappings can be joined. */
+        region = region_kind(region) == KIND_CUDA_MAPPING ? region_at(end) : NULL;
+        if (!region || region_kind(region) != KIND_CUDA_MAPPING)
+            break;
+    }
+    return CUDA_ERROR_INVALID_VALUE;
+}
+
+char *region_bytes(address start, size_t *available, bool create)
+{
+    struct region *region = addresses_are_ours(start) ? region_at(start) : NULL;
+
+    *available = region ? region->range.start + region->range.size - start : SIZE_MAX;
+    if (!region || region->on_host)
+        return (char *)start;
+    bool is_mapping = region_kind(region) == KIND_CUDA_MAPPING;
+    char **storage =
+        is_mapping ? &((struct physical *)region->owned.object.parent)->storage : &region->storage;
+    if (!*storage && create) {
+        *storage = storage_take(region->range.size);
+        region->owns_storage = *storage && !is_mapping;
+        if (!*storage)
+            process_trouble("the host refused the address space for device memory");
+    }
+    return *storage ? *storage + (start - region->range.start) : NULL;
+}

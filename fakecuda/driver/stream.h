@@ -1,0 +1,32 @@
+/* Streams, and the one way in which work enters them. */
+#pragma once
+
+#include "fakecuda/driver/operation.h"
+
+#define STREAM_NON_BLOCKING 1U
+
+struct node_list {
+    struct node **items;
+    size_t count, room;
+};
+
+struct stream {
+    struct owned owned; /* hidden for the default streams */
+    bool is_legacy;
+    unsigned flags;
+    uint64_t id;
+    int priority;
+    union launch_value *attributes; /* NULL until one is set */
+    struct capture *capture;
+    struct node_list tails; /* what the next captured node depends on */
+};
+
+/* Checks a handle, and its context. The special handles give the current context's streams. */
+int stream_find(struct stream *handle, struct stream **stream);
+
+/* Issues the operation, or adds it to the graph that the stream is capturing. */
+int stream_submit(struct stream *stream, struct operation *operation);
+int stream_issue(struct stream *stream, const struct operation *operation);
+
+/* As stream_submit, for a handle. */
+int stream_submit_to(struct stream *handle, struct operation *operation);

@@ -1,0 +1,215 @@
+#include "fakecuda/driver/transfer.h"
+
+#include "fakecuda/driver/array.h"
+#include "fakecuda/driver/capture.h"
+#include "fakecuda/driver/region.h"
+#include "fakecuda/driver/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct layout {
+    address start;
+    size_t pitch, slice;
+};
+
+struct copy_side copy_side_at(int type, address start)
+{
+    return type == MEMORY_HOST ? (struct copy_side){.type = type, .host = start}
+                               : (struct copy_side){.type = type, .device = start};
+}
+
+struct copy copy_of_row(struct copy_side to, struct copy_side from, size_t size)
+{
+    return (struct copy){from, to, size, 1, 1};
+}
+
+static address base_of(const struct copy_side *side)
+{
+    return side->type == MEMORY_HOST ? side->host : side->device;
+}
+
+static struct layout layout_of(const struct copy_side *side, const struct copy *copy, address base)
+{
+    size_t pitch = side->pitch ? side->pitch : copy->width,
+           height = side->height ? side->height : copy->height;
+
+    if (side->type == MEMORY_ARRAY) {
+        pitch = side->array->shape.width * array_element_size(&side->array->shape);
+        height = greater(side->array->shape.height, 1);
+    }
+    size_t slice = product(pitch, height);
+    return (struct layout){
+        sum(sum(base, side->x), sum(product(side->y, pitch), product(side->z, slice))), pitch,
+        slice};
+}
+
+static int check_array(const struct copy_side *side, const struct copy *copy)
+{
+    if (entry ? !array_find(side->array, false) : !array_is_there(side->array))
+        return CUDA_ERROR_INVALID_HANDLE;
+    const struct array_shape *shape = &side->array->shape;
+    bool fits = sum(side->x, copy->width) <= shape->width * array_element_size(shape) &&
+                sum(side->y, copy->height) <= greater(shape->height, 1) &&
+                sum(side->z, copy->depth) <= greater(shape->depth, 1);
+    return fits ? 0 : CUDA_ERROR_INVALID_VALUE;
+}
+
+static int check_side(const struct copy_side *side, const struct copy *copy, bool writing)
+{
+    if (side->type == MEMORY_ARRAY)
+        return check_array(side, copy);
+    struct layout layout = layout_of(side, copy, base_of(side));
+    bool has_rows = side->pitch || copy->height > 1 || copy->depth > 1;
+    if (side->type < MEMORY_HOST || side->type > MEMORY_UNIFIED || !base_of(side) ||
+        (has_rows && sum(side->x, copy->width) > layout.pitch) ||
+        (copy->depth > 1 && side->height && sum(side->y, copy->height) > side->height))
+        return CUDA_ERROR_INVALID_VALUE;
+    size_t extent = sum(copy->width, sum(product(copy->height - 1, layout.pitch),
+                                         product(copy->depth - 1, layout.slice)));
+    return region_check(layout.start, extent, side->type != MEMORY_DEVICE, writing);
+}
+
+int copy_check(const struct copy *copy)
+{
+    if (!copy_size(copy))
+        return 0;
+    int error = check_side(&copy->from, copy, false);
+    return error ? error : check_side(&copy->to, copy, true);
+}
+
+/* Device memory that was never written stands for zeroes, and stays without pages if it can. */
+static void move_row(address to, address from, size_t size)
+{
+    for (size_t step, room; size; to += step, from += step, size -= step) {
+        const char *source = region_bytes(from, &step, false);
+        char *target = region_bytes(to, &room, source);
+        step = lesser(size, lesser(step, room));
+        if (target && source)
+            memmove(target, source, step);
+        else if (target)
+            memset(target, 0, step);
+    }
+}
+
+void copy_perform(const struct copy *copy)
+{
+    const struct copy_side *sides[] = {&copy->from, &copy->to};
+    struct layout layouts[2];
+
+    for (size_t i = 0; i < COUNT_OF(sides) && copy_size(copy); i++) {
+        address base = sides[i]->type == MEMORY_ARRAY ? (address)array_bytes(sides[i]->array)
+                                                      : base_of(sides[i]);
+        if (!base)
+            return;
+        layouts[i] = layout_of(sides[i], copy, base);
+    }
+    for (size_t z = 0; z < copy->depth && copy->width; z++)
+        for (size_t y = 0; y < copy->height; y++)
+            move_row(layouts[1].start + z * layouts[1].slice + y * layouts[1].pitch,
+                     layouts[0].start + z * layouts[0].slice + y * layouts[0].pitch, copy->width);
+}
+
+int fill_check(const struct fill *fill)
+{
+    size_t element = fill->element_size, row = product(fill->width, element);
+
+    if (element != 1 && element != 2 && element != 4)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (!fill_size(fill))
+        return 0;
+    if (fill->target % element ||
+        (fill->height > 1 && (fill->pitch < row || fill->pitch % element)))
+        return CUDA_ERROR_INVALID_VALUE;
+    return region_check(fill->target, sum(row, product(fill->height - 1, fill->pitch)), false,
+                        true);
+}
+
+static void fill_row(address to, size_t size, const struct fill *fill)
+{
+    for (size_t step; size; to += step, size -= step) {
+        char *target = region_bytes(to, &step, fill->value);
+        step = lesser(size, step);
+        if (target && (fill->element_size == 1 || !fill->value)) {
+            memset(target, (int)fill->value, step);
+        } else if (target) {
+            memcpy(target, &fill->value, fill->element_size);
+            for (size_t done = fill->element_size; done < step; done *= 2)
+                memcpy(target + done, target, lesser(done, step - done));
+        }
+    }
+}
+
+void fill_perform(const struct fill *fill)
+{
+    for (size_t y = 0; y < fill->height && fill->width; y++)
+        fill_row(fill->target + y * fill->pitch, fill->width * fill->element_size, fill);
+}
+
+static bool is_pageable(const struct copy_side *side)
+{
+    return side->type != MEMORY_ARRAY && !region_at(base_of(side));
+}
+
+static bool is_on_host(const struct copy_side *side)
+{
+    return is_pageable(side) || (side->type != MEMORY_ARRAY && region_at(base_of(side))->on_host);
+}
+
+/* The program may reuse pageable memory as soon as the call returns. */
+static bool stage_source(struct operation *operation)
+{
+    struct copy *copy = &operation->copy;
+    struct copy_side packed = copy_side_at(MEMORY_HOST, (address)malloc(copy_size(copy)));
+
+    if (!packed.host)
+        return false;
+    copy_perform(&(struct copy){copy->from, packed, copy->width, copy->height, copy->depth});
+    copy->from = packed;
+    operation->owned_bytes = (void *)packed.host;
+    operation->owned_size = copy_size(copy);
+    return true;
+}
+
+int copy_submit(const struct copy *copy, struct stream *handle)
+{
+    struct operation operation = {.type = OPERATION_COPY, .copy = *copy};
+    bool is_async = entry->traits & ASYNC;
+    struct stream *stream;
+    int error = stream_find(is_async ? handle : NULL, &stream);
+
+    if (!error)
+        error = entry_gate(stream->owned.object.devices, copy_size(copy));
+    if (!error && !stream->capture)
+        error = copy_check(copy);
+    if (error || !copy_size(copy))
+        return error;
+    if (stream->capture)
+        return is_async ? stream_submit(stream, &operation) : capture_forbid(stream);
+    struct context *context = stream->owned.context;
+    bool blocks =
+        is_pageable(&copy->to) || (!is_async && (is_on_host(&copy->from) || is_on_host(&copy->to)));
+    if (!blocks && is_pageable(&copy->from) && !schedule_is_idle(stream))
+        blocks = !stage_source(&operation);
+    error = stream_submit(stream, &operation);
+    operation_clear(&operation);
+    if (error || (is_async && !blocks))
+        return error;
+    if (blocks)
+        schedule_wait_for_stream(stream);
+    return context_synchronised(context);
+}
+
+int fill_submit(const struct fill *fill, struct stream *handle)
+{
+    struct stream *stream;
+    int error = stream_find(entry->traits & ASYNC ? handle : NULL, &stream);
+
+    if (!error)
+        error = entry_gate(stream->owned.object.devices, fill_size(fill));
+    if (!error && !stream->capture)
+        error = fill_check(fill);
+    if (error || !fill_size(fill))
+        return error;
+    return stream_submit(stream, &(struct operation){.type = OPERATION_FILL, .fill = *fill});
+}

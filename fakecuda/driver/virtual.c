@@ -1,0 +1,240 @@
+#include "fakecuda/driver/virtual.h"
+
+#include "core/budget.h"
+#include "core/storage.h"
+#include "fakecuda/driver/addresses.h"
+#include "fakecuda/driver/memory.h"
+#include "fakecuda/driver/schedule.h"
+
+struct reservation {
+    struct object object;
+    struct range range;
+};
+
+static struct ranges reserved;
+
+static void finalise_physical(struct object *object)
+{
+    struct physical *physical = (struct physical *)object;
+
+    budget_give(physical->device->index, physical->cost);
+    storage_give(physical->storage, object->bytes);
+    object_retire(object);
+}
+
+static void finalise_reservation(struct object *object)
+{
+    const struct range *range = &((struct reservation *)object)->range;
+
+    if (range->start) {
+        ranges_remove(&reserved, range);
+        addresses_give(range);
+    }
+    object_retire(object);
+}
+
+static struct object_type physicals = OBJECT_TYPE(struct physical, finalise_physical);
+static struct object_type reservations = OBJECT_TYPE(struct reservation, finalise_reservation);
+
+const struct range *virtual_reservation_at(address inside)
+{
+    return ranges_find(&reserved, inside, 1);
+}
+
+static bool is_whole_pages(address start, size_t size)
+{
+    return size && start % LARGE_PAGE == 0 && size % LARGE_PAGE == 0;
+}
+
+static bool is_reserved(address start, size_t size)
+{
+    const struct range *range = virtual_reservation_at(start);
+
+    /* Ranges that were reserved side by side can be used as one. */
+    while (range && sum(start, size) > range->start + range->size)
+        range = virtual_reservation_at(range->start + range->size);
+    return range && is_whole_pages(start, size);
+}
+
+/* The wished-for address is only a hint, and the next free one usually fulfils it. */
+int cu_virtual_reserve(address *result, size_t size, size_t alignment, address wish, uint64_t flags)
+{
+    if (!result || flags || !is_whole_pages(wish, size) || alignment & (alignment - 1))
+        return CUDA_ERROR_INVALID_VALUE;
+    struct reservation *reservation = entry_reserve((struct object_plan){
+        .type = &reservations, .kind = KIND_CUDA_ADDRESS_RANGE, .bytes = size});
+    if (!reservation)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    reservation->range.size = size;
+    if (!addresses_claim(WINDOW_DEVICE, &reservation->range, greater(alignment, LARGE_PAGE)) ||
+        !ranges_add(&reserved, &reservation->range)) {
+        object_discard(&reservation->object);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *result = reservation->object.address = reservation->range.start;
+    entry_publish(&reservation->object);
+    return 0;
+}
+
+int cu_virtual_free(address start, size_t size)
+{
+    const struct range *range = virtual_reservation_at(start);
+    struct object *object =
+        range ? (struct object *)(void *)((char *)range - offsetof(struct reservation, range))
+              : NULL;
+
+    if (range && range->start == start && range->size == size &&
+        (entry->refusal || !region_overlapping(start, size)))
+        return entry_release(object);
+    if (start)
+        entry_misuse(MISUSE_INVALID_FREE, object);
+    return CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_virtual_granularity(size_t *granularity, const struct physical_properties *properties,
+                           unsigned option)
+{
+    return properties && option <= 1 ? REPLY(granularity, LARGE_PAGE) : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_virtual_create(struct physical **result, size_t size,
+                      const struct physical_properties *properties, uint64_t flags)
+{
+    struct device *device;
+    int error = result && !flags && is_whole_pages(0, size) && properties &&
+                        properties->type == ALLOCATION_PINNED
+                    ? device_locate(properties->location, &device)
+                    : CUDA_ERROR_INVALID_VALUE;
+
+    if (!error)
+        error = entry_gate(DEVICE_BIT(device->index), size);
+    if (error)
+        return error;
+    struct physical *physical =
+        entry_reserve((struct object_plan){.type = &physicals,
+                                           .kind = KIND_CUDA_PHYSICAL_MEMORY,
+                                           .devices = DEVICE_BIT(device->index),
+                                           .charged = DEVICE_BIT(device->index),
+                                           .bytes = size,
+                                           .prepaid = true});
+    if (!physical)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    physical->device = device;
+    physical->properties = *properties;
+    if (!memory_take(device, KIND_CUDA_PHYSICAL_MEMORY, size)) {
+        object_discard(&physical->object);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    physical->cost = size;
+    entry_publish(&physical->object);
+    return REPLY(result, physical);
+}
+
+int cu_virtual_release(struct physical *physical)
+{
+    return entry_find(&physicals, physical) ? entry_release(&physical->object)
+                                            : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_virtual_properties(struct physical_properties *properties, struct physical *physical)
+{
+    return entry_find(&physicals, physical) ? REPLY(properties, physical->properties)
+                                            : CUDA_ERROR_INVALID_VALUE;
+}
+
+int cu_virtual_map(address start, size_t size, size_t offset, struct physical *physical,
+                   uint64_t flags)
+{
+    if (!entry_find(&physicals, physical) || flags || !is_reserved(start, size) ||
+        region_overlapping(start, size))
+        return CUDA_ERROR_INVALID_VALUE;
+    if (offset || size != physical->object.bytes) /* nor can a real card */
+        return CUDA_ERROR_NOT_SUPPORTED;
+    struct region *region =
+        region_reserve(NULL, physical->device,
+                       (struct object_plan){
+                           .kind = KIND_CUDA_MAPPING, .parent = &physical->object, .bytes = size});
+    return region_finish(region, region && region_place_at(region, start), NULL);
+}
+
+static struct region *mapping_at(address inside)
+{
+    struct region *region = region_live_at(inside);
+    return region && region_kind(region) == KIND_CUDA_MAPPING ? region : NULL;
+}
+
+/* Whether an end of the range falls inside a mapping. */
+static bool splits_a_mapping(address start, size_t size)
+{
+    const struct region *first = mapping_at(start), *next = mapping_at(start + size);
+    return (first && first->range.start != start) || (next && next->range.start != start + size);
+}
+
+int cu_virtual_unmap(address start, size_t size)
+{
+    if (!entry->refusal)
+        schedule_wait_for_context(context_current());
+    if (!is_reserved(start, size) || splits_a_mapping(start, size)) {
+        entry_misuse(MISUSE_INVALID_FREE,
+                     mapping_at(start) ? &mapping_at(start)->owned.object : NULL);
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    for (address at = start; at < start + size;) {
+        struct region *region = mapping_at(at);
+        at += region ? region->range.size : LARGE_PAGE;
+        if (region)
+            region_release(region);
+    }
+    return 0;
+}
+
+static void grant_access(struct region *region, device_set device, unsigned flags)
+{
+    region->readable = (region->readable & ~device) | (flags ? device : 0);
+    region->writable = (region->writable & ~device) | (flags == ACCESS_READ_WRITE ? device : 0);
+}
+
+int cu_virtual_set_access(address start, size_t size, const struct access_grant *grants,
+                          size_t count)
+{
+    if (!grants || !count || !is_reserved(start, size) || splits_a_mapping(start, size))
+        return CUDA_ERROR_INVALID_VALUE;
+    for (address at = start; at < start + size; at += mapping_at(at)->range.size)
+        if (!mapping_at(at))
+            return CUDA_ERROR_INVALID_VALUE;
+    for (const struct access_grant *grant = grants; grant < grants + count; grant++) {
+        struct device *device;
+        int error = grant->flags <= ACCESS_READ || grant->flags == ACCESS_READ_WRITE
+                        ? device_locate(grant->location, &device)
+                        : CUDA_ERROR_INVALID_VALUE;
+        if (error)
+            return error;
+        for (address at = start; at < start + size; at += mapping_at(at)->range.size)
+            grant_access(mapping_at(at), DEVICE_BIT(device->index), grant->flags);
+    }
+    return 0;
+}
+
+int cu_virtual_access(uint64_t *flags, const struct location *location, address inside)
+{
+    const struct region *region = mapping_at(inside);
+    struct device *device;
+    int error = region && location ? device_locate(*location, &device) : CUDA_ERROR_INVALID_VALUE;
+
+    if (error)
+        return error;
+    device_set bit = DEVICE_BIT(device->index);
+    return REPLY(flags, region->writable & bit   ? ACCESS_READ_WRITE
+                        : region->readable & bit ? ACCESS_READ
+                                                 : ACCESS_NONE);
+}
+
+int cu_virtual_retain(struct physical **result, address inside)
+{
+    const struct region *region = mapping_at(inside);
+
+    if (!region || !result)
+        return CUDA_ERROR_INVALID_VALUE;
+    object_retain(&entry->call, region->owned.object.parent);
+    return REPLY(result, (struct physical *)region->owned.object.parent);
+}

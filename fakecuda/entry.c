@@ -1,0 +1,168 @@
+#include "fakecuda/entry.h"
+
+#include "fakecuda/driver/capture.h"
+#include "fakecuda/driver/schedule.h"
+#include "fakecuda/nvml/nvml.h"
+#include "fakecuda/runtime/state.h"
+#include "fakecuda/symbols.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* x86-64 passes six words in registers, and the rest and any large struct on the stack. No CUDA
+ * call that we implement takes a float or more words than these, and a function ignores any extra.
+ */
+#define SIX uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t
+#define SIX_FROM(w) (w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5]
+typedef uintptr_t any_function(SIX, SIX, SIX);
+
+extern any_function *const entry_functions[SYMBOL_COUNT];
+
+#define SYMBOL_ROW(name, suffix, version, function) {CALL_##name, version, #suffix},
+const struct symbol entry_symbols[SYMBOL_COUNT] = {CUDA_SYMBOLS(SYMBOL_ROW)};
+
+#define TRAITS_ROW(name, classes, traits, ...) [CALL_##name] = (traits),
+static const uint16_t call_traits[CALL_COUNT] = {CUDA_DRIVER_API(
+    TRAITS_ROW, NO_ROW) CUDA_RUNTIME_API(TRAITS_ROW, NO_ROW) NVML_API(TRAITS_ROW, NO_ROW)};
+
+_Thread_local struct entry_state *entry;
+pthread_mutex_t entry_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void in_forked_child(void)
+{
+    pthread_mutex_init(&entry_lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, in_forked_child);
+}
+
+static const struct call_info *info(void)
+{
+    return &catalog_calls[entry->call.id];
+}
+
+int entry_gate(device_set devices, uint64_t bytes)
+{
+    if (entry->gated)
+        return 0;
+    entry->gated = true;
+    int error = fault_gate(&entry->call, devices, bytes);
+    if (error && info()->api != API_NVML)
+        context_note_error(context_current(), error, entry->call.sticks);
+    return error;
+}
+
+bool entry_has_suffix(const char *part)
+{
+    return strstr(entry->symbol->suffix, part);
+}
+
+int entry_unsupported(const char *note)
+{
+    incident_report_unsupported(&entry->call, note);
+    return info()->api == API_NVML ? NVML_ERROR_NOT_SUPPORTED : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+int cu_unsupported(void)
+{
+    return entry_unsupported(NULL);
+}
+
+int entry_release(struct object *object)
+{
+    if (object_release(&entry->call, object, entry->refusal != 0) < 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    return entry->refusal;
+}
+
+static int check_driver(void)
+{
+    bool is_runtime = info()->api == API_CUDA_RUNTIME;
+    bool needs_context = (entry->traits & IN_CONTEXT) == IN_CONTEXT;
+
+    if (driver_is_inherited())
+        return is_runtime && !needs_context && info()->classes & CLASS_QUERY
+                   ? 0
+                   : driver_refuse_child();
+    if (schedule_runs_here())
+        return CUDA_ERROR_NOT_PERMITTED;
+    int error = is_runtime ? driver_start() : driver_check();
+    if (!error && needs_context)
+        error = is_runtime ? runtime_need_context() : context_check(context_current());
+    return error || !(entry->traits & UNSAFE) ? error : capture_forbid_unsafe();
+}
+
+static device_set devices_of(const uintptr_t *registers)
+{
+    unsigned position = entry->traits >> DEVICE_SHIFT & 7;
+    const struct context *context = context_current();
+
+    if (info()->api == API_NVML)
+        return position ? nvml_device_set((const void *)registers[position - 1]) : 0;
+    if (!position)
+        return context && entry->traits & STARTED ? context_devices(context) : 0;
+    const struct device *device = device_at((int)registers[position - 1]);
+    return device ? DEVICE_BIT(device->index) : 0;
+}
+
+__attribute__((no_sanitize("address", "thread"), noinline)) static uintptr_t
+forward(any_function *function, const uintptr_t *registers, const uintptr_t *stack)
+{
+    return function(SIX_FROM(registers), SIX_FROM(stack), SIX_FROM(stack + 6));
+}
+
+static int run_gated(any_function *function, const uintptr_t *registers, const uintptr_t *stack)
+{
+    int error = !(entry->traits & STARTED) ? 0
+                : info()->api == API_NVML  ? nvml_check()
+                                           : check_driver();
+    bool is_blameless = error == CUDA_ERROR_DEINITIALIZED || context_is_spoilt_by(error);
+
+    if (!error && !(info()->classes & (CLASS_ALLOC | CLASS_TRANSFER)) &&
+        !(entry->traits & OWN_GATE)) {
+        error = entry_gate(devices_of(registers), 0);
+        is_blameless = true;
+    }
+    if (error && !(is_blameless && info()->classes & CLASS_RELEASE))
+        return error;
+    entry->refusal = error;
+    int result = (int)forward(function, registers, stack);
+    /* A call that ended before it reached the gate still counts for the rules. */
+    if (!error && !entry->gated)
+        error = entry_gate(devices_of(registers), 0);
+    return error ? error : result;
+}
+
+uintptr_t entry_dispatch(unsigned number, const uintptr_t *registers, const uintptr_t *stack)
+{
+    unsigned index = number & ((1U << VERSION_SHIFT) - 1);
+    const struct symbol *symbol = &entry_symbols[index];
+    /* A launch with <<<...>>> goes by the name that users know. */
+    enum call_id call =
+        symbol->call == CALL___cudaLaunchKernel ? CALL_cudaLaunchKernel : symbol->call;
+    struct entry_state state = {.call = {.id = call, .frame = stack},
+                                .symbol = symbol,
+                                .traits = call_traits[call],
+                                .runtime_version = (int)(number >> VERSION_SHIFT)};
+    struct entry_state *outer = entry;
+    int saved_errno = errno;
+    uintptr_t result;
+
+    if (!(state.traits & QUIET))
+        state.call = call_begin(call, stack);
+    entry = &state;
+    pthread_mutex_lock(&entry_lock);
+    if (state.traits & (RAW | QUIET)) {
+        result = forward(entry_functions[index], registers, stack);
+    } else {
+        result = (unsigned)run_gated(entry_functions[index], registers, stack);
+        if (result && state.runtime_version)
+            runtime_note_error((int)result);
+    }
+    pthread_mutex_unlock(&entry_lock);
+    entry = outer;
+    errno = saved_errno;
+    return result;
+}

@@ -1,0 +1,191 @@
+/* Cubins: ELF files of machine code, whose .nv.info sections describe each kernel. */
+#include "fakecuda/image/formats.h"
+
+#include <elf.h>
+#include <string.h>
+
+#define SECTION_INFO 0x70000000
+#define SECTION_GLOBAL 0x70000007
+#define SYMBOL_VARIABLE 13
+#define SYMBOL_IS_KERNEL 0x10
+#define SYMBOL_IS_MANAGED 0x04
+#define LATER_ABI 8
+#define RESERVED_SHARED 1024
+
+enum { INFO_SIZED = 4 };
+enum {
+    INFO_MAX_THREADS = 0x05,
+    INFO_REQUIRED_THREADS = 0x10,
+    INFO_FRAME_SIZE = 0x11,
+    INFO_PARAMETER = 0x17,
+    INFO_REGISTERS = 0x2f,
+    INFO_LARGE_PARAMETER = 0x45
+};
+
+struct cubin {
+    const char *data;
+    size_t size;
+    Elf64_Ehdr header;
+    int architecture;
+};
+
+/* Anything out of bounds reads as an empty section. */
+static Elf64_Shdr section_at(const struct cubin *cubin, size_t index)
+{
+    Elf64_Shdr section = {0};
+
+    if (index < cubin->header.e_shnum)
+        memcpy(&section, cubin->data + cubin->header.e_shoff + index * sizeof section,
+               sizeof section);
+    return section;
+}
+
+static const char *bytes_of(const struct cubin *cubin, Elf64_Shdr section)
+{
+    return section.sh_size && sum(section.sh_offset, section.sh_size) <= cubin->size
+               ? cubin->data + section.sh_offset
+               : NULL;
+}
+
+static const char *string_at(const struct cubin *cubin, size_t table, size_t offset)
+{
+    Elf64_Shdr section = section_at(cubin, table);
+    const char *strings = bytes_of(cubin, section);
+
+    return strings && offset < section.sh_size &&
+                   memchr(strings + offset, '\0', section.sh_size - offset)
+               ? strings + offset
+               : "";
+}
+
+static const char *name_of(const struct cubin *cubin, Elf64_Shdr section)
+{
+    return string_at(cubin, cubin->header.e_shstrndx, section.sh_name);
+}
+
+static bool take_info(struct kernel_info *kernel, size_t symbol, unsigned what,
+                      const uint32_t *words)
+{
+    if (what == INFO_PARAMETER || what == INFO_LARGE_PARAMETER)
+        return image_set_parameter(kernel, words[1] & 0xffff, words[1] >> 16,
+                                   what == INFO_PARAMETER ? words[2] >> 18 : words[2] & 0xffff);
+    if (what == INFO_MAX_THREADS || what == INFO_REQUIRED_THREADS)
+        kernel->max_threads = product(product(words[0], words[1]), words[2]);
+    if (what == INFO_REGISTERS && words[0] == symbol)
+        kernel->registers = words[1];
+    if (what == INFO_FRAME_SIZE && words[0] == symbol)
+        kernel->local = words[1];
+    return true;
+}
+
+/* Each record is a format, an attribute and 16 bits, which are its value or the size of what
+ * follows. */
+static bool read_info(const struct cubin *cubin, Elf64_Shdr section, struct kernel_info *kernel,
+                      size_t symbol)
+{
+    const unsigned char *bytes = (const unsigned char *)bytes_of(cubin, section);
+
+    for (size_t at = 0, length; bytes && at + 4 <= section.sh_size; at += 4 + length) {
+        uint32_t words[3] = {0};
+        length = bytes[at] == INFO_SIZED ? (size_t)(bytes[at + 2] | bytes[at + 3] << 8) : 0;
+        if (at + 4 + length > section.sh_size)
+            return false;
+        memcpy(words, bytes + at + 4, lesser(length, sizeof words));
+        if (length && !take_info(kernel, symbol, bytes[at + 1], words))
+            return false;
+    }
+    return true;
+}
+
+static bool add_kernel(struct image *image, const struct cubin *cubin, const char *name,
+                       size_t symbol, size_t code_section)
+{
+    struct kernel_info *kernel = image_new_kernel(image, name, strlen(name));
+
+    for (size_t i = 0; kernel && i < cubin->header.e_shnum; i++) {
+        Elf64_Shdr section = section_at(cubin, i);
+        bool is_own = section.sh_info == code_section;
+        if (section.sh_type == SECTION_INFO && (is_own || !section.sh_info) &&
+            !read_info(cubin, section, kernel, symbol))
+            return false;
+        /* From sm_90 on, a finished cubin includes what the driver keeps for itself. */
+        if (is_own && text_starts_with(name_of(cubin, section), ".nv.shared."))
+            kernel->shared =
+                section.sh_size - (cubin->architecture >= 90 && cubin->header.e_type == ET_EXEC
+                                       ? lesser(section.sh_size, RESERVED_SHARED)
+                                       : 0);
+    }
+    if (kernel)
+        kernel->architecture = cubin->architecture;
+    return kernel;
+}
+
+static bool add_variable(struct image *image, const struct cubin *cubin, const char *name,
+                         const Elf64_Sym *symbol)
+{
+    Elf64_Shdr section = section_at(cubin, symbol->st_shndx);
+    bool is_constant = text_starts_with(name_of(cubin, section), ".nv.constant");
+
+    if (!is_constant && !text_starts_with(name_of(cubin, section), ".nv.global"))
+        return true;
+    struct variable_info *variable = sum(symbol->st_value, symbol->st_size) <= section.sh_size
+                                         ? image_new_variable(image, name, strlen(name))
+                                         : NULL;
+    if (!variable)
+        return false;
+    variable->size = symbol->st_size;
+    variable->is_managed = symbol->st_other & SYMBOL_IS_MANAGED;
+    image->constant_size += is_constant ? symbol->st_size : 0;
+    if (section.sh_type == SHT_NOBITS || section.sh_type == SECTION_GLOBAL || !symbol->st_size)
+        return true;
+    const char *bytes = bytes_of(cubin, section);
+    return bytes && image_set_initial(variable, 0, bytes + symbol->st_value, symbol->st_size);
+}
+
+static bool add_symbols(struct image *image, const struct cubin *cubin, Elf64_Shdr table,
+                        struct problem *problem)
+{
+    const char *bytes = bytes_of(cubin, table);
+    bool fine = bytes;
+
+    for (size_t i = 0; fine && i < table.sh_size / sizeof(Elf64_Sym); i++) {
+        Elf64_Sym symbol;
+        memcpy(&symbol, bytes + i * sizeof symbol, sizeof symbol);
+        const char *name = string_at(cubin, table.sh_link, symbol.st_name);
+        unsigned type = ELF64_ST_TYPE(symbol.st_info);
+        if (type == STT_FUNC && symbol.st_other & SYMBOL_IS_KERNEL && symbol.st_shndx)
+            fine = add_kernel(image, cubin, name, i, symbol.st_shndx);
+        else if (type == STT_FUNC && (symbol.st_shndx || cubin->header.e_type == ET_REL))
+            fine = text_list_add(symbol.st_shndx ? &image->defined : &image->needed, problem, "%s",
+                                 name) == 0;
+        else if (type == STT_OBJECT || type == SYMBOL_VARIABLE)
+            fine = add_variable(image, cubin, name, &symbol);
+    }
+    return fine;
+}
+
+int cubin_add(struct image *image, const char *data, size_t size, struct image_target target,
+              struct problem *problem)
+{
+    struct cubin cubin = {.data = data, .size = size};
+    const Elf64_Ehdr *header = &cubin.header;
+
+    if (size >= sizeof cubin.header)
+        memcpy(&cubin.header, data, sizeof cubin.header);
+    if (header->e_machine != EM_CUDA || header->e_ident[EI_CLASS] != ELFCLASS64 ||
+        header->e_shentsize != sizeof(Elf64_Shdr) ||
+        sum(header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)) > lesser(size, INT64_MAX))
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem,
+                           "this ELF file is no cubin, or is cut short");
+    cubin.architecture =
+        (int)(header->e_flags >> (header->e_ident[EI_ABIVERSION] >= LATER_ABI ? 8 : 0) & 0xff);
+    if (!target.takes_any && !cubin_fits(cubin.architecture, target))
+        return IMAGE_ERROR(CUDA_ERROR_NO_BINARY_FOR_GPU, problem,
+                           "the cubin is for sm_%d, and the device is sm_%d", cubin.architecture,
+                           target.architecture);
+    for (size_t i = 0; i < header->e_shnum; i++)
+        if (section_at(&cubin, i).sh_type == SHT_SYMTAB &&
+            !add_symbols(image, &cubin, section_at(&cubin, i), problem))
+            return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the cubin is damaged");
+    return 0;
+}

@@ -1,0 +1,142 @@
+/* Fat binaries: one program, compiled for several cards, as machine code or PTX and maybe
+ * compressed. */
+#include "fakecuda/image/formats.h"
+
+#include "core/process.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KIND_PTX = 1, KIND_CUBIN = 2 };
+enum { PACKED_LZ4 = 0x2000, PACKED_ZSTD = 0x8000 };
+
+#define LARGEST_UNPACKED ((uint64_t)1 << 30)
+
+struct fat_header {
+    char magic[8];
+    uint64_t size; /* of the members */
+};
+
+struct member {
+    uint16_t kind, version;
+    uint32_t header_size;
+    uint64_t size;
+    uint32_t packed_size, unknown, code_version, architecture, name_offset, name_size;
+    uint64_t flags, reserved, unpacked_size;
+};
+
+/* 0 for one that cannot run. Machine code tells more about a kernel than PTX does. */
+static uint64_t rank(const struct member *member, struct image_target target)
+{
+    int architecture = (int)(member->architecture & 0xffff);
+    bool fits = member->kind == KIND_CUBIN ? cubin_fits(architecture, target)
+                                           : architecture <= target.architecture;
+
+    if ((member->kind != KIND_CUBIN && member->kind != KIND_PTX) || !(fits || target.takes_any))
+        return 0;
+    return (uint64_t)fits << 17 | (uint64_t)(member->kind == KIND_CUBIN) << 16 |
+           (uint64_t)architecture;
+}
+
+/* Opened privately and on first need, so that a program's own copy is not disturbed. */
+static void *find_unpacker(const char *library, const char *function)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NODELETE),
+         *found = handle ? dlsym(handle, function) : NULL;
+    struct problem problem;
+
+    if (found)
+        return found;
+    problem_set(&problem, "cannot unpack a fat binary without %s; install it", library);
+    process_trouble(problem.text);
+    return NULL;
+}
+
+static bool unpack(const struct member *member, const char *packed, char *unpacked)
+{
+    static int (*lz4)(const char *from, char *to, int size, int room);
+    static size_t (*zstd)(void *to, size_t room, const void *from, size_t size);
+
+    if (member->flags & PACKED_LZ4) {
+        if (!lz4)
+            lz4 = (__typeof__(lz4))find_unpacker("liblz4.so.1", "LZ4_decompress_safe");
+        return lz4 && lz4(packed, unpacked, (int)member->packed_size, (int)member->unpacked_size) ==
+                          (int)member->unpacked_size;
+    }
+    if (!zstd)
+        zstd = (__typeof__(zstd))find_unpacker("libzstd.so.1", "ZSTD_decompress");
+    return zstd && zstd(unpacked, member->unpacked_size, packed, member->packed_size) ==
+                       member->unpacked_size;
+}
+
+static int add_member(struct image *image, const struct member *member, const char *code,
+                      struct image_target target, struct problem *problem)
+{
+    bool is_packed = member->flags & (PACKED_LZ4 | PACKED_ZSTD);
+    char *unpacked = is_packed && member->packed_size <= member->size &&
+                             member->unpacked_size <= LARGEST_UNPACKED
+                         ? malloc(member->unpacked_size + 1)
+                         : NULL;
+    size_t size = is_packed ? member->unpacked_size : member->size;
+    int error =
+        is_packed && !(unpacked && unpack(member, code, unpacked))
+            ? IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the fat binary cannot be unpacked")
+            : 0;
+
+    if (unpacked)
+        code = unpacked;
+    if (!error)
+        error = member->kind == KIND_CUBIN
+                    ? cubin_add(image, code, size, target, problem)
+                    : ptx_add(image, code, strnlen(code, size), target, problem);
+    free(unpacked);
+    return error;
+}
+
+/* 0 if it is cut short. */
+static size_t fat_length(const char *data, size_t size)
+{
+    struct fat_header header;
+
+    if (size < sizeof header)
+        return 0;
+    memcpy(&header, data, sizeof header);
+    return header.size <= size - sizeof header ? sizeof header + header.size : 0;
+}
+
+int fat_add(struct image *image, const char *data, size_t size, struct image_target target,
+            struct problem *problem)
+{
+    size_t length = fat_length(data, size), at = sizeof(struct fat_header);
+    struct member member, best = {0};
+    const char *code = NULL;
+
+    for (; at < length && length - at >= sizeof member; at += member.header_size + member.size) {
+        memcpy(&member, data + at, sizeof member);
+        if (member.header_size < sizeof member ||
+            sum(member.header_size, member.size) > length - at)
+            break;
+        if (rank(&member, target) > rank(&best, target)) {
+            best = member;
+            code = data + at + member.header_size;
+        }
+    }
+    if (at != length)
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the fat binary is damaged");
+    if (!code)
+        return IMAGE_ERROR(CUDA_ERROR_NO_BINARY_FOR_GPU, problem,
+                           "the fat binary has no code for sm_%d", target.architecture);
+    return add_member(image, &best, code, target, problem);
+}
+
+size_t image_next_fat_binary(const char **data, size_t *size)
+{
+    const char *found = memmem(*data, *size, FAT_MAGIC, sizeof FAT_MAGIC - 1);
+
+    if (!found)
+        return 0;
+    *size -= (size_t)(found - *data);
+    *data = found;
+    return fat_length(found, *size);
+}

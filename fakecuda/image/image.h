@@ -1,0 +1,80 @@
+/* What the driver needs to know of device code, whether it comes as PTX, a cubin, a fat binary or a
+ * bundle from our linker. Functions return 0 or the driver's error. No locking. */
+#pragma once
+
+#include "api/cuda_errors.h"
+#include "core/text.h"
+
+/* For an image in the program's memory, which is then taken at its word. */
+#define UNKNOWN_SIZE SIZE_MAX
+
+#define MOST_PARAMETER_BYTES 32764
+
+struct parameter {
+    uint32_t offset, size;
+};
+
+struct kernel_info {
+    char *name;
+    struct parameter *parameters;
+    size_t parameter_count, parameter_room, parameter_size;
+    uint64_t shared, local;
+    uint64_t registers, max_threads; /* the latter is 0 unless the kernel sets a bound */
+    int architecture;
+};
+
+struct variable_info {
+    char *name;
+    uint64_t size;
+    char *initial; /* the rest is zeroes */
+    size_t initial_size, initial_room;
+    bool is_managed;
+};
+
+/* An initial value that is, or is a byte of, another variable's address. */
+struct relocation {
+    size_t variable, offset, size;
+    unsigned shift;
+    char *target;
+    uint64_t addend;
+};
+
+/* A zeroed struct is empty. */
+struct image {
+    struct kernel_info *kernels;
+    struct variable_info *variables;
+    struct relocation *relocations;
+    size_t kernel_count, kernel_room, variable_count, variable_room, relocation_count,
+        relocation_room;
+    uint64_t constant_size;
+    struct text_list defined, needed; /* device functions */
+};
+
+struct image_target {
+    int architecture; /* 90 for sm_90 */
+    bool takes_any;
+};
+
+/* Nothing of `data` is needed afterwards. */
+int image_add(struct image *image, const void *data, size_t size, struct image_target target,
+              struct problem *problem);
+
+/* Whether every function that is called is there. */
+bool image_is_resolved(const struct image *image, struct problem *problem);
+
+void image_clear(struct image *image);
+
+/* Several images as one; each follows its size, and is padded to a multiple of 8. */
+struct bundle {
+    char magic[8];
+    uint64_t size;
+};
+
+/* `*bundle` starts as NULL, and is to be freed. */
+int image_bundle(struct bundle **bundle, const void *data, size_t size);
+
+/* Moves on to the next fat binary in some bytes, and returns its length; 0 if there is none. */
+size_t image_next_fat_binary(const char **data, size_t *size);
+
+/* The contents, with a 0 after them, to be freed; or NULL. */
+char *image_read_file(const char *path, size_t *size);

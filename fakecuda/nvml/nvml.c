@@ -1,0 +1,207 @@
+#include "fakecuda/nvml/nvml.h"
+
+#include "core/budget.h"
+#include "fakecuda/driver/device.h"
+#include "fakecuda/driver/identity.h"
+#include "fakecuda/nvml/abi.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MEMORY_V2 (sizeof(struct nvml_memory_v2) | 2 << 24)
+#define NO_INSTANCE UINT32_MAX
+#define NVML_REPLY(output, value) \
+    ((output) ? (*(output) = (value), 0) : NVML_ERROR_INVALID_ARGUMENT)
+
+/* A device's handle is its place in the setup. */
+typedef const struct device_spec *handle;
+
+static unsigned starts;
+
+int nvml_check(void)
+{
+    return starts ? 0 : NVML_ERROR_UNINITIALIZED;
+}
+
+device_set nvml_device_set(const void *device)
+{
+    for (unsigned i = 0; i < process.setup.device_count; i++)
+        if (device == &process.setup.devices[i])
+            return DEVICE_BIT(i);
+    return 0;
+}
+
+static unsigned index_of(handle device)
+{
+    return (unsigned)(device - process.setup.devices);
+}
+
+static int give_text(char *buffer, unsigned room, const char *text)
+{
+    if (!buffer || strlen(text) >= room)
+        return buffer ? NVML_ERROR_INSUFFICIENT_SIZE : NVML_ERROR_INVALID_ARGUMENT;
+    memcpy(buffer, text, strlen(text) + 1);
+    return 0;
+}
+
+int nvml_start(void)
+{
+    if (!process_start())
+        return NVML_ERROR_DRIVER_NOT_LOADED;
+    starts++;
+    return 0;
+}
+
+int nvml_stop(void)
+{
+    starts--;
+    return 0;
+}
+
+int nvml_driver_version(char *text, unsigned room)
+{
+    return give_text(text, room, process.setup.devices[0].driver_version);
+}
+
+int nvml_own_version(char *text, unsigned room)
+{
+    char version[80];
+
+    snprintf(version, sizeof version, "%d.%s", DRIVER_VERSION / 1000,
+             process.setup.devices[0].driver_version);
+    return give_text(text, room, version);
+}
+
+int nvml_cuda_version(int *version)
+{
+    return NVML_REPLY(version, DRIVER_VERSION);
+}
+
+int nvml_process_name(unsigned pid, char *name, unsigned room)
+{
+    if (!name || !room || pid != (unsigned)getpid())
+        return name && room ? NVML_ERROR_NOT_FOUND : NVML_ERROR_INVALID_ARGUMENT;
+    snprintf(name, room, "%s", program_invocation_name);
+    return 0;
+}
+
+int nvml_count(unsigned *count)
+{
+    return NVML_REPLY(count, process.setup.device_count);
+}
+
+int nvml_by_index(unsigned index, handle *device)
+{
+    return index < process.setup.device_count ? NVML_REPLY(device, &process.setup.devices[index])
+                                              : NVML_ERROR_INVALID_ARGUMENT;
+}
+
+static int give_found(int index, handle *device)
+{
+    return index == IDENTITY_ABSENT ? NVML_ERROR_NOT_FOUND : nvml_by_index((unsigned)index, device);
+}
+
+int nvml_by_uuid(const char *text, handle *device)
+{
+    return give_found(text ? identity_find_uuid(text, strlen(text) + 1) : IDENTITY_MALFORMED,
+                      device);
+}
+
+int nvml_by_bus_id(const char *text, handle *device)
+{
+    return give_found(text ? identity_find_pci(text) : IDENTITY_MALFORMED, device);
+}
+
+static int describe_pci(handle device, struct nvml_pci *result)
+{
+    struct pci_address pci = identity_pci(index_of(device));
+    struct nvml_pci info = {"",
+                            pci.domain,
+                            pci.bus,
+                            pci.slot,
+                            (unsigned)device->cuda.attributes[CUDA_gpu_pci_device_id],
+                            (unsigned)device->cuda.attributes[CUDA_gpu_pci_subsystem_id],
+                            ""};
+
+    if (!result)
+        return NVML_ERROR_INVALID_ARGUMENT;
+    snprintf(info.short_id, sizeof info.short_id, "%04X:%02X:%02X.0", pci.domain & 0xffff,
+             pci.bus & 0xff, pci.slot & 0xff);
+    snprintf(info.id, sizeof info.id, "%08X:%02X:%02X.0", pci.domain, pci.bus, pci.slot);
+    memcpy(result, &info, entry_has_suffix("_v3") ? sizeof info : offsetof(struct nvml_pci, id));
+    return 0;
+}
+
+static struct nvml_memory memory_of(handle device)
+{
+    uint64_t left = budget_left(index_of(device));
+    return (struct nvml_memory){device->memory, left, device->memory - left};
+}
+
+static int describe_memory_v2(handle device, struct nvml_memory_v2 *result)
+{
+    struct nvml_memory memory = memory_of(device);
+
+    if (result && result->version != MEMORY_V2)
+        return NVML_ERROR_FUNCTION_NOT_FOUND; /* as the real one */
+    return NVML_REPLY(
+        result, ((struct nvml_memory_v2){MEMORY_V2, memory.total, 0, memory.free, memory.used}));
+}
+
+/* Each process has the device to itself, so at most this one is listed. */
+static int list_processes(handle device, unsigned *count, void *list)
+{
+    const struct device *cuda = driver_is_inherited() ? NULL : device_with_index(index_of(device));
+    struct nvml_process_v2 self = {
+        {(unsigned)getpid(), memory_of(device).used - device->reserved}, NO_INSTANCE, NO_INSTANCE};
+    bool is_listed = entry->call.id == CALL_nvmlDeviceGetComputeRunningProcesses &&
+                     (self.common.used || (cuda && cuda->active_contexts));
+
+    if (!count)
+        return NVML_ERROR_INVALID_ARGUMENT;
+    bool has_room = *count && list;
+    *count = is_listed;
+    if (is_listed && has_room)
+        memcpy(list, &self, entry_has_suffix("_v") ? sizeof self : sizeof self.common);
+    return is_listed && !has_room ? NVML_ERROR_INSUFFICIENT_SIZE : 0;
+}
+
+static int describe_capability(handle device, int *major, int *minor)
+{
+    PUT(major, device->cuda.attributes[CUDA_compute_capability_major]);
+    return major ? NVML_REPLY(minor, device->cuda.attributes[CUDA_compute_capability_minor])
+                 : NVML_ERROR_INVALID_ARGUMENT;
+}
+
+/* Defines a call that checks `device`, and then gives `result`. */
+#define WITH_DEVICE(name, parameters, result) \
+    int name parameters \
+    { \
+        return nvml_device_set(device) ? (result) : NVML_ERROR_INVALID_ARGUMENT; \
+    }
+
+/* clang-format off */
+WITH_DEVICE(nvml_name, (handle device, char *text, unsigned room),
+            give_text(text, room, device->name))
+WITH_DEVICE(nvml_uuid, (handle device, char *text, unsigned room),
+            give_text(text, room, identity_uuid_text(index_of(device)).text))
+WITH_DEVICE(nvml_index, (handle device, unsigned *index), NVML_REPLY(index, index_of(device)))
+WITH_DEVICE(nvml_pci, (handle device, struct nvml_pci *pci), describe_pci(device, pci))
+WITH_DEVICE(nvml_memory, (handle device, struct nvml_memory *memory),
+            NVML_REPLY(memory, memory_of(device)))
+WITH_DEVICE(nvml_memory_v2, (handle device, struct nvml_memory_v2 *memory),
+            describe_memory_v2(device, memory))
+WITH_DEVICE(nvml_processes, (handle device, unsigned *count, void *list),
+            list_processes(device, count, list))
+WITH_DEVICE(nvml_capability, (handle device, int *major, int *minor),
+            describe_capability(device, major, minor))
+WITH_DEVICE(nvml_compute_mode, (handle device, int *mode),
+            NVML_REPLY(mode, device->cuda.attributes[CUDA_compute_mode]))
+/* clang-format on */
+
+/* Real cards answer so for the sensors and features that they lack, so it is no finding. */
+int nvml_absent(void)
+{
+    return NVML_ERROR_NOT_SUPPORTED;
+}

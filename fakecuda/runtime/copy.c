@@ -1,0 +1,270 @@
+#include "fakecuda/runtime/copy.h"
+
+#include "fakecuda/driver/array.h"
+#include "fakecuda/driver/graph_nodes.h"
+#include "fakecuda/runtime/registry.h"
+
+#include <string.h>
+
+/* The kind of memory that a direction names at one end. */
+static int type_of(unsigned kind, bool is_target)
+{
+    return kind == COPY_DEFAULT                                             ? MEMORY_UNIFIED
+           : kind & (is_target ? COPY_HOST_TO_DEVICE : COPY_DEVICE_TO_HOST) ? MEMORY_DEVICE
+                                                                            : MEMORY_HOST;
+}
+
+static struct copy_side in_memory(address start, size_t pitch, unsigned kind, bool is_target)
+{
+    struct copy_side side = copy_side_at(type_of(kind, is_target), start);
+
+    side.pitch = pitch;
+    return side;
+}
+
+static struct copy_side in_array(struct array *array, size_t x, size_t y)
+{
+    return (struct copy_side){.type = MEMORY_ARRAY, .array = array, .x = x, .y = y};
+}
+
+static int check(const struct copy *copy, unsigned kind)
+{
+    const struct copy_side *sides[] = {&copy->from, &copy->to};
+
+    for (size_t i = 0; i < COUNT_OF(sides) && copy_size(copy); i++) {
+        if (kind > COPY_DEFAULT ||
+            (sides[i]->type == MEMORY_ARRAY && type_of(kind, i) == MEMORY_HOST))
+            return cudaErrorInvalidMemcpyDirection;
+        if (sides[i]->type != MEMORY_ARRAY && sides[i]->pitch < copy->width &&
+            (sides[i]->pitch || copy->height > 1))
+            return cudaErrorInvalidPitchValue;
+    }
+    return 0;
+}
+
+static int submit(struct copy_side to, struct copy_side from, size_t width, size_t height,
+                  unsigned kind, struct stream *stream)
+{
+    struct copy copy = {from, to, width, height, 1};
+    int error = check(&copy, kind);
+
+    return error ? error : copy_submit(&copy, stream);
+}
+
+int rt_copy_2d(address to, size_t to_pitch, address from, size_t from_pitch, size_t width,
+               size_t height, unsigned kind, struct stream *stream)
+{
+    return submit(in_memory(to, to_pitch, kind, true), in_memory(from, from_pitch, kind, false),
+                  width, height, kind, stream);
+}
+
+int rt_copy(address to, address from, size_t size, unsigned kind, struct stream *stream)
+{
+    return rt_copy_2d(to, 0, from, 0, size, 1, kind, stream);
+}
+
+int rt_copy_2d_to_array(struct array *to, size_t x, size_t y, address from, size_t pitch,
+                        size_t width, size_t height, unsigned kind, struct stream *stream)
+{
+    return submit(in_array(to, x, y), in_memory(from, pitch, kind, false), width, height, kind,
+                  stream);
+}
+
+int rt_copy_2d_from_array(address to, size_t pitch, struct array *from, size_t x, size_t y,
+                          size_t width, size_t height, unsigned kind, struct stream *stream)
+{
+    return submit(in_memory(to, pitch, kind, true), in_array(from, x, y), width, height, kind,
+                  stream);
+}
+
+int rt_copy_2d_between_arrays(struct array *to, size_t to_x, size_t to_y, struct array *from,
+                              size_t from_x, size_t from_y, size_t width, size_t height,
+                              unsigned kind)
+{
+    return submit(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height, kind,
+                  NULL);
+}
+
+/* How much is left of the row; memory has one endless row. */
+static size_t rest_of_row(const struct copy_side *side)
+{
+    size_t row =
+        side->array ? side->array->shape.width * array_element_size(&side->array->shape) : SIZE_MAX;
+    return row - lesser(side->x, row);
+}
+
+static void advance(struct copy_side *side, size_t step)
+{
+    side->y += step == rest_of_row(side);
+    side->x = step == rest_of_row(side) ? 0 : side->x + step;
+}
+
+/* The older calls take an array for one long run of bytes. */
+static int submit_run(struct copy_side to, struct copy_side from, size_t size, unsigned kind,
+                      struct stream *stream)
+{
+    int error = (to.type == MEMORY_ARRAY && !array_find(to.array, false)) ||
+                        (from.type == MEMORY_ARRAY && !array_find(from.array, false))
+                    ? CUDA_ERROR_INVALID_HANDLE
+                    : 0;
+
+    for (size_t step; !error && size; size -= step) {
+        step = greater(lesser(size, lesser(rest_of_row(&to), rest_of_row(&from))), 1);
+        error = submit(to, from, step, 1, kind, stream);
+        advance(&to, step);
+        advance(&from, step);
+    }
+    return error;
+}
+
+int rt_copy_to_array(struct array *to, size_t x, size_t y, address from, size_t size, unsigned kind,
+                     struct stream *stream)
+{
+    return submit_run(in_array(to, x, y), in_memory(from, 0, kind, false), size, kind, stream);
+}
+
+int rt_copy_from_array(address to, struct array *from, size_t x, size_t y, size_t size,
+                       unsigned kind, struct stream *stream)
+{
+    return submit_run(in_memory(to, 0, kind, true), in_array(from, x, y), size, kind, stream);
+}
+
+int rt_copy_between_arrays(struct array *to, size_t to_x, size_t to_y, struct array *from,
+                           size_t from_x, size_t from_y, size_t size, unsigned kind)
+{
+    return submit_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind, NULL);
+}
+
+static size_t element_size(const struct array *array)
+{
+    return array ? array_element_size(&array->shape) : 1;
+}
+
+static struct copy_side translate_side(const struct runtime_side *given, unsigned kind,
+                                       bool is_target)
+{
+    struct copy_side side =
+        given->array ? in_array(given->array, 0, 0)
+                     : in_memory(given->memory.start, given->memory.pitch, kind, is_target);
+
+    side.x = product(given->position.x, element_size(given->array));
+    side.y = given->position.y;
+    side.z = given->position.z;
+    side.height = given->memory.height;
+    return side;
+}
+
+int runtime_translate_copy(const struct runtime_copy *given, struct copy *copy)
+{
+    if (!given || !given->from.array == !given->from.memory.start ||
+        !given->to.array == !given->to.memory.start)
+        return CUDA_ERROR_INVALID_VALUE;
+    if ((given->from.array && !array_find(given->from.array, false)) ||
+        (given->to.array && !array_find(given->to.array, false)))
+        return CUDA_ERROR_INVALID_HANDLE;
+    unsigned kind = (unsigned)given->kind;
+    *copy = (struct copy){translate_side(&given->from, kind, false),
+                          translate_side(&given->to, kind, true),
+                          product(given->size.x, element_size(given->from.array ? given->from.array
+                                                                                : given->to.array)),
+                          given->size.y, given->size.z};
+    return check(copy, kind);
+}
+
+static struct runtime_side describe_side(const struct copy_side *side, const struct copy *copy)
+{
+    if (side->type == MEMORY_ARRAY)
+        return (struct runtime_side){
+            .array = side->array,
+            .position = {side->x / element_size(side->array), side->y, side->z}};
+    return (struct runtime_side){.position = {side->x, side->y, side->z},
+                                 .memory = {side->type == MEMORY_HOST ? side->host : side->device,
+                                            side->pitch, copy->width, side->height}};
+}
+
+int runtime_describe_copy(const struct copy *copy, struct runtime_copy *result)
+{
+    *result = (struct runtime_copy){describe_side(&copy->from, copy),
+                                    describe_side(&copy->to, copy),
+                                    {copy->width, copy->height, copy->depth},
+                                    COPY_DEFAULT};
+    result->size.x /= element_size(result->from.array ? result->from.array : result->to.array);
+    if (copy->from.type != MEMORY_UNIFIED && copy->to.type != MEMORY_UNIFIED)
+        result->kind = (copy->from.type != MEMORY_HOST ? COPY_DEVICE_TO_HOST : 0) |
+                       (copy->to.type != MEMORY_HOST ? COPY_HOST_TO_DEVICE : 0);
+    return 0;
+}
+
+int rt_copy_3d(const struct runtime_copy *given, struct stream *stream)
+{
+    struct copy copy;
+    int error = runtime_translate_copy(given, &copy);
+
+    return error ? error : copy_submit(&copy, stream);
+}
+
+int rt_copy_3d_peer(const struct peer_copy *given, struct stream *stream)
+{
+    if (!given || !device_at(given->from_ordinal) || !device_at(given->to_ordinal))
+        return given ? CUDA_ERROR_INVALID_DEVICE : CUDA_ERROR_INVALID_VALUE;
+    return rt_copy_3d(
+        &(struct runtime_copy){given->from, given->to, given->size, COPY_DEVICE_TO_DEVICE}, stream);
+}
+
+/* The calls with a plain range or a symbol say by their name which end is the symbol, if any. */
+static int translate_row(struct copy *copy, address to, address from, size_t size, size_t offset,
+                         unsigned kind)
+{
+    const char *name = catalog_calls[entry->call.id].name;
+    address *symbol = strstr(name, "ToSymbol") ? &to : strstr(name, "FromSymbol") ? &from : NULL;
+    size_t symbol_size = SIZE_MAX;
+
+    if (!symbol) /* then there is no offset, and the kind stands in its place */
+        kind = (unsigned)offset;
+    int error = symbol ? registry_variable((const void *)*symbol, symbol, &symbol_size) : 0;
+    if (!error && symbol && sum(offset, size) > symbol_size)
+        error = CUDA_ERROR_INVALID_VALUE;
+    if (!error && symbol && type_of(kind, symbol == &to) == MEMORY_HOST)
+        error = cudaErrorInvalidMemcpyDirection;
+    if (symbol)
+        *symbol += offset;
+    *copy = copy_of_row(in_memory(to, 0, kind, true), in_memory(from, 0, kind, false), size);
+    return error ? error : check(copy, kind);
+}
+
+int rt_copy_symbol(address to, address from, size_t size, size_t offset, unsigned kind,
+                   struct stream *stream)
+{
+    struct copy copy;
+    int error = translate_row(&copy, to, from, size, offset, kind);
+
+    return error ? error : copy_submit(&copy, stream);
+}
+
+int rt_node_add_row(struct node **result, struct graph *graph, struct node *const *dependencies,
+                    size_t count, address to, address from, size_t size, size_t offset,
+                    unsigned kind)
+{
+    struct copy copy;
+    int error = translate_row(&copy, to, from, size, offset, kind);
+
+    return error ? error : cu_node_add(result, graph, dependencies, count, &copy);
+}
+
+int rt_node_set_row(struct node *node, address to, address from, size_t size, size_t offset,
+                    unsigned kind)
+{
+    struct copy copy;
+    int error = translate_row(&copy, to, from, size, offset, kind);
+
+    return error ? error : cu_node_set(node, &copy);
+}
+
+int rt_executable_node_set_row(struct graph *executable, struct node *node, address to,
+                               address from, size_t size, size_t offset, unsigned kind)
+{
+    struct copy copy;
+    int error = translate_row(&copy, to, from, size, offset, kind);
+
+    return error ? error : cu_executable_node_set(executable, node, &copy);
+}

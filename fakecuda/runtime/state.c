@@ -1,0 +1,126 @@
+#include "fakecuda/runtime/state.h"
+
+#define FLAGS_ARE_VALID 1U
+
+static _Thread_local int last_error, chosen_ordinal;
+
+/* A context that the program made current through the driver decides. */
+static struct device *current_device(void)
+{
+    return context_current() ? context_current()->device : device_at(chosen_ordinal);
+}
+
+static int start_primary(struct device *device)
+{
+    int error = device ? context_activate(context_primary(device)) : CUDA_ERROR_INVALID_DEVICE;
+
+    if (error)
+        return error;
+    device->primary_references += !device->runtime_holds_primary;
+    device->runtime_holds_primary = true;
+    return 0;
+}
+
+static int enter_primary(struct device *device)
+{
+    int error = start_primary(device);
+
+    if (!error)
+        context_make_current(device->primary);
+    return error;
+}
+
+int runtime_need_context(void)
+{
+    const struct context *context = context_current();
+    int error = !context || context->object.hidden ? enter_primary(current_device()) : 0;
+
+    return error ? error : context_check(context_current());
+}
+
+void runtime_note_error(int error)
+{
+    if (error != CUDA_ERROR_NOT_READY)
+        last_error = error;
+}
+
+int rt_peek_error(void)
+{
+    int failure = driver_is_inherited() ? 0 : driver_start();
+    return failure && failure != CUDA_ERROR_DEINITIALIZED ? failure : last_error;
+}
+
+int rt_take_error(void)
+{
+    int error = rt_peek_error();
+
+    last_error = 0;
+    return error;
+}
+
+int rt_version(int *version)
+{
+    return REPLY(version, RUNTIME_VERSION);
+}
+
+int rt_device_count(int *count)
+{
+    int error = driver_is_inherited() ? 0 : driver_start();
+
+    PUT(count, device_count());
+    return count ? error : CUDA_ERROR_INVALID_VALUE;
+}
+
+int rt_device(int *ordinal)
+{
+    return REPLY(ordinal, current_device()->ordinal);
+}
+
+int rt_set_device(int ordinal)
+{
+    int error = enter_primary(device_at(ordinal));
+
+    if (!error)
+        chosen_ordinal = ordinal;
+    return error;
+}
+
+int rt_set_valid_devices(const int *ordinals, int count)
+{
+    if (count < 0 || count > device_count() || (count && !ordinals))
+        return CUDA_ERROR_INVALID_VALUE;
+    for (int i = 0; i < count; i++)
+        if (!device_at(ordinals[i]))
+            return CUDA_ERROR_INVALID_DEVICE;
+    chosen_ordinal = count ? ordinals[0] : 0;
+    return 0;
+}
+
+int rt_init_device(int ordinal, unsigned device_flags, unsigned flags)
+{
+    int error = flags <= FLAGS_ARE_VALID && (!flags || context_flags_are_valid(device_flags))
+                    ? start_primary(device_at(ordinal))
+                    : CUDA_ERROR_INVALID_VALUE;
+
+    if (!error && flags)
+        device_at(ordinal)->primary->flags = device_flags;
+    return error;
+}
+
+int rt_set_device_flags(unsigned flags)
+{
+    int error = rt_init_device(current_device()->ordinal, flags, FLAGS_ARE_VALID);
+    return error ? error : runtime_need_context();
+}
+
+int rt_device_flags(unsigned *flags)
+{
+    const struct context *context =
+        context_current() ? context_current() : current_device()->primary;
+    return REPLY(flags, (context ? context->flags : 0) | CONTEXT_MAP_HOST);
+}
+
+int rt_reset(void)
+{
+    return cu_primary_reset(current_device()->ordinal);
+}

@@ -1,0 +1,145 @@
+/* The dynamic linker's auditor in every process of a run. It leads each request for one of NVIDIA's
+ * libraries to ours, even one by absolute path, and patches static runtimes as they load. */
+#include "core/base.h"
+#include "inject/elf_symbols.h"
+#include "inject/patch.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+
+#define OWN_NAME "libdecoygpu-audit.so"
+
+static char folder[PATH_MAX]; /* with its slash, and then the name that was last asked for */
+static size_t folder_length;
+static const struct link_map *program;
+
+void *audit_gate; /* decoygpu_private_cuda, once it is loaded */
+void audit_landing(void);
+void audit_load_gate(void);
+
+/* Saves the argument registers around the first load. */
+__asm__(".text\n"
+        ".globl audit_landing\n.hidden audit_landing\n"
+        "audit_landing:\n"
+        "    cmpq $0, audit_gate(%rip)\n"
+        "    jne 1f\n"
+        "    push %rdi; push %rsi; push %rdx; push %rcx; push %r8; push %r9; push %r11\n"
+        "    call audit_load_gate\n"
+        "    pop %r11; pop %r9; pop %r8; pop %rcx; pop %rdx; pop %rsi; pop %rdi\n"
+        "1:  jmp *audit_gate(%rip)\n");
+
+static const char *own_file(char *path, const char *name)
+{
+    size_t length = 0;
+
+    for (; length < folder_length; length++)
+        path[length] = folder[length];
+    while ((path[length++] = *name++))
+        continue;
+    return path;
+}
+
+/* Our folder is that of our own item in LD_AUDIT. */
+__attribute__((constructor)) static void find_folder(int count, char **arguments, char **variables)
+{
+    (void)count, (void)arguments;
+    for (; variables && *variables; variables++) {
+        const char *item = after(*variables, "LD_AUDIT=");
+        for (const char *at = item; at && *at; at++) {
+            if (*at == ':')
+                item = at + 1;
+            if (!after(at, OWN_NAME) || (size_t)(at - item) > sizeof folder - NAME_MAX)
+                continue;
+            for (folder_length = 0; item < at; item++)
+                folder[folder_length++] = *item;
+            return;
+        }
+    }
+}
+
+static void *find_in_libc(const char *name)
+{
+    void *found = NULL;
+
+    for (const struct link_map *module = program; module && !found; module = module->l_next) {
+        struct elf_symbols symbols;
+        if (!(after(file_name(module->l_name), "libc.so") ||
+              after(file_name(module->l_name), "libdl.so")) ||
+            !elf_symbols_open(&symbols, module, SHT_DYNSYM))
+            continue;
+        for (size_t i = 0; i < symbols.count; i++)
+            if (elf_function_name(&symbols, i) && are_equal(elf_function_name(&symbols, i), name))
+                found = (void *)(module->l_addr + symbols.items[i].st_value);
+        elf_symbols_close(&symbols);
+    }
+    return found;
+}
+
+void audit_load_gate(void)
+{
+    static const char message[] = "decoygpu: cannot load its CUDA runtime; run `decoygpu doctor`\n";
+    __typeof__(&dlmopen) open_in = (__typeof__(&dlmopen))find_in_libc("dlmopen");
+    __typeof__(&dlsym) find = (__typeof__(&dlsym))find_in_libc("dlsym");
+    char path[PATH_MAX];
+    void *library =
+        open_in && find ? open_in(LM_ID_BASE, own_file(path, "libcuda.so.1"), RTLD_LAZY) : NULL;
+    void *gate = library ? find(library, "decoygpu_private_cuda") : NULL;
+
+    if (!gate) { /* the patched function is gone, so there is nothing to return to */
+        system_call(SYS_write, 2, (long)message, sizeof message - 1, 0, 0);
+        system_call(SYS_exit_group, STATUS_ERROR, 0, 0, 0, 0);
+    }
+    __atomic_store_n(&audit_gate, gate, __ATOMIC_RELEASE);
+}
+
+/* What follows ".so" in STEM.so..., or in the STEM-HASH.so... of a Python wheel; otherwise NULL. */
+static const char *version_of(const char *name, const char *stem)
+{
+    const char *rest = after(name, stem);
+
+    if (rest && *rest == '-')
+        for (rest++; (*rest >= '0' && *rest <= '9') || (*rest >= 'a' && *rest <= 'f');)
+            rest++;
+    return rest ? after(rest, ".so") : NULL;
+}
+
+static const char *stand_in_for(const char *name)
+{
+    const char *runtime = version_of(name, "libcudart");
+
+    if (runtime)
+        return after(runtime, ".12")                ? "libcudart.so.12"
+               : after(runtime, ".13") || !*runtime ? "libcudart.so.13"
+                                                    : NULL;
+    return version_of(name, "libcuda")        ? "libcuda.so.1"
+           : version_of(name, "libnvidia-ml") ? "libnvidia-ml.so.1"
+                                              : NULL;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+EXPORTED unsigned la_version(unsigned version)
+{
+    return version < LAV_CURRENT ? version : LAV_CURRENT;
+}
+
+EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
+{
+    const char *stand_in =
+        flag == LA_SER_ORIG && folder_length ? stand_in_for(file_name(name)) : NULL;
+
+    (void)cookie;
+    return (char *)(stand_in ? own_file(folder, stand_in) : name);
+}
+
+EXPORTED unsigned la_objopen(struct link_map *module, Lmid_t namespace, uintptr_t *cookie)
+{
+    (void)cookie;
+    if (namespace == LM_ID_BASE && !program)
+        program = module;
+    if (namespace == LM_ID_BASE && folder_length)
+        patch_runtime(module, audit_landing);
+    return 0;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

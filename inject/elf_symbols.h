@@ -1,0 +1,30 @@
+/* The symbols of a loaded module, read from its file. */
+#pragma once
+
+#include "inject/freestanding.h"
+
+#include <link.h>
+
+struct elf_symbols {
+    const char *file;
+    size_t file_size;
+    const Elf64_Sym *items;
+    size_t count;
+    const char *names;
+    size_t names_size;
+};
+
+/* `type` is SHT_SYMTAB or SHT_DYNSYM. False if there is no such table. */
+bool elf_symbols_open(struct elf_symbols *symbols, const struct link_map *module, unsigned type);
+void elf_symbols_close(const struct elf_symbols *symbols);
+
+/* NULL unless it is a function that the module defines. */
+static inline const char *elf_function_name(const struct elf_symbols *symbols, size_t index)
+{
+    const Elf64_Sym *symbol = &symbols->items[index];
+
+    return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx &&
+                   symbol->st_name < symbols->names_size
+               ? symbols->names + symbol->st_name
+               : NULL;
+}

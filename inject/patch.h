@@ -1,0 +1,9 @@
+/* Sends the functions of a statically linked CUDA runtime to ours. NVIDIA's cannot run on a
+ * stand-in driver, and nvcc links it in by default. */
+#pragma once
+
+#include <link.h>
+
+/* For a module that is mapped, and whose constructors have not run. `landing` gets each call, with
+ * the symbol's number in r11. */
+void patch_runtime(const struct link_map *module, void (*landing)(void));
