@@ -144,12 +144,12 @@ static cl_int plan_partition(cl_device_id device, struct partition *partition)
 static cl_int make_sub_devices(struct call *call, cl_device_id parent,
                                const struct partition *partition, cl_device_id *result)
 {
-    const struct object_plan plan = {&sub_devices.objects,
-                                     KIND_CL_SUB_DEVICE,
-                                     is_root(parent) ? NULL : &parent->object,
-                                     parent->object.devices,
-                                     0,
-                                     0};
+    const struct object_plan plan = {.type = &sub_devices.objects,
+                                     .kind = KIND_CL_SUB_DEVICE,
+                                     .parent = is_root(parent) ? NULL : &parent->object,
+                                     .devices = parent->object.devices,
+                                     .charged = 0,
+                                     .bytes = 0};
     bool equally = partition->properties[0] == CL_DEVICE_PARTITION_EQUALLY;
     cl_device_id *made = calloc(partition->count, sizeof(cl_device_id));
     cl_int error = CL_SUCCESS;
