@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct suite {
     struct options options;
@@ -48,6 +49,28 @@ static int load_scenarios(struct suite *suite, struct problem *problem)
     return runnable ? 0 : problem_set(problem, "none of the scenarios has a \"command\"");
 }
 
+static bool is_on_path(const char *program)
+{
+    bool found = false;
+
+    for (const char *place = getenv("PATH"); place && !found;
+         place = strchr(place, ':'), place += place != NULL) {
+        char *path = must_print("%.*s/%s", (int)strcspn(place, ":"), place, program);
+        found = access(path, X_OK) == 0;
+        free(path);
+    }
+    return found;
+}
+
+/* NULL if it is to run; otherwise to be freed. */
+static char *reason_to_skip(const struct scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->required.count; i++)
+        if (!is_on_path(scenario->required.items[i]))
+            return must_print("it requires %s", scenario->required.items[i]);
+    return scenario->command.count ? NULL : must_print("it has no command");
+}
+
 /* Returns whether to go on. */
 static bool run_one(json_t *total, const char *path, const struct scenario *scenario)
 {
@@ -56,19 +79,22 @@ static bool run_one(json_t *total, const char *path, const struct scenario *scen
     struct trial trial = {
         .scenario = scenario, .command = scenario->command.items, .working_folder = folder};
 
+    char *reason = reason_to_skip(scenario);
+
     set_text(entry, "scenario", path);
-    if (scenario->command.count) {
+    if (!reason) {
         json_t *report = trial_run(&trial);
         json_object_set_new(entry, "report", report);
         add_number(total, get_number(report, "status") ? "failed" : "passed", 1);
         if (!get_number(total, "status"))
             set_number(total, "status", get_number(report, "status"));
     } else {
-        set_text(entry, "skipped", "it has no command");
+        set_text(entry, "skipped", reason);
         add_number(total, "skipped", 1);
     }
     render_scenario(entry);
     free(folder);
+    free(reason);
     return !trial.interrupted;
 }
 
@@ -82,7 +108,7 @@ static int run_all(const struct suite *suite, const char *json)
     for (bool go_on = true; go_on && done < suite->files.count; done++)
         go_on = run_one(total, suite->files.items[done], suite->scenarios[done]);
     add_number(total, "skipped", suite->files.count - done);
-    if (done < suite->files.count && !get_number(total, "status"))
+    if ((done < suite->files.count || !get_number(total, "passed")) && !get_number(total, "status"))
         set_number(total, "status", STATUS_ERROR);
     int status = (int)get_number(total, "status");
     set_text(total, "verdict", status ? "fail" : "pass");

@@ -13,6 +13,7 @@ enum key {
     KEY_VERSION,
     KEY_DESCRIPTION,
     KEY_COMMAND,
+    KEY_REQUIRES,
     KEY_ENV,
     KEY_DEVICES,
     KEY_FAULTS,
@@ -30,6 +31,7 @@ static const struct {
     {.name = "version"},
     {.name = "description"},
     {.name = "command"},
+    {.name = "requires"},
     {.name = "env"},
     {.name = "devices"},
     {.name = "faults"},
@@ -291,6 +293,7 @@ static int read_scenario(struct loading *loading, struct document *document)
     if (document_fields(document, document_root(document), "key", NAMES(keys), values) < 0 ||
         document_version(document, values[KEY_VERSION]) < 0 ||
         read_command(scenario, document, values[KEY_COMMAND]) < 0 ||
+        document_each_item(document, values[KEY_REQUIRES], read_word, &scenario->required) < 0 ||
         document_each_pair(document, values[KEY_ENV], read_variable, &scenario->environment) < 0 ||
         read_devices(loading, document, values[KEY_DEVICES]) < 0 ||
         read_faults(loading, document, values[KEY_FAULTS]) < 0 ||
@@ -330,6 +333,7 @@ void scenario_free(struct scenario *scenario)
     if (!scenario)
         return;
     text_list_clear(&scenario->command);
+    text_list_clear(&scenario->required);
     text_list_clear(&scenario->environment);
     text_list_clear(&scenario->suppressions);
     free(scenario->baseline);

@@ -10,6 +10,7 @@ struct scenario {
     struct setup setup;
     struct expect expect;
     struct text_list command;
+    struct text_list required;    /* programs, without which `decoygpu test` skips it */
     struct text_list environment; /* NAME=value */
     struct text_list suppressions;
     char *baseline, *json; /* paths from the working directory, or NULL */

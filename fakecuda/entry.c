@@ -83,12 +83,13 @@ static int check_driver(void)
     bool needs_context = (entry->traits & IN_CONTEXT) == IN_CONTEXT;
 
     if (driver_is_inherited())
-        return is_runtime && !needs_context && info()->classes & CLASS_QUERY
+        return is_runtime && runtime_has_started() && !needs_context &&
+                       info()->classes & CLASS_QUERY
                    ? 0
                    : driver_refuse_child();
     if (schedule_runs_here())
         return CUDA_ERROR_NOT_PERMITTED;
-    int error = is_runtime ? driver_start() : driver_check();
+    int error = is_runtime ? runtime_start() : driver_check();
     if (!error && needs_context)
         error = is_runtime ? runtime_need_context() : context_check(context_current());
     return error || !(entry->traits & UNSAFE) ? error : capture_forbid_unsafe();
@@ -118,7 +119,8 @@ static int run_gated(any_function *function, const uintptr_t *registers, const u
     int error = !(entry->traits & STARTED) ? 0
                 : info()->api == API_NVML  ? nvml_check()
                                            : check_driver();
-    bool is_blameless = error == CUDA_ERROR_DEINITIALIZED || context_is_spoilt_by(error);
+    bool is_blameless = error == CUDA_ERROR_DEINITIALIZED ||
+                        error == CUDA_ERROR_DEVICE_UNAVAILABLE || context_is_spoilt_by(error);
 
     if (!error && !(info()->classes & (CLASS_ALLOC | CLASS_TRANSFER)) &&
         !(entry->traits & OWN_GATE)) {

@@ -63,7 +63,7 @@ int context_check(const struct context *context)
     if (!context)
         return CUDA_ERROR_INVALID_CONTEXT;
     if (context->active)
-        return context->sticky_error;
+        return context->device->sticky_error;
     if (!context->object.hidden)
         entry_misuse(MISUSE_USE_AFTER_RELEASE, &context->object);
     return CUDA_ERROR_CONTEXT_IS_DESTROYED;
@@ -85,16 +85,15 @@ bool context_is_spoilt_by(int error)
     for (size_t i = 0; error && i < COUNT_OF(sticky); i++)
         if (sticky[i] == error)
             return true;
-    return error && stack.top && error == stack.top->sticky_error;
+    return error && stack.top && error == stack.top->device->sticky_error;
 }
 
 void context_note_error(struct context *context, int error, bool always)
 {
-    if (!context || !context->active || context->sticky_error ||
+    if (!context || !context->active || context->device->sticky_error ||
         !(always || context_is_spoilt_by(error)))
         return;
-    context->sticky_error = error;
-    context->device->spoilt = true;
+    context->device->sticky_error = error;
 }
 
 int context_synchronised(struct context *context)
@@ -103,7 +102,7 @@ int context_synchronised(struct context *context)
 
     pool_trim_all(context->device, true);
     context_note_error(context, error, false);
-    return context->sticky_error ? context->sticky_error : error;
+    return context->device->sticky_error ? context->device->sticky_error : error;
 }
 
 bool context_flags_are_valid(unsigned flags)
@@ -140,8 +139,8 @@ int context_activate(struct context *context)
     if (!context || context->active)
         return context ? 0 : CUDA_ERROR_OUT_OF_MEMORY;
     struct device *device = context->device;
-    if (device->spoilt)
-        return CUDA_ERROR_DEVICE_UNAVAILABLE;
+    if (device->sticky_error)
+        return device->active_contexts ? device->sticky_error : CUDA_ERROR_DEVICE_UNAVAILABLE;
     context->cost = device->active_contexts ? device->spec->cuda.context_cost
                                             : device->spec->cuda.first_context_cost;
     if (budget_take(&entry->call, KIND_CUDA_CONTEXT, device->index, context->cost) < 0)
@@ -162,13 +161,16 @@ static void deactivate(struct context *context)
     while (context->owned) {
         struct owned *owned = context->owned;
         context_disown(owned);
-        if (owned->object.accounted || owned->object.excused)
+        /* After a sticky error the program has no other way to free it. */
+        if (context->device->sticky_error && owned->object.references)
+            entry_drop(&owned->object);
+        else if (owned->object.accounted || owned->object.excused)
             object_sweep(&entry->call, &owned->object);
     }
     budget_give(context->device->index, context->cost);
     context->device->active_contexts--;
     context->legacy_stream = NULL;
-    context->sticky_error = context->cache_config = context->bank_config = 0;
+    context->cache_config = context->bank_config = 0;
     context->peers = 0;
 }
 
@@ -200,7 +202,7 @@ void context_disown(struct owned *owned)
 int context_release(struct owned *owned)
 {
     if (!entry->refusal && owned->context)
-        entry->refusal = owned->context->sticky_error;
+        entry->refusal = owned->context->device->sticky_error;
     return entry_release(&owned->object);
 }
 

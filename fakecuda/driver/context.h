@@ -20,7 +20,6 @@ struct context {
     bool active;
     uint64_t id, cost;
     unsigned flags;
-    int sticky_error;
     struct owned *owned;
     struct page *pages;
     struct stream *legacy_stream;

@@ -10,7 +10,7 @@ struct device {
     struct context *primary; /* made on first need */
     unsigned primary_references;
     bool runtime_holds_primary;
-    bool spoilt; /* by a sticky error: no new context can be made */
+    int sticky_error; /* which all its contexts return, and which no reset clears */
     size_t active_contexts;
     uint64_t clock_ns;
     struct memory_pool *default_pool, *current_pool, *graph_pool;

@@ -13,7 +13,10 @@ static int check(int ordinal, bool has_output)
 
 int cu_driver_version(int *version)
 {
-    return REPLY(version, DRIVER_VERSION);
+    int error = driver_check();
+    return error == CUDA_ERROR_DEINITIALIZED && !entry->runtime_version
+               ? error
+               : REPLY(version, DRIVER_VERSION);
 }
 
 int cu_device_count(int *count)

@@ -127,7 +127,7 @@ int cu_event_query(struct event *event)
 
 int cu_event_elapsed(float *milliseconds, struct event *start, struct event *end)
 {
-    int error = check_outside_capture(start);
+    int error = milliseconds ? check_outside_capture(start) : CUDA_ERROR_INVALID_VALUE;
 
     if (!error)
         error = check_outside_capture(end);

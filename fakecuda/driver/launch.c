@@ -29,11 +29,12 @@ static int check_shape(const struct kernel_parameters *given, const struct funct
 
     if (!fits(given->grid, device, CUDA_max_grid_dim_x) ||
         !fits(given->block, device, CUDA_max_block_dim_x) ||
-        threads > (uint64_t)device_number(device, CUDA_max_threads_per_block) ||
-        (info->max_threads && threads > info->max_threads) ||
-        given->shared > (unsigned)function_attribute(function, device, FUNCTION_MAX_DYNAMIC_SHARED))
+        threads > (uint64_t)device_number(device, CUDA_max_threads_per_block))
         return entry->runtime_version == 12 ? cudaErrorInvalidConfiguration
                                             : CUDA_ERROR_INVALID_VALUE;
+    if ((info->max_threads && threads > info->max_threads) ||
+        given->shared > (unsigned)function_attribute(function, device, FUNCTION_MAX_DYNAMIC_SHARED))
+        return CUDA_ERROR_INVALID_VALUE;
     return threads > (uint64_t)function_attribute(function, device, FUNCTION_MAX_THREADS)
                ? CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES
                : 0;

@@ -97,6 +97,7 @@ int cu_memory_allocate(address *result, size_t size)
     int error =
         result && size ? entry_gate(context_devices(context), size) : CUDA_ERROR_INVALID_VALUE;
 
+    PUT(result, 0);
     if (error)
         return error;
     struct region *region = region_reserve(context, context->device,

@@ -94,7 +94,7 @@ void operation_perform(const struct operation *operation, struct context *contex
 {
     const struct value_parameters *value = &operation->value;
 
-    if (context->sticky_error)
+    if (context->device->sticky_error)
         return;
     if (operation_check(operation)) {
         context_note_error(context, CUDA_ERROR_ILLEGAL_ADDRESS, true);

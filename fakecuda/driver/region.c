@@ -86,7 +86,10 @@ bool region_place_on_host(struct region *region)
 
     region->on_host = true;
     region->claim.size = size;
-    addresses_claim(WINDOW_HOST, &region->claim, (size_t)getpagesize());
+    /* Managed memory may exceed the window, at any address. No host could pin that much. */
+    if (!addresses_claim(WINDOW_HOST, &region->claim, (size_t)getpagesize()) &&
+        region_kind(region) == KIND_CUDA_PINNED)
+        return false;
     char *block = mmap((void *)region->claim.start, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block == MAP_FAILED)

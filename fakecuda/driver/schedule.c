@@ -65,7 +65,7 @@ bool schedule_is_idle(const struct stream *stream)
 static void call_host(const struct task *task)
 {
     const struct host_call *call = &task->operation.host;
-    int status = task->lane.context ? task->lane.context->sticky_error : 0;
+    int status = task->lane.context ? task->lane.context->device->sticky_error : 0;
 
     pthread_mutex_unlock(&entry_lock);
     if (call->with_status)

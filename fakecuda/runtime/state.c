@@ -4,6 +4,21 @@
 
 static _Thread_local int last_error, chosen_ordinal;
 
+static bool has_started;
+
+int runtime_start(void)
+{
+    int error = driver_start();
+
+    has_started |= !error;
+    return error;
+}
+
+bool runtime_has_started(void)
+{
+    return has_started;
+}
+
 /* A context that the program made current through the driver decides. */
 static struct device *current_device(void)
 {
@@ -46,7 +61,7 @@ void runtime_note_error(int error)
 
 int rt_peek_error(void)
 {
-    int failure = driver_is_inherited() ? 0 : driver_start();
+    int failure = driver_is_inherited() ? 0 : runtime_start();
     return failure && failure != CUDA_ERROR_DEINITIALIZED ? failure : last_error;
 }
 
@@ -65,9 +80,9 @@ int rt_version(int *version)
 
 int rt_device_count(int *count)
 {
-    int error = driver_is_inherited() ? 0 : driver_start();
+    int error = has_started ? 0 : driver_is_inherited() ? driver_refuse_child() : runtime_start();
 
-    PUT(count, device_count());
+    PUT(count, error ? 0 : device_count());
     return count ? error : CUDA_ERROR_INVALID_VALUE;
 }
 

@@ -4,5 +4,10 @@
 
 #include "fakecuda/driver/context.h"
 
+int runtime_start(void);
+
+/* Then it answers questions about devices from memory: in a forked child, and during exit. */
+bool runtime_has_started(void);
+
 int runtime_need_context(void);
 void runtime_note_error(int error);

@@ -1,0 +1,22 @@
+import ctypes
+import sys
+
+import numpy
+from numba import cuda
+from numba.cuda.cudadrv.driver import CudaAPIError
+
+numbers = numpy.arange(1000)
+assert (cuda.to_device(numbers).copy_to_host() == numbers).all()
+
+try:
+    cuda.device_array(1 << 30, numpy.uint8)
+    sys.exit("no exception")
+except CudaAPIError as error:
+    assert "OUT_OF_MEMORY" in str(error), error
+
+if "leak" in sys.argv:
+    leaked = cuda.device_array(3 << 20, numpy.uint8)
+    leaked.gpu_data.owner._finalizer.detach()
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(leaked))
+cuda.current_context().deallocations.clear()
+print("done")
