@@ -1,10 +1,11 @@
-"""Measures decoygpu against bare pocl in one go, and prints each ratio beside its target.
+"""Measures decoygpu against bare pocl and any real GPU, and prints each ratio beside its target.
 
-Usage: ratios.py PATH_OF_DECOYGPU
+Usage: ratios.py PATH_OF_DECOYGPU [cuda]
 """
 
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -24,6 +25,14 @@ CHURN_TARGETS = {
     "set_arg": 3.0,
     "launch_and_wait": 1.1,
     "big_kernel": 1.05,
+}
+# Nanoseconds on an H100, for scale only, and the target as a share of a real driver's time.
+CUDA_TARGETS = {
+    "start": (210_000_000, 0.05),
+    "alloc_free_4k": (2_440, 0.5),
+    "alloc_free_64m": (109_000, 0.1),
+    "event_create_destroy": (313, 1.2),
+    "stream_create_destroy": (4_120, 0.2),
 }
 LEAKS = 1_000_000
 
@@ -89,12 +98,33 @@ def opencl(decoygpu: str) -> None:
     print(f"ledger bytes per live object: {rows['ledger_bytes'] / LEAKS:.0f} (target 256)")
 
 
+def cuda(decoygpu: str) -> None:
+    nvcc = shutil.which("nvcc")
+    if not nvcc:
+        print("\nThe CUDA rows need the toolkit's headers, and nvcc is not on the path.")
+        return
+    headers = Path(nvcc).resolve().parent.parent / "include"
+    churn = build("cu_churn", f"-I{headers}", f"-L{Path(decoygpu).parent}/.libs", "-l:libcuda.so.1")
+    measures = [lambda: printed_rows([decoygpu, "run", "--profile=h100", churn])]
+    has_gpu = subprocess.run([churn], capture_output=True, check=False).returncode == 0
+    if has_gpu:
+        measures.append(lambda: printed_rows([churn]))
+    ours, *real = medians(*measures)
+    print(
+        f"\n{'nanoseconds':22} {'this GPU' if has_gpu else 'H100, recorded':>14} {'decoygpu':>14}"
+    )
+    for name, (recorded, target) in CUDA_TARGETS.items():
+        show(name, real[0][name] if has_gpu else recorded, ours[name], target)
+
+
 def main(decoygpu: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path("pocl.icd").write_text(POCL_REGISTRATION.read_text())
         os.environ["OCL_ICD_VENDORS"] = folder
-        opencl(decoygpu)
+        if sys.argv[2:] != ["cuda"]:
+            opencl(decoygpu)
+        cuda(decoygpu)
 
 
 if __name__ == "__main__":

@@ -72,28 +72,32 @@ static int set_call(struct rule *rule, const char *text, struct problem *problem
                      problem);
 }
 
-static bool covers_api(const struct rule *rule, enum api api)
+/* 2 if the rule covers a call of this API, 1 if only of one that shares its errors, otherwise 0. */
+static int closeness(const struct rule *rule, enum api api)
 {
-    for (size_t i = 0; i < CALL_COUNT; i++)
-        if (rule->covers[i] && catalog_calls[i].api == api)
-            return true;
-    return false;
+    int best = 0;
+
+    for (size_t i = 0; i < CALL_COUNT && best < 2; i++)
+        if (rule->covers[i] && catalog_share_errors(catalog_calls[i].api, api))
+            best = 1 + (catalog_calls[i].api == api);
+    return best;
 }
 
 /* A number, or a name without its prefix, means what it does in an API of the rule's calls. */
 static const struct error_info *find_error_of_calls(const struct rule *rule, const char *text)
 {
+    const struct error_info *best = NULL;
     char *end;
     long number = strtol(text, &end, 10);
 
-    for (const struct error_info *error = catalog_errors;
-         error < catalog_errors + catalog_error_count; error++)
-        if ((end != text && !*end
-                 ? error->code == number
-                 : names_equal(error->name + strlen(catalog_error_prefixes[error->api]), text)) &&
-            covers_api(rule, error->api))
-            return error;
-    return NULL;
+    for (size_t i = 0; i < catalog_error_count; i++) {
+        const struct error_info *error = &catalog_errors[i];
+        const char *bare_name = error->name + strlen(catalog_error_prefixes[error->api]);
+        if ((end != text && !*end ? error->code == number : names_equal(bare_name, text)) &&
+            closeness(rule, error->api) > (best ? closeness(rule, best->api) : 0))
+            best = error;
+    }
+    return best;
 }
 
 static const struct error_info *find_error(const struct rule *rule, const char *text,

@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "inject/elf_symbols.h"
 #include "inject/patch.h"
+#include "inject/static_tls.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -12,6 +13,7 @@
 static char folder[PATH_MAX]; /* with its slash, and then the name that was last asked for */
 static size_t folder_length;
 static const struct link_map *program;
+static char **first_arguments, **first_variables; /* until the program's libraries are loaded */
 
 void *audit_gate; /* decoygpu_private_cuda, once it is loaded */
 void audit_landing(void);
@@ -42,7 +44,9 @@ static const char *own_file(char *path, const char *name)
 /* Our folder is that of our own item in LD_AUDIT. */
 __attribute__((constructor)) static void find_folder(int count, char **arguments, char **variables)
 {
-    (void)count, (void)arguments;
+    (void)count;
+    first_arguments = arguments;
+    first_variables = variables;
     for (; variables && *variables; variables++) {
         const char *item = after(*variables, "LD_AUDIT=");
         for (const char *at = item; at && *at; at++) {
@@ -135,11 +139,20 @@ EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
 EXPORTED unsigned la_objopen(struct link_map *module, Lmid_t namespace, uintptr_t *cookie)
 {
     (void)cookie;
-    if (namespace == LM_ID_BASE && !program)
+    if (namespace != LM_ID_BASE || !folder_length)
+        return 0;
+    if (!program)
         program = module;
-    if (namespace == LM_ID_BASE && folder_length)
-        patch_runtime(module, audit_landing);
+    else if (first_arguments)
+        static_tls_admit(module, first_arguments, first_variables);
+    patch_runtime(module, audit_landing);
     return 0;
+}
+
+EXPORTED void la_activity(uintptr_t *cookie, unsigned flag)
+{
+    if (flag == LA_ACT_CONSISTENT && *cookie == (uintptr_t)program)
+        first_arguments = NULL;
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -2,8 +2,8 @@ pkglib_LTLIBRARIES += libdecoygpu-inject.la
 libdecoygpu_inject_la_SOURCES = inject/inject.c core/ending.c
 libdecoygpu_inject_la_LDFLAGS = -module -avoid-version
 
-audit_sources = inject/audit.c inject/elf_symbols.c inject/patch.c
-audit_headers = inject/elf_symbols.h inject/freestanding.h inject/patch.h
+audit_sources = inject/audit.c inject/elf_symbols.c inject/patch.c inject/static_tls.c
+audit_headers = inject/elf_symbols.h inject/freestanding.h inject/patch.h inject/static_tls.h
 EXTRA_DIST += $(audit_sources) $(audit_headers)
 
 if WITH_CUDA

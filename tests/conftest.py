@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from cuda_tools import CudaWorkshop
 from harness import Workshop
 
 
@@ -9,6 +10,11 @@ def shop(tmp_path):
     workshop = Workshop(tmp_path)
     yield workshop
     assert not list(workshop.temporary.glob("decoygpu-*")), "a run left its folder behind"
+
+
+@pytest.fixture
+def cuda(shop):
+    return CudaWorkshop(shop)
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -6,7 +6,8 @@ import pytest
 from harness import BUILD
 
 EXPORTS = {
-    "libdecoygpu.so": {"decoygpu_private_icd"},
+    "libdecoygpu.so": {"decoygpu_private_icd", "decoygpu_private_cuda"},
+    "libdecoygpu-audit.so": {"la_version", "la_objsearch", "la_objopen", "la_activity"},
     "libdecoygpu-icd.so": {
         "clIcdGetPlatformIDsKHR",
         "clGetPlatformInfo",
@@ -50,6 +51,17 @@ def test_an_installation_works_when_moved_and_uninstalls_whole(shop):
     program = shop.opencl("if (!fork()) { BUFFER(8); abort(); } wait(NULL); BUFFER(8);")
     result = shop.execute(command, "run", "--json", "report.json", program)
     assert (result.status, result.leaked) == (23, {"cl.buffer": 1})
+
+    program = shop.compile(
+        """#include "prelude.h"
+        int main() {
+            int (*allocate)(void **, size_t) = dlsym(dlopen("libcudart.so.13", RTLD_NOW), "cudaMalloc");
+            return allocate(&(void *){0}, 8);
+        }"""
+    )
+    result = shop.execute(command, "run", "--json", "report.json", program)
+    assert (result.status, result.leaked) == (23, {"cuda.memory": 1})
+    assert [path.parent.name for path in moved.rglob("libcuda.so*")] == ["decoygpu"]
 
     moved.rename(stage)
     make("uninstall")

@@ -170,6 +170,23 @@ def test_a_program_built_with_address_sanitizer_runs(shop):
     assert (result.status, result.leaked) == (23, {"cl.buffer": 1})
 
 
+def test_large_static_thread_local_data_and_small_thread_stacks_both_work(shop):
+    shop.compile(
+        '__thread char data[200000] __attribute__((tls_model("initial-exec")));\n'
+        "int first(void) { return data[0]; }",
+        name="libwide.so",
+        flags=["-shared", "-fPIC"],
+    )
+    wide = shop.opencl("say(first() + argc);", "int first(void);", flags=["-g", "./libwide.so"])
+    assert shop.run([wide, "a b"], env={"GLIBC_TUNABLES": "glibc.malloc.perturb=1"}).said == [2]
+    narrow = shop.opencl(
+        """pthread_attr_t small; pthread_t thread; pthread_attr_init(&small);
+        pthread_attr_setstacksize(&small, 32768); say(pthread_create(&thread, &small, idle, NULL));""",
+        "void *idle(void *nothing) { return nothing; }",
+    )
+    assert shop.run(narrow).said == [0]
+
+
 @pytest.mark.parametrize(
     "damage",
     [

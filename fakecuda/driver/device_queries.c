@@ -89,8 +89,7 @@ int cu_device_old_properties(int *values, int ordinal)
     return error;
 }
 
-int cu_device_linear_texture_width(size_t *width, const void *format, unsigned channels,
-                                   int ordinal)
+int cu_device_linear_texture_width(size_t *width, unsigned format, unsigned channels, int ordinal)
 {
     int error = check(ordinal, format && channels);
     return error ? error
@@ -100,7 +99,7 @@ int cu_device_linear_texture_width(size_t *width, const void *format, unsigned c
 
 int rt_device_linear_texture_width(size_t *width, const void *format, int ordinal)
 {
-    return cu_device_linear_texture_width(width, format, 1, ordinal);
+    return cu_device_linear_texture_width(width, format != NULL, 1, ordinal);
 }
 
 int cu_device_bus_id(char *text, int room, int ordinal)

@@ -1,7 +1,10 @@
 /* Finds entry points by name and version. */
+#include "core/modules.h"
+#include "core/text.h"
 #include "fakecuda/entry.h"
 #include "fakecuda/symbols.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
@@ -69,8 +72,15 @@ int rt_entry_point(const char *name, const void **function, uint64_t flags, int 
 /* NVIDIA's own runtime and libraries start by asking for their private interfaces. */
 int cu_export_table(const void **table)
 {
+    char *caller = modules_path_at(((const uintptr_t *)entry->call.frame)[-1]);
+    struct problem note;
+
     PUT(table, NULL);
-    return entry_unsupported("the module of frame #0 needs NVIDIA's private driver interface, as "
-                             "does a CUDA runtime that is linked statically "
-                             "and stripped; link it with `-cudart shared`, or leave it unstripped");
+    problem_set(&note,
+                "%s needs NVIDIA's private driver interface, as a static CUDA runtime does once it "
+                "is stripped; "
+                "link it with `-cudart shared`, or leave it unstripped",
+                caller ? text_file_name(caller) : "the caller");
+    free(caller);
+    return entry_unsupported(note.text);
 }

@@ -15,8 +15,6 @@ except CudaAPIError as error:
     assert "OUT_OF_MEMORY" in str(error), error
 
 if "leak" in sys.argv:
-    leaked = cuda.device_array(3 << 20, numpy.uint8)
-    leaked.gpu_data.owner._finalizer.detach()
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(leaked))
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(cuda.device_array(3 << 20, numpy.uint8)))
 cuda.current_context().deallocations.clear()
 print("done")

@@ -16,7 +16,7 @@ except torch.OutOfMemoryError:
     pass
 
 if "leak" in sys.argv:
-    leaked = torch.empty(30 << 20, dtype=torch.uint8, device="cuda")
+    leaked = torch.empty(12 << 20, dtype=torch.uint8, device="cuda")
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(leaked))
 torch.cuda.empty_cache()
 print("done")

@@ -17,6 +17,10 @@ static const char *const spellings[][2] = {
     {"clFinish=-5", "clFinish=CL_OUT_OF_RESOURCES"},
     {"clFinish=out_of_host_memory", "clFinish=CL_OUT_OF_HOST_MEMORY"},
     {"alloc,device=1,min_size=64MiB,times=3", "alloc,times=3,device=1,min_size=67108864"},
+    {"cudaMalloc=2", "cudaMalloc=cudaErrorMemoryAllocation"},
+    {"cuMemAlloc=2", "cuMemAlloc=CUDA_ERROR_OUT_OF_MEMORY"},
+    {"cudaMalloc=out_of_memory", "cudaMalloc=CUDA_ERROR_OUT_OF_MEMORY"},
+    {"nvmlInit=2", "nvmlInit=NVML_ERROR_INVALID_ARGUMENT"},
     {"clEnqueue*, effect = device_lost", "clEnqueue*,effect=device-lost"},
 };
 
@@ -70,18 +74,25 @@ TEST_ROWS(triggers, patterns)
 
 TEST(an_error_narrows_a_glob)
 {
+    parse("*=cudaErrorMemoryAllocation");
+    ck_assert(rule.covers[CALL_cuMemAlloc] && !rule.covers[CALL_nvmlInit]);
     parse("clCreate*=CL_INVALID_BUFFER_SIZE");
     ck_assert(rule.covers[CALL_clCreateBuffer]);
     ck_assert(!rule.covers[CALL_clCreateKernel]);
 }
 
-TEST_EACH(every_default_error_is_legal_and_has_a_name, CALL_COUNT)
+static void check_errors_of(enum call_id call)
 {
-    enum call_id call = (enum call_id)_i;
     int error = catalog_default_error(call);
 
     ck_assert_int_eq(error != 0, catalog_calls[call].errors[0] != 0);
     ck_assert(!error || catalog_error_is_legal(call, error));
     for (const int *legal = catalog_calls[call].errors; *legal; legal++)
         ck_assert_ptr_nonnull(catalog_error_name(catalog_calls[call].api, *legal));
+}
+
+TEST(every_default_error_is_legal_and_has_a_name)
+{
+    for (enum call_id call = 0; call < CALL_COUNT; call++)
+        check_errors_of(call);
 }
