@@ -193,32 +193,26 @@ static int take_share(struct call *call, const struct object *object)
 
 void *object_reserve(struct call *call, const struct object_plan *plan, int *error)
 {
-    const struct object planned = {.type = plan->type,
-                                   .kind = plan->kind,
-                                   .parent = plan->parent,
-                                   .devices = plan->devices,
-                                   .charged = plan->charged,
-                                   .bytes = plan->bytes,
-                                   .epoch = process.epoch,
-                                   .hidden = plan->hidden,
-                                   .prepaid = plan->prepaid};
-    struct object *object = NULL;
-
     process_lock();
-    int result = take_share(call, &planned);
-    if (result == 0)
-        object = pool_take(&plan->type->pool);
+    struct object *object = pool_take(&plan->type->pool);
     if (object) {
-        *object = planned;
-        if (object->parent)
-            object->parent->pins++;
-    } else if (result == 0) {
-        adjust_budget(&planned, -1);
-        result = -ENOMEM;
+        object->type = plan->type;
+        object->kind = plan->kind;
+        object->parent = plan->parent;
+        object->devices = plan->devices;
+        object->charged = plan->charged;
+        object->bytes = plan->bytes;
+        object->hidden = plan->hidden;
+        object->prepaid = plan->prepaid;
+        object->epoch = process.epoch;
     }
+    *error = object ? take_share(call, object) : -ENOMEM;
+    if (object && *error)
+        pool_give(&plan->type->pool, object);
+    else if (object && object->parent)
+        object->parent->pins++;
     process_unlock();
-    *error = result;
-    return object;
+    return *error ? NULL : object;
 }
 
 int object_hold(struct object *holder, struct object *held)

@@ -1,4 +1,4 @@
-"""Unmodified Python packages. PyTorch is tried only once `tools/need-cuda --torch` has fetched it."""
+"""Unmodified Python packages. PyTorch is tried only after `tools/need-cuda --torch`."""
 
 import pytest
 from cuda_tools import FETCHED, fetched

@@ -221,7 +221,8 @@ def test_opencl_and_cuda_share_a_devices_memory(cuda):
         #include <CL/cl.h>"""
     program = cuda.c(
         """cl_context c = clCreateContextFromType(NULL, CL_DEVICE_TYPE_GPU, NULL, NULL, NULL);
-        clCreateBuffer(c, 0, 3 * MIB, NULL, NULL); say(free_bytes()); say(cudaMalloc(&p, 2 * MIB));""",
+        clCreateBuffer(c, 0, 3 * MIB, NULL, NULL);
+        say(free_bytes()); say(cudaMalloc(&p, 2 * MIB));""",
         opencl,
         flags=["-lOpenCL"],
     )

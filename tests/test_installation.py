@@ -55,7 +55,8 @@ def test_an_installation_works_when_moved_and_uninstalls_whole(shop):
     program = shop.compile(
         """#include "prelude.h"
         int main() {
-            int (*allocate)(void **, size_t) = dlsym(dlopen("libcudart.so.13", RTLD_NOW), "cudaMalloc");
+            void *runtime = dlopen("libcudart.so.13", RTLD_NOW);
+            int (*allocate)(void **, size_t) = dlsym(runtime, "cudaMalloc");
             return allocate(&(void *){0}, 8);
         }"""
     )

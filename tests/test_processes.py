@@ -181,7 +181,8 @@ def test_large_static_thread_local_data_and_small_thread_stacks_both_work(shop):
     assert shop.run([wide, "a b"], env={"GLIBC_TUNABLES": "glibc.malloc.perturb=1"}).said == [2]
     narrow = shop.opencl(
         """pthread_attr_t small; pthread_t thread; pthread_attr_init(&small);
-        pthread_attr_setstacksize(&small, 32768); say(pthread_create(&thread, &small, idle, NULL));""",
+        pthread_attr_setstacksize(&small, 32768);
+        say(pthread_create(&thread, &small, idle, NULL));""",
         "void *idle(void *nothing) { return nothing; }",
     )
     assert shop.run(narrow).said == [0]

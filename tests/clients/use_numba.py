@@ -12,7 +12,8 @@ try:
     cuda.device_array(1 << 30, numpy.uint8)
     sys.exit("no exception")
 except CudaAPIError as error:
-    assert "OUT_OF_MEMORY" in str(error), error
+    if "OUT_OF_MEMORY" not in str(error):
+        raise
 
 if "leak" in sys.argv:
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(cuda.device_array(3 << 20, numpy.uint8)))
