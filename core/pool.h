@@ -31,7 +31,7 @@ void pool_give(struct pool *pool, void *slot);
 
 static inline bool pool_contains(const struct pool *pool, const void *handle)
 {
-    if ((uintptr_t)handle % sizeof(void *))
+    if (!handle || (uintptr_t)handle % sizeof(void *))
         return false;
     for (size_t i = __atomic_load_n(&pool->chunk_count, __ATOMIC_ACQUIRE); i--;)
         if ((uintptr_t)handle - (uintptr_t)pool->chunks[i].start <=

@@ -29,7 +29,7 @@ struct graph {
 };
 
 /* Adds those that the list lacks. */
-int node_list_add(struct node_list *list, struct node *const *nodes, size_t count);
+int node_list_add(struct node_list *list, struct node *const *added, size_t count);
 
 /* NULL for a bad handle. */
 struct graph *graph_find(const struct graph *handle);
@@ -37,7 +37,7 @@ struct graph *graph_find_executable(const struct graph *handle);
 struct node *graph_find_node(const struct node *handle);
 
 /* Whether these are nodes of this graph. */
-int graph_check_nodes(const struct graph *graph, struct node *const *nodes, size_t count);
+int graph_check_nodes(const struct graph *graph, struct node *const *checked, size_t count);
 
 /* Gives an allocation its address. */
 int graph_add(struct node **result, struct graph *graph, struct node *const *dependencies,
@@ -55,6 +55,6 @@ struct node *graph_find_copy(const struct graph *copy, const struct node *origin
 bool graph_has_memory_nodes(const struct graph *graph);
 
 /* Sets `marked` on these nodes and all that they depend on, and clears it on the rest. */
-void graph_mark_ancestors(const struct graph *graph, const struct node_list *nodes);
+void graph_mark_ancestors(const struct graph *graph, const struct node_list *last);
 
 int cu_graph_create(struct graph **result, unsigned flags);

@@ -175,8 +175,8 @@ int cu_launch_configured(const struct launch_config *config, void *function, voi
 
     if (!config || (config->attribute_count && !config->attributes))
         return CUDA_ERROR_INVALID_VALUE;
-    const struct launch_attribute *end = config->attributes + config->attribute_count;
-    for (const struct launch_attribute *at = config->attributes; at < end; at++) {
+    for (size_t i = 0; i < config->attribute_count; i++) {
+        const struct launch_attribute *at = &config->attributes[i];
         struct dim3 cluster = at->value.size;
         cooperative |= at->id == LAUNCH_COOPERATIVE && at->value.number;
         if (at->id == LAUNCH_CLUSTER && volume(cluster) &&
@@ -187,9 +187,11 @@ int cu_launch_configured(const struct launch_config *config, void *function, voi
     int error = launch(&(struct kernel_parameters){function, config->grid, config->block,
                                                    config->shared, arguments, extra},
                        config->stream, cooperative);
-    for (const struct launch_attribute *at = config->attributes; !error && at < end; at++)
+    for (size_t i = 0; !error && i < config->attribute_count; i++) {
+        const struct launch_attribute *at = &config->attributes[i];
         if (at->id == LAUNCH_TRIGGER_EVENT || at->id == LAUNCH_STARTED_EVENT)
             error = cu_event_record(at->value.event, config->stream);
+    }
     return error;
 }
 

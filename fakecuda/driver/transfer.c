@@ -97,14 +97,16 @@ void copy_perform(const struct copy *copy)
     const struct copy_side *sides[] = {&copy->from, &copy->to};
     struct layout layouts[2];
 
-    for (size_t i = 0; i < COUNT_OF(sides) && copy_size(copy); i++) {
+    if (!copy_size(copy))
+        return;
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
         address base = sides[i]->type == MEMORY_ARRAY ? (address)array_bytes(sides[i]->array)
                                                       : base_of(sides[i]);
         if (!base)
             return;
         layouts[i] = layout_of(sides[i], copy, base);
     }
-    for (size_t z = 0; z < copy->depth && copy->width; z++)
+    for (size_t z = 0; z < copy->depth; z++)
         for (size_t y = 0; y < copy->height; y++)
             move_row(layouts[1].start + z * layouts[1].slice + y * layouts[1].pitch,
                      layouts[0].start + z * layouts[0].slice + y * layouts[0].pitch, copy->width);

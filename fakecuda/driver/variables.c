@@ -24,8 +24,9 @@ static struct region *create(const struct variable_info *variable, struct device
                                                       : region_place_on_device(region)),
                       NULL))
         return NULL;
-    char *bytes =
-        variable->initial_size ? region_bytes(region->range.start, &(size_t){0}, true) : NULL;
+    char *bytes = region && variable->initial_size
+                      ? region_bytes(region->range.start, &(size_t){0}, true)
+                      : NULL;
     if (bytes)
         memcpy(bytes, variable->initial, variable->initial_size);
     return region;
@@ -62,8 +63,8 @@ static void relocate(const struct module *module)
 {
     const struct image *image = &module->library->image;
 
-    for (const struct relocation *at = image->relocations;
-         at < image->relocations + image->relocation_count; at++) {
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        const struct relocation *at = &image->relocations[i];
         const struct region *holder = module->variables[at->variable],
                             *target = find(module->library, module, at->target);
         char *bytes = holder && target

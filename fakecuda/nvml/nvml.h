@@ -7,4 +7,4 @@
 int nvml_check(void);
 
 /* 0 for a bad handle. */
-device_set nvml_device_set(const void *handle);
+device_set nvml_device_set(const void *device);

@@ -285,11 +285,12 @@ static bool read_body(struct outline *outline, struct kernel_info *kernel)
         starts_statement =
             token_is(token, ";") || token_is(token, "{") || outline->lexer.token.line > token.line;
     }
-    for (const struct declaration *shared = outline->shared;
-         shared < outline->shared + outline->shared_count; shared++)
+    for (size_t i = 0; i < outline->shared_count; i++) {
+        const struct declaration *shared = &outline->shared[i];
         if (memmem(start, (size_t)(outline->lexer.token.text - start), shared->name.text,
                    shared->name.length))
             add_memory(&kernel->shared, shared);
+    }
     return true;
 }
 
