@@ -14,18 +14,20 @@ privatedir = $(pkglibdir)
 private_DATA =
 check_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md docs
+EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md docs examples python
 
 include core/build.mk
 include icd/build.mk
 include fakecuda/build.mk
 include inject/build.mk
+include testapi/build.mk
 include cli/build.mk
 include tests/build.mk
 
 # One library holds the ledger and every driver, and stays loaded once it is in a process.
 lib_LTLIBRARIES += libdecoygpu.la libdecoygpu-icd.la
-libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources) $(cuda_sources)
+libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
+	$(testapi_sources) $(patch_sources)
 libdecoygpu_la_LIBADD = libcommon.la
 libdecoygpu_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map

@@ -42,6 +42,7 @@ enum call_id {
 };
 /* clang-format on */
 #undef CALL_ID
+#define NO_CALL_ID CALL_COUNT
 
 #define ATTRIBUTE_ID(key, ...) ATTRIBUTE_##key,
 enum attribute { OPENCL_ATTRIBUTES(ATTRIBUTE_ID) ATTRIBUTE_COUNT };

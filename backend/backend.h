@@ -26,5 +26,8 @@ bool backend_start(struct call *call);
 /* Whether pocl has been started by this very process. */
 bool backend_is_running(void);
 
+/* Whether this is the library that backend_open loaded, and that nothing had loaded before. */
+bool backend_has_to_itself(const void *library);
+
 /* Opens the library and finds its device. */
 int backend_open(const struct setup *setup, struct problem *problem);

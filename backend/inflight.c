@@ -139,12 +139,17 @@ void inflight_then(struct inflight *inflight, void (*finish)(struct object *),
     callbacks_add(&inflight->watch);
 }
 
-bool inflight_all_done(void)
+enum inflight_state inflight_state(void)
 {
+    enum inflight_state state = INFLIGHT_DONE;
+
     pthread_mutex_lock(&lock);
-    struct inflight *inflight = all;
-    while (inflight && is_done(inflight))
-        inflight = inflight->next;
+    for (struct inflight *list = all; list && state != INFLIGHT_RUNNING; list = list->next) {
+        state = drop_finished(list) ? INFLIGHT_WAITING : state;
+        for (size_t i = 0; i < list->count && state != INFLIGHT_RUNNING; i++)
+            if (inflight_status(list->events[i]) != CL_QUEUED)
+                state = INFLIGHT_RUNNING;
+    }
     pthread_mutex_unlock(&lock);
-    return !inflight;
+    return state;
 }

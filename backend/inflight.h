@@ -15,8 +15,10 @@ void inflight_add(struct inflight **inflight, cl_event event);
 void inflight_then(struct inflight *inflight, void (*finish)(struct object *),
                    struct object *object);
 
-/* Whether pocl has finished every command in every list. */
-bool inflight_all_done(void);
+enum inflight_state { INFLIGHT_DONE, INFLIGHT_WAITING, INFLIGHT_RUNNING };
+
+/* Of the commands in every list, the busiest. */
+enum inflight_state inflight_state(void);
 
 /* CL_QUEUED down to CL_COMPLETE, or an error. */
 cl_int inflight_status(cl_event event);

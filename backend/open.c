@@ -19,6 +19,24 @@
 const cl_icd_dispatch *pocl;
 struct backend backend;
 
+static void *private_library;
+
+bool backend_has_to_itself(const void *library)
+{
+    return library == __atomic_load_n(&private_library, __ATOMIC_RELAXED);
+}
+
+static void *load(const char *name)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NODELETE | RTLD_NOLOAD);
+
+    if (!library) {
+        library = dlopen(name, RTLD_LAZY | RTLD_NODELETE);
+        __atomic_store_n(&private_library, library, __ATOMIC_RELAXED);
+    }
+    return library;
+}
+
 static void *open_library(struct problem *problem)
 {
     const char *chosen = secure_getenv(POCL_VARIABLE);
@@ -26,12 +44,12 @@ static void *open_library(struct problem *problem)
 
     if (!chosen || !*chosen) {
         char *registered = textfile_read(POCL_REGISTRATION, PATH_MAX, problem);
-        library = registered ? dlopen(text_trim(registered), RTLD_LAZY | RTLD_NODELETE) : NULL;
+        library = registered ? load(text_trim(registered)) : NULL;
         free(registered);
         chosen = POCL_SONAME;
     }
     if (!library)
-        library = dlopen(chosen, RTLD_LAZY | RTLD_NODELETE);
+        library = load(chosen);
     if (!library)
         problem_set(problem,
                     "cannot load pocl, which runs the kernels (%s); install pocl-opencl-icd, or "

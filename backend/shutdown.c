@@ -20,20 +20,37 @@ static bool armed, begun, gave_up;
 static _Thread_local bool armed_here;
 static long gates;
 
-static void drain(void)
+/* Returns whether pocl came to rest. */
+static bool wait_for_commands(bool only_for_callbacks)
 {
-    uint64_t start = clock_ms();
+    uint64_t start = clock_ms(), last_busy = start;
 
-    __atomic_store_n(&begun, true, __ATOMIC_RELAXED);
-    while (backend_is_running() && !gave_up) {
-        bool was_done = inflight_all_done();
+    while (backend_is_running() && (!only_for_callbacks || callbacks_are_awaited())) {
+        enum inflight_state before = inflight_state();
         callbacks_settle(true); /* these may enqueue more */
-        if (was_done && inflight_all_done())
-            return;
-        gave_up = clock_ms() - start >
-                  (__atomic_load_n(&gates, __ATOMIC_RELAXED) ? GATED_PATIENCE_MS : PATIENCE_MS);
+        if (before == INFLIGHT_DONE && inflight_state() == INFLIGHT_DONE)
+            break;
+        if (before == INFLIGHT_RUNNING || !__atomic_load_n(&gates, __ATOMIC_RELAXED))
+            last_busy = clock_ms();
+        if (clock_ms() - start > PATIENCE_MS || clock_ms() - last_busy > GATED_PATIENCE_MS)
+            return false;
         usleep(200);
     }
+    return true;
+}
+
+static void drain(void)
+{
+    __atomic_store_n(&begun, true, __ATOMIC_RELAXED);
+    gave_up = gave_up || !wait_for_commands(false);
+    callbacks_settle(true);
+}
+
+void shutdown_await_callbacks(void)
+{
+    if (callbacks_running_here())
+        return;
+    wait_for_commands(true);
     callbacks_settle(true);
 }
 

@@ -10,6 +10,9 @@
 /* Call it before each command. */
 void shutdown_arm(void);
 
+/* The same wait in mid-run, but only while some callback has yet to run. */
+void shutdown_await_callbacks(void);
+
 /* Whether exit has begun, after which pocl cannot compile. */
 bool shutdown_has_begun(void);
 

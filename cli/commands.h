@@ -15,7 +15,8 @@ struct subcommand {
 #define ALL_OPTIONS (OPTION_BIT(OPTION_COUNT) - 1)
 
 extern const struct subcommand run_command, test_command, validate_command, report_command,
-    env_command, profiles_command, doctor_command, judge_ledger_command, match_frames_command;
+    env_command, profiles_command, doctor_command, judge_ledger_command, describe_ledger_command,
+    match_frames_command;
 
 /* True if the subcommand is to go on; otherwise the help or an error has been printed, and `status`
  * is set. */

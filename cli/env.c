@@ -1,7 +1,10 @@
 #include "cli/commands.h"
 #include "cli/folder.h"
+#include "cli/installation.h"
 #include "core/names.h"
 #include "report/print.h"
+
+#include <stdlib.h>
 
 static const struct {
     const char *name, *start, *before, *after, *end;
@@ -9,7 +12,20 @@ static const struct {
     {"names", "", "", "\n", ""},
     {"tox", "pass_env =\n", "    ", "\n", ""},
     {"bazel", "--strategy=TestRunner=local --nocache_test_results", " --test_env=", "", "\n"},
+    {.name = "library"},
 };
+
+static int show_library(void)
+{
+    struct problem problem;
+    char *path = installation_find(PLACE_LIBRARIES, MAIN_LIBRARY, &problem);
+
+    if (!path)
+        return print_failure(problem.text);
+    puts(path);
+    free(path);
+    return STATUS_PASS;
+}
 
 static int env(const struct subcommand *self, char **words)
 {
@@ -26,6 +42,8 @@ static int env(const struct subcommand *self, char **words)
     options_clear(&options);
     if (format < 0)
         return print_failure(problem.text);
+    if (!formats[format].start)
+        return show_library();
     fputs(formats[format].start, stdout);
     for (const char *const *name = folder_variables; *name; name++)
         printf("%s%s%s", formats[format].before, *name, formats[format].after);
@@ -36,8 +54,9 @@ static int env(const struct subcommand *self, char **words)
 const struct subcommand env_command = {
     .name = "env",
     .run = env,
-    .usage = "[names|tox|bazel]",
+    .usage = "[names|tox|bazel|library]",
     .summary = "name the variables that a test tool must pass on",
     .details = "A process that loses these variables does not reach the mock driver. Prints their\n"
-               "names one to a line, as a tox setting, or as flags for `bazel test`.",
+               "names one to a line, as a tox setting, or as flags for `bazel test`.\n"
+               "`library` prints the path of the library that has the test API.",
 };

@@ -3,6 +3,7 @@
 #include "cli/installation.h"
 #include "core/array.h"
 #include "report/account.h"
+#include "report/crashes.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -14,11 +15,19 @@
 
 #define PRELOAD_SEPARATORS " :"
 
-const char *const folder_variables[] = {
-    RUN_FOLDER_VARIABLE, "OCL_ICD_VENDORS", "OCL_ICD_PLATFORM_SORT", "LD_PRELOAD", "LD_AUDIT",
-    "LD_LIBRARY_PATH",   "ASAN_OPTIONS",    POCL_VARIABLE,           NULL};
+const char *const folder_variables[] = {RUN_FOLDER_VARIABLE,
+                                        "OCL_ICD_VENDORS",
+                                        "OCL_ICD_PLATFORM_SORT",
+                                        "LD_PRELOAD",
+                                        "LD_AUDIT",
+                                        "LD_LIBRARY_PATH",
+                                        "ASAN_OPTIONS",
+                                        NVTX_VARIABLE,
+                                        LIBRARY_VARIABLE,
+                                        POCL_VARIABLE,
+                                        NULL};
 
-static char *folder, *inject_library;
+static char *folder, *inject_library, *main_library;
 static pid_t owner;
 
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -57,7 +66,7 @@ static int register_driver(struct problem *problem)
     return result;
 }
 
-const char *folder_create(const struct setup *setup, struct problem *problem)
+const char *folder_create(const struct scenario *scenario, struct problem *problem)
 {
     const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen ? chosen : "/tmp";
     char *absolute = realpath(parent, NULL);
@@ -75,8 +84,12 @@ const char *folder_create(const struct setup *setup, struct problem *problem)
     free(absolute);
     if (folder && !inject_library)
         inject_library = installation_find(PLACE_PRIVATE_LIBRARIES, INJECT_LIBRARY, problem);
-    if (folder && (!inject_library || setup_store(setup, folder, problem) < 0 ||
-                   register_driver(problem) < 0))
+    if (folder && !main_library)
+        main_library = installation_find(PLACE_LIBRARIES, MAIN_LIBRARY, problem);
+    if (folder &&
+        (!inject_library || !main_library || setup_store(&scenario->setup, folder, problem) < 0 ||
+         setup_store_suppressions(&scenario->suppressions, folder, problem) < 0 ||
+         register_driver(problem) < 0))
         folder_remove();
     return folder;
 }
@@ -100,8 +113,11 @@ static void inject(void)
     char *search = must_print("%s%s%s", place, others && *others ? ":" : "", others ? others : "");
 
     must_hold(setenv("LD_LIBRARY_PATH", search, 1) == 0);
-    extend_variable("LD_PRELOAD",
-                    strpbrk(place, PRELOAD_SEPARATORS) ? INJECT_LIBRARY : inject_library);
+    const char *preload_place = strpbrk(place, PRELOAD_SEPARATORS) ? "" : place;
+    char *preloads =
+        must_print("%s" INJECT_LIBRARY ":%s" CRASH_LIBRARY, preload_place, preload_place);
+    extend_variable("LD_PRELOAD", preloads);
+    free(preloads);
 #ifdef WITH_CUDA
     char *auditor = must_print("%s" AUDIT_LIBRARY, place);
     extend_variable("LD_AUDIT", auditor);
@@ -118,6 +134,8 @@ void folder_enter(const struct scenario *scenario)
     for (size_t i = 0; i < scenario->environment.count; i++)
         must_hold(putenv(scenario->environment.items[i]) == 0);
     must_hold(setenv(RUN_FOLDER_VARIABLE, folder, 1) == 0 &&
+              setenv(LIBRARY_VARIABLE, main_library, 1) == 0 &&
+              setenv(NVTX_VARIABLE, main_library, 1) == 0 &&
               setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
               setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
     unsetenv("OCL_ICD_FILENAMES");
@@ -126,11 +144,12 @@ void folder_enter(const struct scenario *scenario)
     free(vendors);
 }
 
-/* Opens the next ledger. False at the end; `*file` is negative if it cannot be opened. */
-static bool next_ledger(DIR *listing, int *file)
+/* Opens the next file with this prefix. False at the end; `*file` is negative if it cannot be
+ * opened. */
+static bool next_file(DIR *listing, const char *prefix, int *file)
 {
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (text_starts_with(entry->d_name, LEDGER_FILE_PREFIX)) {
+        if (text_starts_with(entry->d_name, prefix)) {
             *file = openat(dirfd(listing), entry->d_name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
             return true;
         }
@@ -148,21 +167,20 @@ bool folder_is_in_use(void)
     DIR *listing = opendir(folder);
     bool in_use = false;
 
-    for (int file; !in_use && next_ledger(listing, &file); close(file))
+    for (int file; !in_use && next_file(listing, LEDGER_FILE_PREFIX, &file); close(file))
         in_use = is_in_use(file);
     if (listing)
         closedir(listing);
     return in_use;
 }
 
-static int open_ledger(struct reader *reader, int file, const struct setup *setup,
-                       struct problem *problem)
+static int open_ledger(struct reader *reader, int file, struct problem *problem)
 {
     if (file < 0)
         return problem_set(problem, "cannot open a ledger: %s", strerror(errno));
     if (is_in_use(file))
         return problem_set(problem, FOLDER_STILL_IN_USE);
-    return reader_open(reader, file, setup, problem);
+    return reader_open(reader, file, problem);
 }
 
 /* A command that empties the temporary folder takes its ledgers with it. */
@@ -178,6 +196,22 @@ static void check_setup(json_t *report)
     free(stored);
 }
 
+static void read_crashes(json_t *report, const struct reader *readers, size_t reader_count)
+{
+    DIR *listing = opendir(folder);
+    struct crash *crashes = NULL;
+    size_t count = 0, room = 0;
+
+    for (int file; next_file(listing, CRASH_FILE_PREFIX, &file); close(file)) {
+        must_hold(array_reserve(&crashes, &room, count + 1, sizeof *crashes));
+        count += crash_read(&crashes[count], file);
+    }
+    if (listing)
+        closedir(listing);
+    crashes_add(report, crashes, count, readers, reader_count);
+    free(crashes);
+}
+
 void folder_read(json_t *report, const struct setup *setup)
 {
     size_t made = setup_ledger_count(setup, folder), found = 0, count = 0, room = 0;
@@ -187,9 +221,9 @@ void folder_read(json_t *report, const struct setup *setup)
 
     if (!listing)
         account_add_error(report, "the run's folder was removed while the command ran");
-    for (int file; next_ledger(listing, &file); close(file), found++) {
+    for (int file; next_file(listing, LEDGER_FILE_PREFIX, &file); close(file), found++) {
         must_hold(array_reserve(&readers, &room, count + 1, sizeof *readers));
-        if (open_ledger(&readers[count], file, setup, &problem) < 0)
+        if (open_ledger(&readers[count], file, &problem) < 0)
             account_add_error(report, problem.text);
         else
             count++;
@@ -201,6 +235,7 @@ void folder_read(json_t *report, const struct setup *setup)
     if (found < made)
         account_add_error(report, "a ledger was removed from the temporary folder during the run");
     account_add(report, readers, count, setup);
+    read_crashes(report, readers, count);
     while (count)
         reader_close(&readers[--count]);
     free(readers);

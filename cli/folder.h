@@ -13,7 +13,7 @@
 extern const char *const folder_variables[];
 
 /* Returns its absolute path, or NULL. */
-const char *folder_create(const struct setup *setup, struct problem *problem);
+const char *folder_create(const struct scenario *scenario, struct problem *problem);
 void folder_remove(void);
 
 /* For the child: sets the scenario's variables, and then ours. */

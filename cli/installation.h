@@ -4,9 +4,5 @@
 #include "core/locate.h"
 #include "core/problem.h"
 
-#define ICD_LIBRARY "libdecoygpu-icd.so"
-#define AUDIT_LIBRARY "libdecoygpu-audit.so"
-#define INJECT_LIBRARY "libdecoygpu-inject.so"
-
 /* The absolute path, to be freed; NULL if the file is not there. */
 char *installation_find(enum place place, const char *name, struct problem *problem);

@@ -10,22 +10,23 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FOLDER, SCENARIO, OPTION_LINE, EXIT_STATUS, WORD_COUNT };
+enum { FOLDER, SCENARIO, OPTION_LINE, EXIT_STATUS, QUIET, WORD_COUNT };
 
-static int judge(const struct scenario *scenario, int exit_code)
+static int judge(const struct scenario *scenario, int exit_code, bool quiet)
 {
     json_t *report = account_start(&scenario->setup);
     struct problem problem;
     struct reader reader;
 
-    if (reader_open(&reader, STDIN_FILENO, &scenario->setup, &problem) == 0) {
+    if (reader_open(&reader, STDIN_FILENO, &problem) == 0) {
         account_add(report, &reader, 1, &scenario->setup);
         reader_close(&reader);
     } else {
         account_add_error(report, problem.text);
     }
     int status = verdict_reach(report, scenario, "", (struct outcome){.code = exit_code});
-    render_report(report);
+    if (status || !quiet)
+        render_report(report);
     json_decref(report);
     return status;
 }
@@ -43,7 +44,7 @@ static struct scenario *load(char **words, struct problem *problem)
     return scenario;
 }
 
-/* The ledger is the standard input. The answer is one byte, the status. */
+/* The ledger is the standard input. The answer is the status. */
 static int judge_ledger(const struct subcommand *self, char **words)
 {
     struct problem problem;
@@ -56,11 +57,12 @@ static int judge_ledger(const struct subcommand *self, char **words)
     int answer = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     struct scenario *scenario = load(words, &problem);
-    int status = scenario ? judge(scenario, (int)strtol(words[EXIT_STATUS], NULL, 10))
-                          : print_failure(problem.text);
+    int status = scenario
+                     ? judge(scenario, (int)strtol(words[EXIT_STATUS], NULL, 10), *words[QUIET])
+                     : print_failure(problem.text);
     scenario_free(scenario);
     fflush(stderr);
-    return dprintf(answer, "%c", status) == 1 ? STATUS_PASS : STATUS_ERROR;
+    return dprintf(answer, "%d\n", status) > 0 ? STATUS_PASS : STATUS_ERROR;
 }
 
 const struct subcommand judge_ledger_command = {.name = "judge-ledger", .run = judge_ledger};

@@ -1,6 +1,7 @@
 /* Answers a driver's question for a fault's `from` filter, since a driver reads no DWARF. */
 #include "cli/commands.h"
 #include "report/demangle.h"
+#include "report/scripts.h"
 #include "report/symbols.h"
 
 #include <fnmatch.h>
@@ -32,9 +33,10 @@ static bool matches(const char *pattern, json_t *frame)
     const char *function = get_text(frame, "function"), *file = get_text(frame, "file");
     char *bare = demangle_bare(function), *module = must_print("%s", get_text(frame, "module"));
     char *place = must_print("%s:%" PRIu64, file, get_number(frame, "line"));
-    bool found = matches_tail(pattern, bare, "::") || strcmp(pattern, function) == 0 ||
-                 fnmatch(pattern, function, 0) == 0 || matches_tail(pattern, file, "/") ||
-                 (*file && matches_tail(pattern, place, "/")) || matches_module(pattern, module);
+    bool found = matches_tail(pattern, bare, "::") || matches_tail(pattern, function, ".") ||
+                 strcmp(pattern, function) == 0 || fnmatch(pattern, function, 0) == 0 ||
+                 matches_tail(pattern, file, "/") || (*file && matches_tail(pattern, place, "/")) ||
+                 matches_module(pattern, module);
 
     free(bare);
     free(module);
@@ -42,22 +44,27 @@ static bool matches(const char *pattern, json_t *frame)
     return found;
 }
 
-/* PATTERN OFFSET:BUILD_ID:PATH... The answer is one byte. */
+/* PATTERN, then OFFSET:BUILD_ID:PATH or @LINE:FUNCTION:PATH for each frame. The answer is 1 or 0.
+ */
 static int match_frames(const struct subcommand *self, char **words)
 {
     bool found = false;
 
     (void)self;
     for (char **word = words; *words && !found && *++word;) {
-        char *path = *word;
+        bool is_script = **word == '@';
+        char *path = *word + is_script;
         uint64_t offset = strtoull(strsep(&path, ":"), NULL, 16);
-        const char *build_id = strsep(&path, ":");
+        const char *detail = strsep(&path, ":");
         if (!path)
             return STATUS_ERROR;
-        FOR_EACH_JSON (frame, symbols_name(path, build_id, offset))
+        json_t *frames = is_script ? json_pack("[o]", scripts_name(detail, path, offset, ""))
+                                   : json_incref(symbols_name(path, detail, offset));
+        FOR_EACH_JSON (frame, frames)
             found |= matches(words[0], frame);
+        json_decref(frames);
     }
-    putchar(found);
+    printf("%d\n", found);
     return STATUS_PASS;
 }
 

@@ -178,7 +178,7 @@ json_t *trial_run(struct trial *trial)
     struct problem problem;
 
     hold_signals(&watch);
-    watch.folder = folder_create(&scenario->setup, &problem);
+    watch.folder = folder_create(scenario, &problem);
     if (watch.folder && start(&watch, trial, &problem) == 0) {
         supervise(&watch, scenario, report);
         folder_read(report, &scenario->setup);

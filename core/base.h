@@ -22,6 +22,8 @@ enum exit_status {
 #define SCENARIO_VARIABLE "DECOYGPU_SCENARIO"
 #define OPTIONS_VARIABLE "DECOYGPU_OPTIONS"
 #define POCL_VARIABLE "DECOYGPU_POCL"
+#define LIBRARY_VARIABLE "DECOYGPU_LIBRARY"
+#define NVTX_VARIABLE "NVTX_INJECTION64_PATH"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))

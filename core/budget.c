@@ -55,9 +55,14 @@ void budget_adjust_objects(enum kind kind, device_set devices, int sign)
 
 void budget_note_peak(device_set devices)
 {
-    FOR_EACH_DEVICE (device, devices)
-        process.ledger->peak_used[device] =
-            greater(process.ledger->peak_used[device], used[device].bytes);
+    struct ledger_header *ledger = process.ledger;
+
+    FOR_EACH_DEVICE (device, devices) {
+        if (used[device].bytes > ledger->recent_peak_used[device]) {
+            ledger->recent_peak_used[device] = used[device].bytes;
+            ledger->peak_used[device] = greater(ledger->peak_used[device], used[device].bytes);
+        }
+    }
 }
 
 uint64_t budget_used(unsigned device)

@@ -2,6 +2,7 @@
  * it. The struct belongs to the calling thread. */
 #pragma once
 
+#include "core/growth.h"
 #include "core/process.h"
 #include "core/stack.h"
 
@@ -20,6 +21,13 @@ static inline struct call call_begin(enum call_id id, const void *frame)
 {
     if (!__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
         process_start();
+    /* Threads may overwrite each other's, which is cheaper than taking turns. */
+    uint32_t recent = __atomic_load_n(&process.ledger->recent_count, __ATOMIC_RELAXED);
+    __atomic_store_n(&process.ledger->recent_calls[recent % RECENT_CALLS], (uint16_t)id,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&process.ledger->recent_count, recent + 1, __ATOMIC_RELAXED);
+    if (id == process.setup.iteration_call)
+        growth_end_iteration();
     return (struct call){.id = id,
                          .frame = frame,
                          .ordinal =

@@ -146,6 +146,11 @@ void callbacks_settle(bool at_exit)
     pthread_mutex_unlock(&lock);
 }
 
+bool callbacks_are_awaited(void)
+{
+    return __atomic_load_n(&state.unfinished, __ATOMIC_ACQUIRE);
+}
+
 bool callbacks_running_here(void)
 {
     return is_dispatcher;

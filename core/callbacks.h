@@ -22,6 +22,7 @@ void callbacks_poke(void);
  * and less patiently each time unless `at_exit`. */
 void callbacks_settle(bool at_exit);
 
+bool callbacks_are_awaited(void);
 bool callbacks_running_here(void);
 
 /* Starts a detached thread with every signal blocked: the program's handlers belong on the

@@ -13,28 +13,51 @@ struct link_path {
     char text[PATH_MAX];
 };
 
+char *ending_put_hex(char *text, uint32_t number)
+{
+    for (int shift = 28; shift >= 0; shift -= 4)
+        *text++ = "0123456789abcdef"[number >> shift & 15];
+    *text = '\0';
+    return text;
+}
+
 static void name_link(struct link_path *path, const char *folder, pid_t pid)
 {
     size_t length = strnlen(folder, sizeof path->text - 32);
 
     memcpy(path->text, folder, length);
-    char *end = stpcpy(path->text + length, "/pid-");
-    for (int shift = 28; shift >= 0; shift -= 4)
-        *end++ = "0123456789abcdef"[(unsigned)pid >> shift & 15];
-    *end = '\0';
+    ending_put_hex(stpcpy(path->text + length, "/pid-"), (uint32_t)pid);
+}
+
+/* Returns its length. */
+static size_t read_text(const char *path, char *text, size_t size)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
+
+    if (file >= 0)
+        close(file);
+    text[length > 0 ? length : 0] = '\0';
+    return length > 0 ? (size_t)length : 0;
+}
+
+void ending_read_command(char *command, size_t size)
+{
+    size_t length = read_text("/proc/self/cmdline", command, size);
+
+    while (length && !command[length - 1])
+        length--;
+    for (size_t i = 0; i < length; i++)
+        if (!command[i])
+            command[i] = ' ';
 }
 
 uint64_t ending_start_ticks(void)
 {
     char text[1024];
     uint64_t ticks = 0;
-    int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
 
-    if (file < 0)
-        return 0;
-    ssize_t length = read(file, text, sizeof text - 1);
-    close(file);
-    text[length > 0 ? length : 0] = '\0';
+    read_text("/proc/self/stat", text, sizeof text);
     const char *at = strrchr(text, ')'); /* ends the second field, which may hold spaces */
     for (int field = 2; at && field < START_TICKS_FIELD; field++)
         at = strchr(at + 1, ' ');

@@ -9,6 +9,12 @@
 /* When this process was forked; an exec does not change it. */
 uint64_t ending_start_ticks(void);
 
+/* This process's command line, with spaces between its words; empty if it is unknown. */
+void ending_read_command(char *command, size_t size);
+
+/* Writes eight digits, and returns the end. */
+char *ending_put_hex(char *text, uint32_t number);
+
 /* Makes `ledger_path` this process's current ledger. */
 void ending_announce(const char *folder, const char *ledger_path);
 

@@ -11,8 +11,8 @@
 enum { KEY_EXIT = TALLY_COUNT, KEY_PROCESSES, KEY_COUNTS, KEY_DEVICES, KEY_COUNT };
 
 static const char *const key_names[KEY_COUNT] = {
-    "leaks", "misuse",    "unsupported", "abandoned", "out_of_memory",
-    "exit",  "processes", "counts",      "devices",
+    "leaks",  "misuse", "unsupported", "abandoned", "out_of_memory",
+    "growth", "exit",   "processes",   "counts",    "devices",
 };
 
 const char *const count_field_names[COUNT_FIELD_COUNT] = {
@@ -29,7 +29,7 @@ const char *tally_key(enum tally_id tally)
 
 struct names tally_names(enum tally_id tally)
 {
-    if (tally == TALLY_LEAKS || tally == TALLY_ABANDONED)
+    if (tally == TALLY_LEAKS || tally == TALLY_ABANDONED || tally == TALLY_GROWTH)
         return NAMES(catalog_kinds);
     return tally == TALLY_MISUSE ? NAMES(misuse_names) : NAMES(catalog_calls);
 }
@@ -63,12 +63,12 @@ static int read_bound(struct bound *bound, struct document *document, const yaml
 static int read_tally(struct tally *tally, struct document *document, const yaml_node_t *node,
                       enum tally_id id)
 {
-    static const char *const words[] = {"ignore", "any", "none", "0", ""};
+    static const char *const words[] = {"ignore", "any", "none", "0", "", "false", "no", "forbid"};
     struct names names = tally_names(id);
     yaml_node_t *values[CALL_COUNT];
 
     if (!node) {
-        tally->ignored = id == TALLY_ABANDONED || id == TALLY_OUT_OF_MEMORY;
+        tally->ignored = id >= TALLY_ABANDONED;
         return 0;
     }
     tally->given = true;

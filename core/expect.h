@@ -23,8 +23,9 @@ enum tally_id {
     TALLY_LEAKS,
     TALLY_MISUSE,
     TALLY_UNSUPPORTED,
-    TALLY_ABANDONED,
+    TALLY_ABANDONED, /* from here on, ignored by default */
     TALLY_OUT_OF_MEMORY,
+    TALLY_GROWTH,
     TALLY_COUNT
 };
 

@@ -1,8 +1,10 @@
 #include "core/fault.h"
 
+#include "core/array.h"
 #include "core/helper.h"
 #include "core/incident.h"
 #include "core/map.h"
+#include "core/scope.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -16,33 +18,81 @@ enum { FROM_ELSEWHERE = 1, FROM_THERE };
 
 bool fault_watched[CALL_COUNT];
 
+struct test_rules fault_test_rules;
+
 static bool armed[MAX_RULES];
-static struct map origins; /* by rule and stack */
+static struct map origins; /* by pattern and stack */
 static device_set lost;
 static device_set deferred_on[MAX_DEVICES]; /* the devices that share each one's pending error */
 static int deferred_errors[MAX_DEVICES];
 static enum api deferred_apis[MAX_DEVICES];
 static bool ever_deferred;
 
-static bool is_process(const char *pattern, const char *command)
+static bool is_process(const char *pattern)
 {
-    return !*pattern || fnmatch(pattern, command, 0) == 0 ||
+    return !*pattern || fnmatch(pattern, process.command, 0) == 0 ||
            fnmatch(pattern, program_invocation_name, 0) == 0 ||
            fnmatch(pattern, program_invocation_short_name, 0) == 0;
 }
 
-void fault_arm(const char *command)
+static void watch(const struct rule *rule, bool *watched)
 {
-    memset(fault_watched, 0, sizeof fault_watched);
+    for (size_t call = 0; call < CALL_COUNT; call++)
+        watched[call] |= rule->covers[call];
+}
+
+static void choose_watched(void)
+{
+    bool watched[CALL_COUNT] = {0};
+
+    for (size_t i = 0; i < process.setup.rule_count; i++)
+        if (armed[i])
+            watch(&process.setup.rules[i], watched);
+    for (size_t i = 0; i < fault_test_rules.count; i++)
+        watch(&fault_test_rules.items[i].rule, watched);
+    for (size_t call = 0; call < CALL_COUNT; call++)
+        __atomic_store_n(&fault_watched[call], watched[call] || lost, __ATOMIC_RELAXED);
+}
+
+void fault_keep_test_rules(size_t count)
+{
+    fault_test_rules.count = lesser(count, fault_test_rules.count);
     memset(deferred_errors, 0, sizeof deferred_errors);
+    __atomic_store_n(&lost, 0, __ATOMIC_RELAXED);
+    choose_watched();
+}
+
+void fault_arm(void)
+{
     map_clear(&origins);
-    lost = 0;
-    for (size_t i = 0; i < process.setup.rule_count; i++) {
-        const struct rule *rule = &process.setup.rules[i];
-        armed[i] = is_process(rule->process, command);
-        for (size_t call = 0; call < CALL_COUNT; call++)
-            fault_watched[call] |= armed[i] && rule->covers[call];
-    }
+    for (size_t i = 0; i < process.setup.rule_count; i++)
+        armed[i] = is_process(process.setup.rules[i].process);
+    fault_keep_test_rules(fault_test_rules.count);
+}
+
+int fault_add_test_rule(const struct rule *rule)
+{
+    struct test_rules *rules = &fault_test_rules;
+
+    if (!array_reserve(&rules->items, &rules->room, rules->count + 1, sizeof *rules->items))
+        return -ENOMEM;
+    rules->items[rules->count++] = (struct test_rule){.rule = *rule};
+    choose_watched();
+    return 0;
+}
+
+static int add_frame_word(struct text_list *words, const struct frame *frame)
+{
+    const struct module_entry *module = ledger_at(frame->module);
+    const struct text_entry *file = ledger_at(frame->module),
+                            *function = ledger_at(frame->function);
+    struct problem problem;
+
+    if (frame->function)
+        return text_list_add(words, &problem, "@%" PRIx64 ":%s:%s", frame->offset, function->text,
+                             file->text);
+    return text_list_add(words, &problem, "%" PRIx64 ":%s:%s", frame->offset, module->build_id,
+                         module->path);
 }
 
 /* Function and file names need DWARF, so the command is asked, once for each stack. */
@@ -53,40 +103,34 @@ static int ask_origin(const char *pattern, const struct stack_entry *stack)
     bool failed = text_list_add(&words, &problem, "match-frames") < 0 ||
                   text_list_add(&words, &problem, "%s", pattern) < 0;
 
-    for (const struct frame *frame = stack->frames; !failed && frame < stack->frames + stack->depth;
-         frame++) {
-        if (!frame->module)
-            continue;
-        const struct module_entry *module = ledger_at(frame->module);
-        failed = text_list_add(&words, &problem, "%" PRIx64 ":%s:%s", frame->offset,
-                               module->build_id, module->path) < 0;
-    }
-    int answer = failed ? -ENOMEM : helper_ask((const char *const *)words.items, -1);
+    for (size_t i = 0; !failed && i < stack->depth; i++)
+        failed = stack->frames[i].module && add_frame_word(&words, &stack->frames[i]) < 0;
+    long answer = failed ? -ENOMEM : helper_ask((const char *const *)words.items, false, NULL);
     text_list_clear(&words);
     if (answer < 0)
         ledger_trouble("cannot run %s for a fault's \"from\" filter: %s", helper_path(),
-                       strerror(-answer));
+                       strerror((int)-answer));
     return answer > 0 ? FROM_THERE : FROM_ELSEWHERE;
 }
 
-static bool comes_from(size_t rule, cell_id stack)
+static bool comes_from(const char *pattern, cell_id stack)
 {
-    uint64_t key = hash_mix(hash_mix(0, rule), stack), origin = map_get(&origins, key);
+    uint64_t key = hash_bytes(stack, pattern, strlen(pattern)), origin = map_get(&origins, key);
 
     if (!origin && stack) {
-        origin = (uint64_t)ask_origin(process.setup.rules[rule].from, ledger_at(stack));
+        origin = (uint64_t)ask_origin(pattern, ledger_at(stack));
         map_put(&origins, key, origin);
     }
     return origin == FROM_THERE;
 }
 
-static bool passes_filters(size_t index, struct call *call, device_set devices, uint64_t bytes)
+static bool passes_filters(const struct rule *rule, struct call *call, device_set devices,
+                           uint64_t bytes)
 {
-    const struct rule *rule = &process.setup.rules[index];
-
-    return armed[index] && rule->covers[call->id] && bytes >= rule->min_size &&
+    return rule->covers[call->id] && bytes >= rule->min_size &&
            (rule->device == ANY_DEVICE || devices & DEVICE_BIT(rule->device)) &&
-           (!*rule->from || comes_from(index, call_site(call).stack));
+           (!*rule->scope || scope_matches(rule->scope)) &&
+           (!*rule->from || comes_from(rule->from, call_site(call).stack));
 }
 
 /* A loader that passes a call on adds one frame at most; its own search for drivers adds more. */
@@ -96,16 +140,13 @@ static bool is_loaders_own(struct call *call)
     return stack && ((const struct stack_entry *)ledger_at(stack))->loader_frames > 1;
 }
 
-static int fire(size_t index, struct call *call, device_set devices)
+static int fire(const struct rule *rule, struct call *call, device_set devices)
 {
-    const struct rule *rule = &process.setup.rules[index];
     int error = rule_error(rule, call->id);
     device_set struck = rule->device != ANY_DEVICE ? DEVICE_BIT(rule->device)
                         : devices                  ? devices
                                                    : ALL_DEVICES;
 
-    process.ledger->rule_fired[index]++;
-    incident_fault(call, index);
     if (rule->effect == EFFECT_DEFERRED) {
         FOR_EACH_DEVICE (device, struck) {
             deferred_errors[device] = error;
@@ -121,8 +162,7 @@ static int fire(size_t index, struct call *call, device_set devices)
     if (rule->effect == EFFECT_DEVICE_LOST ||
         (call->sticks && catalog_calls[call->id].api == API_OPENCL)) {
         __atomic_or_fetch(&lost, struck, __ATOMIC_RELAXED);
-        for (size_t i = 0; i < CALL_COUNT; i++)
-            __atomic_store_n(&fault_watched[i], true, __ATOMIC_RELAXED);
+        choose_watched();
     }
     return error;
 }
@@ -134,10 +174,24 @@ static int apply_rules(struct call *call, device_set devices, uint64_t bytes)
 
     for (size_t i = 0; i < process.setup.rule_count; i++) {
         const struct rule *rule = &process.setup.rules[i];
-        if (passes_filters(i, call, devices, bytes) &&
+        if (armed[i] && passes_filters(rule, call, devices, bytes) &&
             rule_triggers(rule, ++process.ledger->rule_matched[i]) &&
-            process.ledger->rule_fired[i] < rule->times && !error)
-            error = fire(i, call, devices);
+            process.ledger->rule_fired[i] < rule->times && !error) {
+            process.ledger->rule_fired[i]++;
+            incident_fault(call, INCIDENT_FAULT, (uint32_t)i, rule_error(rule, call->id));
+            error = fire(rule, call, devices);
+        }
+    }
+    for (size_t i = 0; i < fault_test_rules.count; i++) {
+        struct test_rule *added = &fault_test_rules.items[i];
+        const struct rule *rule = &added->rule;
+        if (passes_filters(rule, call, devices, bytes) && is_process(rule->process) &&
+            rule_triggers(rule, ++added->matched) && added->fired < rule->times && !error) {
+            added->fired++;
+            incident_fault(call, INCIDENT_TEST_FAULT, ledger_add_text(rule_describe(rule).text),
+                           rule_error(rule, call->id));
+            error = fire(rule, call, devices);
+        }
     }
     return error;
 }

@@ -21,5 +21,24 @@ int fault_take_deferred(const struct call *call, device_set devices);
 
 bool fault_device_is_lost(device_set devices);
 
-/* Starts afresh for a process with this command line. The caller holds the core lock. */
-void fault_arm(const char *command);
+/* The rest are for a caller that holds the core lock. */
+
+/* Starts afresh, for a new process. */
+void fault_arm(void);
+
+/* One that the program arms itself. A forked child keeps it. */
+struct test_rule {
+    struct rule rule;
+    uint64_t matched, fired;
+    bool was_asked_about;
+};
+
+extern struct test_rules {
+    struct test_rule *items;
+    size_t count, room;
+} fault_test_rules;
+
+int fault_add_test_rule(const struct rule *rule);
+
+/* Drops all but the oldest `count`, brings lost devices back and forgets deferred errors. */
+void fault_keep_test_rules(size_t count);

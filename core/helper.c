@@ -1,6 +1,7 @@
 #include "core/helper.h"
 
-#include "core/locate.h"
+#include "core/array.h"
+#include "core/ledger.h"
 #include "core/modules.h"
 #include "core/problem.h"
 #include "core/text.h"
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,13 +21,19 @@
 
 static char *command;
 
+char *helper_locate(enum place place, const char *name)
+{
+    char *library = modules_path_at((uintptr_t)helper_locate);
+    char *path = library ? locate(PLACE_LIBRARIES, library, place, name) : NULL;
+
+    free(library);
+    return path;
+}
+
 const char *helper_path(void)
 {
-    if (!command) {
-        char *library = modules_path_at((uintptr_t)helper_path);
-        command = library ? locate(PLACE_LIBRARIES, library, PLACE_COMMAND, "decoygpu") : NULL;
-        free(library);
-    }
+    if (!command)
+        command = helper_locate(PLACE_COMMAND, "decoygpu");
     return command ? command : "decoygpu";
 }
 
@@ -71,21 +79,54 @@ static int spawn(const char *const *arguments, int input, int output, pid_t *chi
     return -error;
 }
 
-int helper_ask(const char *const *arguments, int input)
+static long read_answer(int descriptor, char **text)
+{
+    char *answer = NULL, *rest = NULL;
+    size_t size = 0, room = 0;
+    ssize_t got = -1;
+
+    while (array_reserve(&answer, &room, size + BUFSIZ, 1) &&
+           (got = TEMP_FAILURE_RETRY(read(descriptor, answer + size, BUFSIZ - 1))) > 0)
+        size += (size_t)got;
+    if (got == 0)
+        answer[size] = '\0';
+    long number = got == 0 ? strtol(answer, &rest, 10) : 0;
+    bool is_whole = rest && rest != answer && *rest == '\n';
+    if (is_whole && text)
+        *text = memmove(answer, rest + 1, strlen(rest));
+    else
+        free(answer);
+    return is_whole ? number : -EIO;
+}
+
+static long converse(const char *const *arguments, int input, char **text)
 {
     int ends[2];
-    unsigned char answer = 0;
     pid_t child = 0;
 
     if (pipe2(ends, O_CLOEXEC) < 0)
         return -errno;
-    int result = spawn(arguments, input, ends[1], &child);
+    long result = spawn(arguments, input, ends[1], &child);
     close(ends[1]);
-    if (result == 0) {
-        result = TEMP_FAILURE_RETRY(read(ends[0], &answer, 1)) == 1 ? answer : -EIO;
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-    }
+    if (result == 0)
+        result = read_answer(ends[0], text);
     close(ends[0]);
+    if (child)
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+    return result;
+}
+
+long helper_ask(const char *const *arguments, bool with_ledger, char **text)
+{
+    if (!with_ledger)
+        return converse(arguments, -1, text);
+    int copy = memfd_create("decoygpu-ledger", MFD_CLOEXEC);
+    if (copy < 0)
+        return -errno;
+    long result = ledger_copy_to(copy);
+    if (result == 0)
+        result = converse(arguments, copy, text);
+    close(copy);
     return result;
 }
 

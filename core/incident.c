@@ -3,6 +3,7 @@
 #include "core/array.h"
 #include "core/budget.h"
 #include "core/map.h"
+#include "core/marks.h"
 #include "core/object.h"
 
 #include <stdlib.h>
@@ -21,7 +22,9 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     cell_id id = (cell_id)map_get(&incidents, key);
 
     if (id) {
-        ((struct incident_entry *)ledger_at(id))->count++;
+        struct incident_entry *known = ledger_at(id);
+        known->count++;
+        known->latest = marks_last_id();
         return NULL;
     }
     id = ledger_add(sizeof(struct incident_entry));
@@ -31,6 +34,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     entry->identity = identity;
     entry->note = note ? ledger_add_text(note) : 0;
     entry->count = 1;
+    entry->latest = marks_last_id();
     entry->ordinal = call->ordinal;
     ledger_publish(id, ENTRY_INCIDENT);
     map_put(&incidents, key, id);
@@ -58,12 +62,13 @@ void incident_misuse(struct call *call, enum misuse misuse, const struct object 
     count_misuse(call, misuse, object, NULL);
 }
 
-void incident_fault(struct call *call, size_t rule)
+void incident_fault(struct call *call, enum incident_type type, uint32_t rule, int error)
 {
-    count(call,
-          (struct incident_identity){
-              .type = INCIDENT_FAULT, .detail = (uint32_t)rule, .kind = KIND_COUNT},
-          NULL);
+    struct incident_entry *entry = count(
+        call, (struct incident_identity){.type = type, .detail = rule, .kind = KIND_COUNT}, NULL);
+
+    if (entry)
+        entry->error = error;
 }
 
 static int by_weight(const void *left, const void *right)
@@ -90,13 +95,14 @@ static size_t gather_holders(enum kind kind, unsigned device, struct holder **re
                                                : 0;
         if (!(on & DEVICE_BIT(device)))
             continue;
-        uint64_t key = hash_bytes(object->kind, &object->created, sizeof object->created);
+        struct site created = {stack_without_scope(object->created.stack), object->created.call};
+        uint64_t key = hash_bytes(object->kind, &created, sizeof created);
         uint64_t position = map_get(&positions, key);
         if (!position) {
             if (!array_reserve(&holders, &room, count + 1, sizeof *holders) ||
                 !map_put(&positions, key, count + 1))
                 break;
-            holders[count] = (struct holder){.created = object->created, .kind = object->kind};
+            holders[count] = (struct holder){.created = created, .kind = object->kind};
             position = ++count;
         }
         if (holders) {
@@ -137,6 +143,10 @@ void incident_shortage(struct call *call, enum shortage shortage, enum kind kind
 
     if (!entry)
         return;
+    const struct device_spec *spec = &process.setup.devices[device];
+    const uint64_t limits[SHORTAGE_COUNT] = {spec->memory - spec->reserved, device_max_alloc(spec),
+                                             spec->limits[kind]};
+    entry->limit = limits[shortage];
     entry->bytes = bytes;
     entry->used = budget_used(device);
     if (shortage != SHORT_OF_MAX_ALLOC)

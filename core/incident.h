@@ -10,7 +10,9 @@ struct object;
 
 /* `object` is NULL if the handle was never ours. */
 void incident_misuse(struct call *call, enum misuse misuse, const struct object *object);
-void incident_fault(struct call *call, size_t rule);
+
+/* `rule` is the index of a scenario's, or the text entry of a test's. */
+void incident_fault(struct call *call, enum incident_type type, uint32_t rule, int error);
 
 /* Also notes who held the device's memory, or its objects of this kind. */
 void incident_shortage(struct call *call, enum shortage shortage, enum kind kind, unsigned device,

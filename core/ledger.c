@@ -2,6 +2,7 @@
 
 #include "core/clock.h"
 #include "core/ending.h"
+#include "core/map.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,6 +28,7 @@ static char path[PATH_MAX]; /* empty for a ledger in memory */
 static char *chunks[MAX_CHUNKS];
 static size_t chunk_count;
 static cell_id first_free;
+static struct map texts;
 
 /* Real blocks, since a write to a hole on a full disk is a SIGBUS. */
 static int reserve_chunk(int file)
@@ -84,6 +86,7 @@ static int create_file(const char *folder)
 struct ledger_header *ledger_open(const char *folder)
 {
     chunk_count = first_free = 0;
+    map_clear(&texts);
     path[0] = '\0';
     int result = folder ? create_file(folder) : map_chunk(-1);
     header = result < 0 ? memset(&stand_in, 0, sizeof stand_in) : (void *)chunks[0];
@@ -146,16 +149,26 @@ void ledger_publish(cell_id id, enum entry_type type)
     __atomic_store_n(&((struct entry *)ledger_at(id))->type, (uint16_t)type, __ATOMIC_RELEASE);
 }
 
-cell_id ledger_add_text(const char *text)
+cell_id ledger_add_text_as(enum entry_type type, const char *text)
 {
     size_t size = strlen(text) + 1;
-    cell_id id = ledger_add(sizeof(struct text_entry) + size);
+    uint64_t key = hash_bytes(type, text, size);
+    cell_id id = (cell_id)map_get(&texts, key);
 
+    if (id)
+        return id;
+    id = ledger_add(sizeof(struct text_entry) + size);
     if (id) {
         memcpy(((struct text_entry *)ledger_at(id))->text, text, size);
-        ledger_publish(id, ENTRY_TEXT);
+        ledger_publish(id, type);
+        map_put(&texts, key, id);
     }
     return id;
+}
+
+cell_id ledger_add_text(const char *text)
+{
+    return ledger_add_text_as(ENTRY_TEXT, text);
 }
 
 void ledger_remove(cell_id id)

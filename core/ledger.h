@@ -12,7 +12,10 @@ struct ledger_header *ledger_open(const char *folder);
 /* A zeroed entry that readers skip until ledger_publish; 0, with `trouble` set, on failure. */
 cell_id ledger_add(size_t bytes);
 void ledger_publish(cell_id id, enum entry_type type);
+
+/* The same text gets the same entry. */
 cell_id ledger_add_text(const char *text);
+cell_id ledger_add_text_as(enum entry_type type, const char *text);
 
 /* For entries of one cell. */
 void ledger_remove(cell_id id);

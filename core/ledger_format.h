@@ -12,6 +12,8 @@
 #define CHUNK_CELLS ((size_t)8192)
 #define CHUNK_SIZE (CHUNK_CELLS * CELL_SIZE)
 #define MAX_FRAMES 128
+#define RECENT_CALLS 8
+#define GROWTH_RANGES 16
 
 /* An entry's position in the file, in cells; 0 for none. */
 typedef uint32_t cell_id;
@@ -23,11 +25,16 @@ enum count_field {
     COUNT_PEAK_LIVE,
     COUNT_LIVE_BYTES,
     COUNT_PEAK_BYTES,
-    COUNT_FIELD_COUNT
+    COUNT_FIELD_COUNT,
+    /* For the test API alone, which may reset these peaks. */
+    COUNT_CREATED_BYTES = COUNT_FIELD_COUNT,
+    COUNT_RECENT_PEAK_LIVE,
+    COUNT_RECENT_PEAK_BYTES,
+    COUNT_SLOTS
 };
 
 struct counts {
-    uint64_t of[KIND_COUNT][COUNT_FIELD_COUNT];
+    uint64_t of[KIND_COUNT][COUNT_SLOTS];
 };
 
 enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC };
@@ -41,18 +48,31 @@ struct ledger_life {
     int32_t signal;
 };
 
+/* As it was last set, since a test may change it. */
+struct device_label {
+    cell_id name;
+    uint64_t memory, reserved;
+};
+
 struct ledger_header {
     struct ledger_life life;
     uint32_t size;     /* of this struct */
     cell_id end;       /* the first cell never used */
     cell_id command;   /* a text entry */
     uint32_t updating; /* the counts and the object entries may disagree */
+    cell_id folder;    /* a text entry: where the process started */
+    uint32_t device_count;
+    uint32_t recent_count;
+    uint16_t recent_calls[RECENT_CALLS]; /* a ring */
     uint64_t begun_ns;
     uint64_t kernels_skipped;
+    uint64_t most_iterations; /* of any loop */
+    char warning[256];
     char trouble[512]; /* a fault of ours: the account is not to be trusted */
     uint64_t calls[CALL_COUNT];
     uint64_t rule_matched[MAX_RULES], rule_fired[MAX_RULES];
-    uint64_t peak_used[MAX_DEVICES];
+    uint64_t peak_used[MAX_DEVICES], recent_peak_used[MAX_DEVICES];
+    struct device_label labels[MAX_DEVICES];
     struct counts totals, devices[MAX_DEVICES];
 };
 
@@ -69,6 +89,8 @@ enum entry_type {
     ENTRY_HISTORY,
     ENTRY_INCIDENT,
     ENTRY_HOLDERS,
+    ENTRY_GROWTH,
+    ENTRY_SUPPRESSION, /* laid out as a text */
     ENTRY_TYPE_COUNT
 };
 
@@ -93,22 +115,28 @@ struct module_entry {
     char path[];
 };
 
+/* A script's frame has text entries for its function and, as `module`, its file. */
 struct frame {
-    uint64_t offset; /* an address of the module's file that lies inside the call instruction */
+    uint64_t offset; /* an address of the module's file inside the call instruction; or a line */
     cell_id module;
-    uint32_t unused;
+    cell_id function; /* 0 for machine code */
 };
 
 struct stack_entry {
     struct entry entry;
     uint16_t depth;
     uint16_t loader_frames; /* how many stood between the first frame and the driver */
+    cell_id scope, base;    /* if set, a text entry, and the stack entry that has the frames */
     struct frame frames[];
 };
 
+/* What a test's latest question was about. */
+enum selected { NOT_SELECTED, SELECTED_AS_MADE, SELECTED_AS_RETAINED };
+
 struct object_entry {
     struct entry entry;
-    uint16_t kind;
+    uint8_t kind;
+    uint8_t selected;
     uint16_t swept_call; /* with `swept_stack`: the end of its context, which took it along */
     struct site created;
     uint64_t id, bytes, address;
@@ -141,6 +169,7 @@ enum incident_type {
     INCIDENT_MISUSE,
     INCIDENT_UNSUPPORTED,
     INCIDENT_FAULT,
+    INCIDENT_TEST_FAULT, /* by a rule that the program itself armed */
     INCIDENT_OUT_OF_MEMORY,
     INCIDENT_TYPE_COUNT
 };
@@ -150,7 +179,7 @@ enum shortage { SHORT_OF_MEMORY, SHORT_OF_MAX_ALLOC, SHORT_OF_OBJECTS, SHORTAGE_
 /* Incidents with the same identity share an entry. */
 struct incident_identity {
     uint32_t type;
-    uint32_t detail; /* an enum misuse, a rule's index or an enum shortage */
+    uint32_t detail; /* an enum misuse, a rule's index or its text, or an enum shortage */
     uint32_t kind;   /* KIND_COUNT if no object is concerned */
     uint32_t device;
     struct site site, created, released;
@@ -162,7 +191,10 @@ struct incident_entry {
     cell_id note; /* a text entry that says more */
     struct incident_identity identity;
     uint64_t count;
-    uint64_t ordinal, object, bytes, used; /* of the first time */
+    uint64_t ordinal, object, bytes, used, limit; /* of the first time */
+    uint64_t latest; /* the last id that had been given out, the last time */
+    int32_t error;   /* of a fault */
+    uint32_t selected;
 };
 
 struct holder {
@@ -174,6 +206,28 @@ struct holders_entry {
     struct entry entry;
     uint32_t count;
     struct holder holders[];
+};
+
+/* From the loosest tie to a site to the closest. */
+enum loop_relation { LOOP_BESIDE, LOOP_AROUND, LOOP_OF_CALL };
+
+struct count_range {
+    uint32_t least, most;
+};
+
+/* The live objects of one site at the end of each iteration of one loop, from the warm-up's last.
+ */
+struct growth_entry {
+    struct entry entry;
+    uint16_t kind, relation;
+    struct site created;
+    cell_id loop; /* a text entry */
+    uint64_t iterations, samples;
+    uint64_t first_count, first_bytes, last_count, last_bytes;
+    uint64_t highest, rises; /* a rise is a sample above all before it */
+    uint64_t first_rise, last_rise, longest_pause;
+    uint64_t range_width; /* in samples */
+    struct count_range ranges[GROWTH_RANGES];
 };
 
 _Static_assert(sizeof(struct object_entry) <= CELL_SIZE, "an object takes one cell");

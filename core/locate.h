@@ -2,6 +2,12 @@
  * have been moved. No locking. */
 #pragma once
 
+#define MAIN_LIBRARY "libdecoygpu.so.0"
+#define ICD_LIBRARY "libdecoygpu-icd.so"
+#define AUDIT_LIBRARY "libdecoygpu-audit.so"
+#define INJECT_LIBRARY "libdecoygpu-inject.so"
+#define CRASH_LIBRARY "libdecoygpu-crash.so"
+
 enum place { PLACE_COMMAND, PLACE_LIBRARIES, PLACE_PRIVATE_LIBRARIES };
 
 /* `known_file` is an absolute path in the place `known`. The result is to be freed; it is NULL only

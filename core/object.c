@@ -4,6 +4,8 @@
 #include "core/callbacks.h"
 #include "core/history.h"
 #include "core/incident.h"
+#include "core/marks.h"
+#include "core/scope.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,9 +15,6 @@ struct hold {
     struct object *held;
     cell_id entry;
 };
-
-static uint64_t last_id;
-static unsigned id_epoch;
 
 static bool is_ours_to_count(const struct object *object)
 {
@@ -36,10 +35,17 @@ static cell_id entry_id(const struct object *object)
 static void count_in(uint64_t *counts, enum count_field event, int sign, uint64_t bytes)
 {
     counts[event] += (uint64_t)(event == COUNT_CREATED ? 1 : -sign);
+    counts[COUNT_CREATED_BYTES] += event == COUNT_CREATED ? bytes : 0;
     counts[COUNT_LIVE] += (uint64_t)sign;
     counts[COUNT_LIVE_BYTES] += (uint64_t)sign * bytes;
-    counts[COUNT_PEAK_LIVE] = greater(counts[COUNT_PEAK_LIVE], counts[COUNT_LIVE]);
-    counts[COUNT_PEAK_BYTES] = greater(counts[COUNT_PEAK_BYTES], counts[COUNT_LIVE_BYTES]);
+    if (counts[COUNT_LIVE] > counts[COUNT_RECENT_PEAK_LIVE]) {
+        counts[COUNT_RECENT_PEAK_LIVE] = counts[COUNT_LIVE];
+        counts[COUNT_PEAK_LIVE] = greater(counts[COUNT_PEAK_LIVE], counts[COUNT_LIVE]);
+    }
+    if (counts[COUNT_LIVE_BYTES] > counts[COUNT_RECENT_PEAK_BYTES]) {
+        counts[COUNT_RECENT_PEAK_BYTES] = counts[COUNT_LIVE_BYTES];
+        counts[COUNT_PEAK_BYTES] = greater(counts[COUNT_PEAK_BYTES], counts[COUNT_LIVE_BYTES]);
+    }
 }
 
 static void count(const struct object *object, enum count_field event, int sign)
@@ -47,6 +53,10 @@ static void count(const struct object *object, enum count_field event, int sign)
     count_in(process.ledger->totals.of[object->kind], event, sign, object->bytes);
     FOR_EACH_DEVICE (device, object->devices)
         count_in(process.ledger->devices[device].of[object->kind], event, sign, object->bytes);
+    if (object->population) {
+        object->population->count += (uint64_t)sign;
+        object->population->bytes += (uint64_t)sign * object->bytes;
+    }
 }
 
 static void adjust_budget(const struct object *object, int sign)
@@ -85,7 +95,7 @@ static void record(struct object *object, enum count_field event)
     if (entry) {
         *entry = (struct object_entry){
             .entry = entry->entry,
-            .kind = (uint16_t)object->kind,
+            .kind = (uint8_t)object->kind,
             .created = object->created,
             .id = object->id,
             .bytes = object->bytes,
@@ -110,6 +120,8 @@ static void erase(struct object *object)
     for (struct hold *hold = object->more_holds; hold; hold = hold->next)
         if (hold->entry)
             ledger_remove(hold->entry);
+    if (object->log)
+        marks_drop_log(&object->log);
     set_updating(true);
     if (entry) {
         cell_id history = entry->history;
@@ -230,12 +242,12 @@ int object_hold(struct object *holder, struct object *held)
 void object_publish(struct call *call, struct object *object)
 {
     process_lock();
-    if (id_epoch != process.epoch) {
-        id_epoch = process.epoch;
-        last_id = 0;
-    }
-    object->id = object->hidden ? 0 : ++last_id;
+    object->id = object->hidden ? 0 : marks_next_id(object->kind);
     object->created = call_site(call);
+    if (!object->hidden && (scope_ever_opened || process.setup.iteration_call != NO_CALL_ID)) {
+        object->population = growth_watch(object->created, object->kind);
+        object->created.stack = stack_in_scope(object->created.stack, scope_path());
+    }
     object->references = 1;
     object->link.self = object;
     account(object, COUNT_CREATED);
@@ -272,13 +284,14 @@ void object_blame(struct call *call, struct object_type *type, const void *handl
         incident_report_misuse(call, MISUSE_USE_AFTER_RELEASE, handle);
 }
 
-static void note_references(struct call *call, const struct object *object, int change)
+static void note_references(struct call *call, struct object *object, int change)
 {
     struct object_entry *entry = entry_of(object);
 
     if (!entry)
         return;
     history_add(&entry->history, call_site(call), change);
+    marks_log(&object->log, object->entry);
     entry->references = object->references;
 }
 
@@ -327,6 +340,7 @@ void object_sweep(struct call *call, struct object *object)
         entry->swept_call = (uint16_t)call->id;
         entry->swept_stack = object->released.stack;
         entry->charged = 0;
+        marks_drop_log(&object->log);
     }
     if (object->accounted)
         adjust_budget(object, -1);

@@ -26,6 +26,8 @@ struct object {
     struct object_type *type;
     struct object *parent; /* which this one holds */
     struct hold *more_holds;
+    struct population *population;
+    struct reference_log *log;
     uint64_t id, bytes, address;
     struct site created, released;
     cell_id entry;

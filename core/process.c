@@ -1,50 +1,52 @@
 #include "core/process.h"
 
 #include "core/budget.h"
+#include "core/ending.h"
 #include "core/fault.h"
+#include "core/growth.h"
 #include "core/helper.h"
 #include "core/incident.h"
+#include "core/marks.h"
 #include "core/stack.h"
 #include "core/standalone.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define LONGEST_COMMAND 4096
 #define MAX_END_HOOKS 4
 
 struct process process;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
-static char *run_folder; /* NULL without a runner */
-static char command[LONGEST_COMMAND];
-static bool started, usable;
+static bool started, usable, parent_had_calls;
+static struct problem start_problem;
 static pid_t ledger_owner;
 static void (*end_hooks[MAX_END_HOOKS])(void);
 
-static void read_command(void)
+static void record_setup(struct ledger_header *ledger)
 {
-    int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-    ssize_t length = file < 0 ? 0 : read(file, command, sizeof command - 1);
+    for (size_t i = 0; i < process.setup.device_count; i++) {
+        const struct device_spec *spec = &process.setup.devices[i];
+        ledger->labels[i] =
+            (struct device_label){ledger_add_text(spec->name), spec->memory, spec->reserved};
+    }
+    ledger->device_count = (uint32_t)greater(ledger->device_count, process.setup.device_count);
+    for (size_t i = 0; i < process.suppressions.count; i++)
+        ledger_add_text_as(ENTRY_SUPPRESSION, process.suppressions.items[i]);
+}
 
-    if (file >= 0)
-        close(file);
-    while (length > 0 && !command[length - 1])
-        length--;
-    if (length <= 0)
-        snprintf(command, sizeof command, "%s", program_invocation_name);
-    for (ssize_t i = 0; i < length; i++)
-        if (!command[i])
-            command[i] = ' ';
+void process_record_setup(void)
+{
+    record_setup(process.ledger);
 }
 
 static void begin_ledger(void)
 {
+    const char *run_folder = process.run_folder;
     int saved_errno = errno;
     struct ledger_header *ledger = ledger_open(usable ? run_folder : NULL);
 
@@ -54,12 +56,16 @@ static void begin_ledger(void)
     }
     if (!*ledger->trouble && usable && run_folder)
         setup_count_ledger(run_folder);
-    ledger->command = ledger_add_text(command);
+    ledger->command = ledger_add_text(process.command);
+    ledger->folder = ledger_add_text(process.start_folder ? process.start_folder : "");
+    record_setup(ledger);
     ledger_owner = getpid();
     stack_forget();
     budget_forget();
     incident_forget();
-    fault_arm(command);
+    marks_forget();
+    growth_forget();
+    fault_arm();
     __atomic_store_n(&process.ledger, ledger, __ATOMIC_RELEASE);
     errno = saved_errno;
 }
@@ -76,9 +82,18 @@ void process_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
+bool process_has_had_calls(void)
+{
+    const struct ledger_header *ledger = __atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE);
+
+    return __atomic_load_n(&parent_had_calls, __ATOMIC_RELAXED) ||
+           (ledger && __atomic_load_n(&ledger->recent_count, __ATOMIC_RELAXED));
+}
+
 static void before_fork(void)
 {
     pthread_mutex_lock(&lock);
+    __atomic_store_n(&parent_had_calls, process_has_had_calls(), __ATOMIC_RELAXED);
 }
 
 static void in_forked_child(void)
@@ -91,20 +106,28 @@ static void in_forked_child(void)
 static void start(void)
 {
     const char *folder = secure_getenv(RUN_FOLDER_VARIABLE);
-    struct problem problem;
 
-    read_command();
+    ending_read_command(process.command, sizeof process.command);
+    if (!*process.command)
+        snprintf(process.command, sizeof process.command, "%s", program_invocation_name);
+    process.start_folder = getcwd(NULL, 0);
     if (folder && *folder) {
-        run_folder = strdup(folder);
-        usable = (run_folder ? setup_fetch(&process.setup, folder, &problem)
-                             : problem_no_memory(&problem)) == 0;
+        process.run_folder = strdup(folder);
+        usable = (process.run_folder ? setup_fetch(&process.setup, folder, &start_problem)
+                                     : problem_no_memory(&start_problem)) == 0 &&
+                 setup_fetch_suppressions(&process.suppressions, folder, &start_problem) == 0;
     } else {
-        usable = standalone_load(&process.setup, &problem) == 0;
+        usable = standalone_load(&start_problem) == 0;
     }
     if (!usable)
-        helper_say("%s", problem.text);
+        helper_say("%s", start_problem.text);
     pthread_atfork(before_fork, process_unlock, in_forked_child);
     started = true;
+}
+
+const char *process_start_problem(void)
+{
+    return *start_problem.text ? start_problem.text : process.ledger->trouble;
 }
 
 bool process_start(void)
@@ -143,9 +166,9 @@ static void end(int status, void *unused)
         end_hooks[i]();
     process_lock();
     process.ledger->life.ending = ENDING_EXIT;
-    int verdict = !usable      ? STATUS_ERROR
-                  : run_folder ? STATUS_PASS
-                               : standalone_judge(process.ledger, status & 0xff);
+    int verdict = !usable                                       ? STATUS_ERROR
+                  : process.run_folder || process.skips_verdict ? STATUS_PASS
+                                                                : standalone_judge(status & 0xff);
     process_unlock();
     if (verdict != STATUS_PASS && (status & 0xff) == 0) {
         fflush(NULL);

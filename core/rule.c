@@ -27,13 +27,14 @@ enum key {
     KEY_DEVICE,
     KEY_MIN_SIZE,
     KEY_FROM,
+    KEY_SCOPE,
     KEY_PROCESS,
     KEY_COUNT
 };
 
 static const char *const key_names[KEY_COUNT] = {
-    "call",  "nth",    "after",  "every",    "probability", "seed",    "times",
-    "error", "effect", "device", "min_size", "from",        "process",
+    "call",  "nth",    "after",  "every",    "probability", "seed",  "times",
+    "error", "effect", "device", "min_size", "from",        "scope", "process",
 };
 
 const char *const rule_effect_names[EFFECT_COUNT] = {"error", "deferred", "sticky", "device-lost"};
@@ -50,22 +51,31 @@ static int unknown_call(const char *text, struct problem *problem)
     return names_unknown(NAMES(known), "call", text, problem);
 }
 
-static int set_call(struct rule *rule, const char *text, struct problem *problem)
+int rule_choose_calls(const char *text, bool *chosen, struct problem *problem)
 {
-    int class = names_find(NAMES(catalog_classes), text),
-        exact = names_find(NAMES(catalog_calls), text);
-    bool matched = false, can_fail = false;
+    int class = names_find(NAMES(catalog_classes), text);
+    bool matched = false;
 
     for (size_t i = 0; i < CALL_COUNT; i++) {
         const struct call_info *call = &catalog_calls[i];
-        bool matches =
+        chosen[i] =
             class >= 0 ? call->classes >> class & 1 : fnmatch(text, call->name, FNM_CASEFOLD) == 0;
-        rule->covers[i] = matches && call->errors[0];
-        matched |= matches;
+        matched |= chosen[i];
+    }
+    return matched ? 0 : unknown_call(text, problem);
+}
+
+static int set_call(struct rule *rule, const char *text, struct problem *problem)
+{
+    int exact = names_find(NAMES(catalog_calls), text);
+    bool can_fail = false;
+
+    if (rule_choose_calls(text, rule->covers, problem) < 0)
+        return -EINVAL;
+    for (size_t i = 0; i < CALL_COUNT; i++) {
+        rule->covers[i] &= catalog_calls[i].errors[0] != 0;
         can_fail |= rule->covers[i];
     }
-    if (!matched)
-        return unknown_call(text, problem);
     if (!can_fail)
         return problem_set(problem, "%s has no error that a fault could make it return", text);
     return text_copy(rule->call, sizeof rule->call, exact >= 0 ? catalog_calls[exact].name : text,
@@ -228,6 +238,8 @@ static int set_key(struct rule *rule, enum key key, const char *text, size_t dev
         return quantity_size(text, &rule->min_size, problem);
     case KEY_FROM:
         return text_copy(rule->from, sizeof rule->from, text, problem);
+    case KEY_SCOPE:
+        return text_copy(rule->scope, sizeof rule->scope, text, problem);
     default:
         return text_copy(rule->process, sizeof rule->process, text, problem);
     }
@@ -354,6 +366,8 @@ struct rule_text rule_describe(const struct rule *rule)
         fprintf(out, ",min_size=%" PRIu64, rule->min_size);
     if (*rule->from)
         fprintf(out, ",from=%s", rule->from);
+    if (*rule->scope)
+        fprintf(out, ",scope=%s", rule->scope);
     if (*rule->process)
         fprintf(out, ",process=%s", rule->process);
     fclose(out);

@@ -25,8 +25,11 @@ struct rule {
 
     int device;
     uint64_t min_size;
-    char from[256], process[256];
+    char from[256], scope[256], process[256];
 };
+
+/* Sets a flag for each call: whether this name, glob or class stands for it. */
+int rule_choose_calls(const char *text, bool *chosen, struct problem *problem);
 
 /* CALL[:N[+]][=ERROR][,key=value...] */
 int rule_parse(struct rule *rule, const char *text, size_t device_count, struct problem *problem);
@@ -42,7 +45,7 @@ int rule_error(const struct rule *rule, enum call_id call);
 const char *rule_error_name(const struct rule *rule, enum call_id call);
 
 struct rule_text {
-    char text[1024];
+    char text[1280];
 };
 
 /* In the form that rule_parse reads. */

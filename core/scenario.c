@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define DEFAULT_GRACE_MS 10000
+#define DEFAULT_WARM_UP 2
 
 enum key {
     KEY_VERSION,
@@ -20,7 +21,8 @@ enum key {
     KEY_EXPECT,
     KEY_SUPPRESS,
     FIRST_SETTING,
-    KEY_COUNT = FIRST_SETTING + 8
+    KEY_KERNELS = FIRST_SETTING,
+    KEY_COUNT = FIRST_SETTING + 10
 };
 
 /* From FIRST_SETTING on, each key takes one value and is overridden by an option. */
@@ -38,6 +40,8 @@ static const struct {
     {.name = "expect"},
     {.name = "suppress"},
     {"kernels", OPTION_KERNELS},
+    {"iteration", OPTION_ITERATION},
+    {"warm_up", OPTION_WARM_UP},
     {"suppressions", OPTION_SUPPRESSIONS},
     {"baseline", OPTION_BASELINE},
     {"update_baseline", OPTION_UPDATE_BASELINE},
@@ -76,6 +80,13 @@ static int apply_setting(struct scenario *scenario, enum option setting, const c
         scenario->setup.skip_kernels = mode == 1;
         return mode;
     }
+    case OPTION_ITERATION: {
+        int call = names_choose(NAMES(catalog_calls), "call", text, problem);
+        scenario->setup.iteration_call = call < 0 ? NO_CALL_ID : (enum call_id)call;
+        return call;
+    }
+    case OPTION_WARM_UP:
+        return quantity_count(text, 0, UINT32_MAX, &scenario->setup.warm_up, problem);
     case OPTION_SUPPRESSIONS:
         return suppression_add_file(&scenario->suppressions, text, problem);
     case OPTION_BASELINE:
@@ -302,6 +313,9 @@ static int read_scenario(struct loading *loading, struct document *document)
         document_each_item(document, values[KEY_SUPPRESS], read_suppression,
                            &scenario->suppressions) < 0)
         return -EINVAL;
+    scenario->has_devices = values[KEY_DEVICES];
+    scenario->has_kernel_mode = values[KEY_KERNELS];
+    scenario->has_expectations = values[KEY_EXPECT];
     return read_settings(loading, document, values);
 }
 
@@ -316,6 +330,8 @@ struct scenario *scenario_load(const char *path, const struct options *options,
     struct scenario *scenario = calloc(1, sizeof *scenario);
     if (scenario) {
         scenario->setup.size = sizeof scenario->setup;
+        scenario->setup.iteration_call = NO_CALL_ID;
+        scenario->setup.warm_up = DEFAULT_WARM_UP;
         scenario->grace_ms = DEFAULT_GRACE_MS;
     }
     if ((scenario

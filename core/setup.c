@@ -1,5 +1,7 @@
 #include "core/setup.h"
 
+#include "core/suppression.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -8,6 +10,7 @@
 #include <unistd.h>
 
 #define HEAD_SIZE offsetof(struct setup, devices)
+#define SUPPRESSIONS "suppressions"
 
 static int open_setup(const char *folder, int flags)
 {
@@ -59,6 +62,30 @@ int setup_fetch(struct setup *setup, const char *folder, struct problem *problem
     setup->device_count = setup->rule_count = 0;
     return problem_set(problem,
                        "the run's folder is damaged, or was made by another version of decoygpu");
+}
+
+int setup_store_suppressions(const struct text_list *list, const char *folder,
+                             struct problem *problem)
+{
+    char path[PATH_MAX];
+
+    if (!list->count)
+        return 0;
+    snprintf(path, sizeof path, "%s/" SUPPRESSIONS, folder);
+    FILE *file = fopen(path, "we");
+    for (size_t i = 0; file && i < list->count; i++)
+        fprintf(file, "%s\n", list->items[i]);
+    if (file && fclose(file) == 0)
+        return 0;
+    return problem_set(problem, "cannot write to the temporary folder: %s", strerror(errno));
+}
+
+int setup_fetch_suppressions(struct text_list *list, const char *folder, struct problem *problem)
+{
+    char path[PATH_MAX];
+
+    snprintf(path, sizeof path, "%s/" SUPPRESSIONS, folder);
+    return access(path, F_OK) == 0 ? suppression_add_file(list, path, problem) : 0;
 }
 
 int setup_store_trouble(const char *folder, const char *message)

@@ -1,15 +1,18 @@
 /* The part of a scenario that the drivers act on. It holds no pointers: the runner stores it in the
  * run's folder, so every process sees what was validated, whatever happens to the scenario's file.
- * Constant once loaded; no locking. */
+ * Only the test API changes it once it is loaded. No locking. */
 #pragma once
 
 #include "core/profile.h"
 #include "core/rule.h"
+#include "core/text.h"
 
 struct setup {
     uint32_t size; /* of this struct, to tell a runner and a driver from different builds */
     uint32_t device_count, rule_count;
     bool skip_kernels;
+    enum call_id iteration_call;
+    uint64_t warm_up;  /* in iterations */
     char trouble[512]; /* from a process that could not make a ledger to say it in */
     struct device_spec devices[MAX_DEVICES];
     struct rule rules[MAX_RULES];
@@ -17,6 +20,11 @@ struct setup {
 
 int setup_store(const struct setup *setup, const char *folder, struct problem *problem);
 int setup_fetch(struct setup *setup, const char *folder, struct problem *problem);
+
+/* The suppressions go beside it, for the assertions of a test. */
+int setup_store_suppressions(const struct text_list *list, const char *folder,
+                             struct problem *problem);
+int setup_fetch_suppressions(struct text_list *list, const char *folder, struct problem *problem);
 
 /* Works on a full disk, since it overwrites stored bytes. */
 int setup_store_trouble(const char *folder, const char *message);

@@ -4,10 +4,14 @@
  * fails the check in learn() and unwinds every time. */
 #include "core/stack.h"
 
+#include "core/interpreter.h"
 #include "core/ledger.h"
 #include "core/map.h"
 #include "core/modules.h"
+#include "core/process.h"
+#include "core/text.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unwind.h>
@@ -34,7 +38,7 @@ struct trimmed {
     struct frame frames[MAX_FRAMES];
 };
 
-static struct map memo, stacks;
+static struct map memo, stacks, scripted, scoped;
 
 static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *target)
 {
@@ -158,6 +162,62 @@ __attribute__((noinline)) static cell_id unwind(const uintptr_t *first_slot)
     return id;
 }
 
+static bool is_interpreters(const struct frame *frame)
+{
+    return frame->module && interpreter_owns(text_file_name(
+                                ((const struct module_entry *)ledger_at(frame->module))->path));
+}
+
+static cell_id add_script_text(void *string)
+{
+    static char text[PATH_MAX];
+
+    interpreter_copy(string, text, sizeof text);
+    return ledger_add_text(text);
+}
+
+/* The script's frames take the place of the interpreter's own, and of all between those. */
+static cell_id splice(const struct stack_entry *native, const struct script_frame *script,
+                      size_t script_depth)
+{
+    size_t inner = 0, outer = native->depth;
+    uint16_t depth = 0;
+
+    while (inner < native->depth && !is_interpreters(&native->frames[inner]))
+        inner++;
+    while (outer > inner && !is_interpreters(&native->frames[outer - 1]))
+        outer--;
+    for (size_t i = 0; i < lesser(inner, MAX_FRAMES / 2); i++)
+        last_stack.frames[depth++] = native->frames[i];
+    for (size_t i = 0; i < script_depth && depth < MAX_FRAMES; i++)
+        last_stack.frames[depth++] =
+            (struct frame){.offset = script[i].line,
+                           .module = add_script_text(script[i].file),
+                           .function = add_script_text(script[i].function)};
+    while (outer < native->depth && depth < MAX_FRAMES)
+        last_stack.frames[depth++] = native->frames[outer++];
+    last_stack.depth = depth;
+    last_stack.loader_frames = native->loader_frames;
+    return *process.ledger->trouble ? 0 : intern(&last_stack);
+}
+
+__attribute__((noinline)) static cell_id with_script(cell_id native)
+{
+    static struct script_frame script[MAX_FRAMES];
+    size_t depth = native ? interpreter_frames(script, COUNT_OF(script)) : 0;
+    uint64_t key = native;
+
+    if (!depth)
+        return native;
+    for (size_t i = 0; i < depth; i++)
+        key = interpreter_hash(interpreter_hash(hash_mix(key, script[i].line), script[i].file),
+                               script[i].function);
+    cell_id id = (cell_id)map_get(&scripted, key);
+    if (!id && (id = splice(ledger_at(native), script, depth)))
+        map_put(&scripted, key, id);
+    return id;
+}
+
 cell_id stack_capture(const void *frame)
 {
     const uintptr_t *first_slot = (const uintptr_t *)frame - 1;
@@ -167,7 +227,32 @@ cell_id stack_capture(const void *frame)
         map_clear(&memo);
         known = 0;
     }
-    return known ? (cell_id)(known >> MEMO_SHIFT) : unwind(first_slot);
+    cell_id native = known ? (cell_id)(known >> MEMO_SHIFT) : unwind(first_slot);
+    return interpreter_is_present ? with_script(native) : native;
+}
+
+cell_id stack_in_scope(cell_id base, cell_id scope)
+{
+    uint64_t key = hash_mix(hash_mix(0, base), scope);
+    cell_id id = base && scope ? (cell_id)map_get(&scoped, key) : base;
+
+    if (id || !base)
+        return id;
+    id = ledger_add(sizeof(struct stack_entry));
+    if (id) {
+        struct stack_entry *entry = ledger_at(id);
+        entry->scope = scope;
+        entry->base = base;
+        ledger_publish(id, ENTRY_STACK);
+        map_put(&scoped, key, id);
+    }
+    return id;
+}
+
+cell_id stack_without_scope(cell_id id)
+{
+    cell_id base = id ? ((const struct stack_entry *)ledger_at(id))->base : 0;
+    return base ? base : id;
 }
 
 cell_id stack_capture_interrupted(void)
@@ -175,7 +260,7 @@ cell_id stack_capture_interrupted(void)
     if (modules_changed())
         map_clear(&memo);
     walk_from(NULL);
-    return record_walk();
+    return interpreter_is_present ? with_script(record_walk()) : record_walk();
 }
 
 void stack_keep(const void *frame, struct kept_stack *kept)
@@ -197,5 +282,7 @@ void stack_forget(void)
 {
     map_clear(&memo);
     map_clear(&stacks);
+    map_clear(&scripted);
+    map_clear(&scoped);
     modules_forget();
 }

@@ -5,8 +5,13 @@
 #include "core/ledger_format.h"
 
 /* `frame` is __builtin_dwarf_cfa() of the entry point that the program called. The stack starts at
- * the program's own frame, and leaves out the loader and the C runtime's start-up. 0 on failure. */
+ * the program's own frame, and leaves out the loader and the C runtime's start-up. It has the
+ * thread's Python frames, if there are any. 0 on failure. */
 cell_id stack_capture(const void *frame);
+
+/* A stack that also names a scope, which may be 0 for none; and the reverse. */
+cell_id stack_in_scope(cell_id base, cell_id scope);
+cell_id stack_without_scope(cell_id id);
 
 /* For the handler of a synchronous signal: the stack starts at the instruction that raised it. */
 cell_id stack_capture_interrupted(void);

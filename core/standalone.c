@@ -1,17 +1,15 @@
 #include "core/standalone.h"
 
 #include "core/helper.h"
-#include "core/ledger.h"
+#include "core/process.h"
 #include "core/scenario.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-/* As they were at the start, since the program may change all three. */
-static char *folder, *scenario_path, *option_line;
+/* As they were at the start, since the program may change them. */
+static char *scenario_path, *option_line;
 
 static char *keep_variable(const char *name)
 {
@@ -19,12 +17,11 @@ static char *keep_variable(const char *name)
     return strdup(value ? value : "");
 }
 
-int standalone_load(struct setup *setup, struct problem *problem)
+int standalone_load(struct problem *problem)
 {
     struct options options = {0};
     struct scenario *scenario = NULL;
 
-    folder = getcwd(NULL, 0);
     scenario_path = keep_variable(SCENARIO_VARIABLE);
     option_line = keep_variable(OPTIONS_VARIABLE);
     if (!scenario_path || !option_line)
@@ -34,7 +31,9 @@ int standalone_load(struct setup *setup, struct problem *problem)
     options_clear(&options);
     if (!scenario)
         return -EINVAL;
-    *setup = scenario->setup;
+    process.setup = scenario->setup;
+    process.suppressions = scenario->suppressions;
+    scenario->suppressions = (struct text_list){0};
     scenario_free(scenario);
     return 0;
 }
@@ -48,11 +47,22 @@ static bool was_used(const struct ledger_header *ledger)
     return *ledger->trouble || ledger_next(0, ENTRY_INCIDENT);
 }
 
-int standalone_judge(const struct ledger_header *ledger, int exit_code)
+/* Saves a test that runs in a process of its own the time that the command takes. */
+static bool is_plainly_clean(const struct ledger_header *ledger)
+{
+    for (cell_id id = 0; (id = ledger_next(id, ENTRY_INCIDENT));)
+        if (((const struct incident_entry *)ledger_at(id))->identity.type < INCIDENT_FAULT)
+            return false;
+    return !*scenario_path && !*option_line && !*ledger->trouble && !ledger_next(0, ENTRY_OBJECT);
+}
+
+int standalone_judge(int exit_code)
 {
     char code[16];
 
-    if (!was_used(ledger)) {
+    if (process.is_test && is_plainly_clean(process.ledger))
+        return STATUS_PASS;
+    if (!was_used(process.ledger)) {
         if (*scenario_path || *option_line)
             helper_say(
                 "warning: %s is set, but %s never used a decoygpu device, so nothing was checked",
@@ -61,16 +71,17 @@ int standalone_judge(const struct ledger_header *ledger, int exit_code)
         return STATUS_PASS;
     }
     snprintf(code, sizeof code, "%d", exit_code);
-    const char *arguments[] = {
-        "judge-ledger", folder ? folder : ".", scenario_path, option_line, code, NULL};
-    int copy = memfd_create("decoygpu-ledger", MFD_CLOEXEC);
-    int verdict = copy < 0 ? -errno : ledger_copy_to(copy);
-    if (verdict == 0)
-        verdict = helper_ask(arguments, copy);
-    if (copy >= 0)
-        close(copy);
+    const char *arguments[] = {"judge-ledger",
+                               process.start_folder ? process.start_folder : ".",
+                               scenario_path,
+                               option_line,
+                               code,
+                               process.is_test ? "quiet" : "",
+                               NULL};
+    long verdict = helper_ask(arguments, true, NULL);
     if (verdict >= 0)
-        return verdict;
-    helper_say("FAIL: cannot run %s to judge this program: %s", helper_path(), strerror(-verdict));
+        return (int)verdict;
+    helper_say("FAIL: cannot run %s to judge this program: %s", helper_path(),
+               strerror((int)-verdict));
     return STATUS_ERROR;
 }

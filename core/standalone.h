@@ -2,11 +2,10 @@
  * the environment, and has the command judge the ledger at exit. */
 #pragma once
 
-#include "core/ledger_format.h"
-#include "core/setup.h"
+#include "core/problem.h"
 
-int standalone_load(struct setup *setup, struct problem *problem);
+int standalone_load(struct problem *problem);
 
 /* Prints the report, if there is anything to say, and returns the verdict's exit status. The caller
  * holds the core lock. */
-int standalone_judge(const struct ledger_header *ledger, int exit_code);
+int standalone_judge(int exit_code);

@@ -7,7 +7,7 @@
 int suppression_add(struct text_list *list, char *text, struct problem *problem);
 int suppression_add_file(struct text_list *list, const char *path, struct problem *problem);
 
-/* The pattern, if the suppression is of this type ("leak", "misuse" or "unsupported"). */
+/* The pattern, if the suppression is of this type, such as "leak". */
 const char *suppression_pattern(const char *suppression, const char *type);
 
 /* A pattern matches any part of the name; `*` is any text, and `^` and `$` are the two ends. */

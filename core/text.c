@@ -105,3 +105,14 @@ bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
+
+char *text_put_character(char *out, uint32_t character)
+{
+    static const unsigned char leads[LONGEST_CHARACTER] = {0, 0xc0, 0xe0, 0xf0};
+    int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+
+    *out++ = (char)(leads[more] | character >> 6 * more);
+    while (more--)
+        *out++ = (char)(0x80 | (character >> 6 * more & 0x3f));
+    return out;
+}

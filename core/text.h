@@ -25,4 +25,9 @@ int text_copy(char *field, size_t size, const char *text, struct problem *proble
 /* What follows the last slash. */
 const char *text_file_name(const char *path);
 
+#define LONGEST_CHARACTER 4
+
+/* Writes a code point as UTF-8, and returns the end. */
+char *text_put_character(char *out, uint32_t character);
+
 bool text_starts_with(const char *text, const char *prefix);

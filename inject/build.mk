@@ -2,11 +2,18 @@ pkglib_LTLIBRARIES += libdecoygpu-inject.la
 libdecoygpu_inject_la_SOURCES = inject/inject.c core/ending.c
 libdecoygpu_inject_la_LDFLAGS = -module -avoid-version
 
+pkglib_LTLIBRARIES += libdecoygpu-crash.la
+libdecoygpu_crash_la_SOURCES = inject/crash.c core/ending.c
+libdecoygpu_crash_la_LDFLAGS = -module -avoid-version -Wc,-static-libgcc -Wl,-z,initfirst \
+	-Wl,-z,now -Wl,--exclude-libs,ALL
+
 audit_sources = inject/audit.c inject/elf_symbols.c inject/patch.c inject/static_tls.c
 audit_headers = inject/elf_symbols.h inject/freestanding.h inject/patch.h inject/static_tls.h
 EXTRA_DIST += $(audit_sources) $(audit_headers)
 
 if WITH_CUDA
+patch_sources = inject/elf_symbols.c inject/patch.c
+
 private_DATA += .libs/libdecoygpu-audit.so
 CLEANFILES += .libs/libdecoygpu-audit.so
 

@@ -104,6 +104,17 @@ static void write_stubs(const struct link_map *module, unsigned version, void (*
     }
 }
 
+bool patch_is_needed(const struct link_map *module)
+{
+    struct elf_symbols symbols;
+
+    if (!elf_symbols_open(&symbols, module, SHT_SYMTAB))
+        return false;
+    unsigned version = find_functions(&symbols);
+    elf_symbols_close(&symbols);
+    return version;
+}
+
 /* If this fails, NVIDIA's runtime asks our driver for its private interface, which is a finding. */
 void patch_runtime(const struct link_map *module, void (*landing)(void))
 {

@@ -2,6 +2,8 @@
 
 #include "core/expect.h"
 #include "core/signals.h"
+#include "report/excuses.h"
+#include "report/growth.h"
 #include "report/incidents.h"
 #include "report/leaks.h"
 #include "report/sites.h"
@@ -31,39 +33,49 @@ static void add_counts(json_t *owner, const struct counts *counts, bool keep_unu
     }
 }
 
+static void add_device(json_t *report, const char *name, uint64_t memory, uint64_t reserved)
+{
+    json_t *device = append_object(json_object_get(report, "devices"));
+
+    set_text(device, "name", name);
+    set_number(device, "memory", memory);
+    set_number(device, "reserved", reserved);
+    set_number(device, "peak_used", 0);
+    json_object_set_new(device, "counts", json_object());
+}
+
 json_t *account_start(const struct setup *setup)
 {
     static const char *const lists[] = {
-        "leaks",          "misuse", "faults",       "unsupported", "out_of_memory",
-        "abandoned",      "unmet",  "suppressions", "suppressed",  "known",
-        "stale_baseline", "errors", "warnings",     "devices",     "processes"};
-    json_t *report = json_pack("{sisssis[]s{snsn}s{}si}", "schema", REPORT_SCHEMA, "verdict",
+        "leaks",          "misuse",    "faults",   "unsupported",  "out_of_memory", "growth",
+        "crashes",        "abandoned", "unmet",    "suppressions", "suppressed",    "known",
+        "stale_baseline", "errors",    "warnings", "devices",      "processes"};
+    json_t *report = json_pack("{sisssis[]s{snsn}s{}sisi}", "schema", REPORT_SCHEMA, "verdict",
                                "fail", "status", STATUS_ERROR, "reasons", "exit", "code", "signal",
-                               "counts", "kernels_skipped", 0);
+                               "counts", "kernels_skipped", 0, "iterations", 0);
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         set_list(report, lists[i]);
     add_counts(report, &(struct counts){0}, true);
-    for (size_t i = 0; i < setup->device_count; i++) {
-        json_t *device = append_object(json_object_get(report, "devices"));
-        set_text(device, "name", setup->devices[i].name);
-        set_number(device, "memory", setup->devices[i].memory);
-        set_number(device, "reserved", setup->devices[i].reserved);
-        set_number(device, "peak_used", 0);
-        json_object_set_new(device, "counts", json_object());
-    }
+    for (size_t i = 0; i < setup->device_count; i++)
+        add_device(report, setup->devices[i].name, setup->devices[i].memory,
+                   setup->devices[i].reserved);
     incidents_add_rules(report, setup);
     return report;
 }
 
+static void add_message(json_t *list, const char *message)
+{
+    FOR_EACH_JSON (known, list)
+        if (strcmp(json_string_value(known), message) == 0)
+            return;
+    if (*message)
+        json_array_append_new(list, text_value(message));
+}
+
 void account_add_error(json_t *report, const char *message)
 {
-    json_t *errors = json_object_get(report, "errors");
-
-    FOR_EACH_JSON (error, errors)
-        if (strcmp(json_string_value(error), message) == 0)
-            return;
-    json_array_append_new(errors, text_value(message));
+    add_message(json_object_get(report, "errors"), message);
 }
 
 static void add_process(json_t *report, const struct reader *reader)
@@ -85,13 +97,20 @@ static void add_process(json_t *report, const struct reader *reader)
 
     add_counts(report, &header->totals, true);
     add_number(report, "kernels_skipped", header->kernels_skipped);
+    set_number(report, "iterations",
+               greater(get_number(report, "iterations"), header->most_iterations));
+    for (size_t i = json_array_size(json_object_get(report, "devices")); i < header->device_count;
+         i++)
+        add_device(report, reader_text(reader, header->labels[i].name), header->labels[i].memory,
+                   header->labels[i].reserved);
     FOR_EACH_JSON (device, json_object_get(report, "devices")) {
         add_counts(device, &header->devices[device_index], false);
         set_number(device, "peak_used",
                    greater(get_number(device, "peak_used"), header->peak_used[device_index]));
     }
-    if (*header->trouble)
-        account_add_error(report, header->trouble);
+    add_message(json_object_get(report, "warnings"), header->warning);
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
+        excuses_add_suppression(report, reader_text(reader, id));
 }
 
 static int compare(uint64_t a, uint64_t b)
@@ -116,17 +135,24 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
 {
     json_t *direct[] = {json_object_get(report, "leaks"), json_object_get(report, "abandoned")};
     json_t *indirect[] = {json_array(), json_array()};
+    const struct reader *previous = NULL;
     uint64_t last_id = 0;
 
     if (count)
         qsort(readers, count, sizeof *readers, by_command_and_start);
     for (size_t i = 0; i < count; i++) {
         bool abandoned = reader_was_cut_short(&readers[i]);
-        if (i && strcmp(readers[i].command, readers[i - 1].command) == 0)
-            readers[i].occurrence = readers[i - 1].occurrence + 1;
+        account_add_error(report, readers[i].header->trouble);
+        if (!reader_has_calls(&readers[i]))
+            continue;
+        if (previous && strcmp(readers[i].command, previous->command) == 0)
+            readers[i].occurrence = previous->occurrence + 1;
+        previous = &readers[i];
         add_process(report, &readers[i]);
         leaks_add(direct[abandoned], indirect[abandoned], &readers[i], &last_id);
         incidents_add(report, &readers[i], setup);
+        if (!readers[i].only_selected)
+            growth_add(json_object_get(report, "growth"), &readers[i]);
     }
     for (size_t i = 0; i < COUNT_OF(direct); i++) {
         json_array_extend(direct[i], indirect[i]);

@@ -1,6 +1,7 @@
 /* Turns a run's ledgers into the facts of its report. docs/report.md describes the members. */
 #pragma once
 
+#include "core/setup.h"
 #include "report/json.h"
 #include "report/reader.h"
 

@@ -8,6 +8,7 @@
 #include "report/demangle.h"
 #include "report/excuses.h"
 #include "report/output.h"
+#include "report/scripts.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -32,22 +33,38 @@ static char *squeeze(char *text)
     return text_trim(text);
 }
 
+static void put_frame(FILE *key, json_t *frame)
+{
+    char *name = demangle_fold_templates(get_text(frame, "function"));
+
+    if (scripts_is_own(frame))
+        fprintf(key, "%s {%s}", get_text(frame, "function"), get_text(frame, "source"));
+    else if (*name)
+        fputs(name, key);
+    else
+        fprintf(key, "[%s]", get_text(frame, "module"));
+    free(name);
+}
+
+/* In Python the top frames are a binding's, the same for every caller; so the program's own follow,
+ * each with the text of its line. */
 static char *key_of(json_t *finding, const char *type)
 {
-    const char *what = get_text(finding, strcmp(type, "leak") == 0 ? "kind" : "type");
-    char *key = must_print("%s %s %s:", type, what, get_text(finding, "call"));
+    const char *what = get_text(finding, strcmp(type, "misuse") == 0 ? "type" : "kind");
+    char *text = NULL;
+    size_t size, own_frames = 0;
+    FILE *key = must_have(open_memstream(&text, &size));
 
+    fprintf(key, "%s %s %s:", type, what, get_text(finding, "call"));
     FOR_EACH_JSON (frame, json_object_get(finding, "stack")) {
-        if (frame_index == KEY_FRAMES)
-            break;
-        char *name = demangle_fold_templates(get_text(frame, "function"));
-        char *longer = must_print("%s %s%s%s%s", key, frame_index ? "<- " : "", *name ? name : "[",
-                                  *name ? "" : get_text(frame, "module"), *name ? "" : "]");
-        free(name);
-        free(key);
-        key = longer;
+        bool is_wanted = scripts_is_own(frame) && own_frames++ < KEY_FRAMES;
+        if (frame_index >= KEY_FRAMES && !is_wanted)
+            continue;
+        fputs(frame_index ? " <- " : " ", key);
+        put_frame(key, frame);
     }
-    return squeeze(key);
+    must_hold(fclose(key) == 0);
+    return squeeze(text);
 }
 
 /* Takes "(3)" or "(*)" off the end of the line. */
@@ -74,7 +91,7 @@ static int choose_word(char **rest, struct names names, const char *what, const 
 
 static int read_entry(void *baseline, char *line, struct problem *problem)
 {
-    static const char *const types[] = {"leak", "misuse", "unsupported"};
+    static const char *const types[] = {"leak", "misuse", "unsupported", "growth"};
     const char *type_name, *what = "", *call;
     uint64_t allowed;
 
@@ -87,7 +104,8 @@ static int read_entry(void *baseline, char *line, struct problem *problem)
     head = squeeze(head);
     int type = choose_word(&head, NAMES(types), "finding", &type_name, problem);
     if (type < 0 ||
-        (type == 0 && choose_word(&head, NAMES(catalog_kinds), "kind", &what, problem) < 0) ||
+        ((type == 0 || type == 3) &&
+         choose_word(&head, NAMES(catalog_kinds), "kind", &what, problem) < 0) ||
         (type == 1 && choose_word(&head, NAMES(misuse_names), "misuse", &what, problem) < 0) ||
         choose_word(&head, NAMES(catalog_calls), "call", &call, problem) < 0)
         return -EINVAL;

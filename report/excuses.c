@@ -5,7 +5,8 @@
 
 static const struct {
     const char *list, *type;
-} findings[] = {{"leaks", "leak"}, {"misuse", "misuse"}, {"unsupported", "unsupported"}};
+} findings[] = {
+    {"leaks", "leak"}, {"misuse", "misuse"}, {"unsupported", "unsupported"}, {"growth", "growth"}};
 
 bool finding_is_indirect(const json_t *finding)
 {
@@ -74,14 +75,25 @@ static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
     return false;
 }
 
+void excuses_add_suppression(json_t *report, const char *suppression)
+{
+    json_t *list = json_object_get(report, "suppressions"), *text = text_value(suppression);
+    bool is_known = false;
+
+    FOR_EACH_JSON (known, list)
+        is_known |= json_equal(json_object_get(known, "suppression"), text);
+    if (!is_known)
+        json_array_append_new(list,
+                              json_pack("{sOsisi}", "suppression", text, "count", 0, "bytes", 0));
+    json_decref(text);
+}
+
 void excuses_suppress(json_t *report, const struct text_list *suppressions)
 {
     json_t *list = json_object_get(report, "suppressions");
 
     for (size_t i = 0; i < suppressions->count; i++)
-        json_array_append_new(list, json_pack("{sosisi}", "suppression",
-                                              text_value(suppressions->items[i]), "count", 0,
-                                              "bytes", 0));
-    if (suppressions->count)
+        excuses_add_suppression(report, suppressions->items[i]);
+    if (json_array_size(list))
         excuses_move(report, "suppressed", is_suppressed, list);
 }

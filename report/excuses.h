@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "report/json.h"
 
-/* `type` is "leak", "misuse" or "unsupported". */
+/* `type` is "leak", "misuse", "unsupported" or "growth". */
 typedef void finding_visitor(json_t *finding, const char *type, void *context);
 typedef bool finding_test(json_t *finding, const char *type, void *context);
 
@@ -16,5 +16,8 @@ void excuses_move(json_t *report, const char *list, finding_test *is_excused, vo
 
 bool finding_is_indirect(const json_t *finding);
 
-/* Moves to "suppressed", and notes in "suppressions" how much each one took. */
+void excuses_add_suppression(json_t *report, const char *suppression);
+
+/* Adds these, then moves to "suppressed" what any matches, and notes in "suppressions" how much
+ * each one took. */
 void excuses_suppress(json_t *report, const struct text_list *suppressions);

@@ -2,6 +2,7 @@
 
 #include "core/signals.h"
 #include "report/excuses.h"
+#include "report/growth.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,6 +35,7 @@ static void check_tally(json_t *report, const struct tally *tally, enum tally_id
         [TALLY_UNSUPPORTED] = {"call", "unsupported call", "s"},
         [TALLY_ABANDONED] = {"kind", "abandoned object", "s"},
         [TALLY_OUT_OF_MEMORY] = {"call", "refused allocation", "s"},
+        [TALLY_GROWTH] = {"kind", "growing site", "s"},
     };
     struct names names = tally_names(id);
     json_t *counts = json_object();
@@ -67,8 +69,14 @@ static void check_counts(json_t *report, const char *prefix, const struct count_
     }
 }
 
-void expectations_check(json_t *report, const struct expect *expect)
+void expectations_check(json_t *report, const struct expect *expect, uint64_t warm_up)
 {
+    /* Otherwise a run with no loop would pass for one with no growth. */
+    if (!expect->tallies[TALLY_GROWTH].ignored)
+        check(report, must_print("growth (iterations of a scope, or of the --iteration call)"),
+              (struct bound){.comparison = AT_LEAST,
+                             .value = greater(warm_up, 1) + GROWTH_LEAST_RISES},
+              get_number(report, "iterations"));
     for (enum tally_id id = 0; id < TALLY_COUNT; id++)
         if (!expect->tallies[id].ignored)
             check_tally(report, &expect->tallies[id], id);

@@ -53,27 +53,24 @@ static void describe_holders(json_t *list, struct reader *reader, cell_id id)
 }
 
 static void describe_shortage(json_t *entry, struct reader *reader,
-                              const struct incident_entry *incident, const struct setup *setup)
+                              const struct incident_entry *incident)
 {
     static const char *const causes[SHORTAGE_COUNT] = {"memory", "max_alloc", "objects"};
     const struct incident_identity *identity = &incident->identity;
-    const struct device_spec *spec = &setup->devices[identity->device];
-    const uint64_t limits[SHORTAGE_COUNT] = {spec->memory - spec->reserved, device_max_alloc(spec),
-                                             spec->limits[identity->kind]};
 
     set_text(entry, "cause", causes[identity->detail]);
     set_text(entry, "kind", catalog_kinds[identity->kind].name);
     set_number(entry, "device", identity->device);
     set_number(entry, "bytes", incident->bytes);
     set_number(entry, "used", incident->used);
-    set_number(entry, "limit", limits[identity->detail]);
+    set_number(entry, "limit", incident->limit);
     describe_holders(set_list(entry, "holders"), reader, incident->holders);
 }
 
-static void describe_fault(json_t *entry, json_t *rule_entry, const struct rule *rule,
-                           enum call_id call)
+static void describe_fault(json_t *entry, json_t *rule_entry, const struct incident_entry *incident)
 {
-    set_text(entry, "error", rule_error_name(rule, call));
+    set_text(entry, "error",
+             catalog_error_name(catalog_calls[incident->identity.site.call].api, incident->error));
     if (!*get_text(rule_entry, "error"))
         set_text(rule_entry, "error", get_text(entry, "error"));
 }
@@ -91,15 +88,36 @@ static uint64_t identity_key(struct reader *reader, const struct incident_identi
     return hash_bytes(0, parts, sizeof parts);
 }
 
+/* A test's own rule is in the report only if it fires. */
+static json_t *count_test_fault(json_t *rules, const struct reader *reader,
+                                const struct incident_entry *incident)
+{
+    json_t *text = text_value(reader_text(reader, incident->identity.detail)), *rule = NULL;
+
+    FOR_EACH_JSON (known, rules)
+        if (get_flag(known, "by_test") && json_equal(json_object_get(known, "rule"), text))
+            rule = known;
+    if (!rule) {
+        rule = json_pack("{sssOsbs[]}", "call", catalog_calls[incident->identity.site.call].name,
+                         "rule", text, "by_test", true, "sites");
+        json_array_append_new(rules, rule);
+    }
+    add_number(rule, "fired", incident->count);
+    json_decref(text);
+    return rule;
+}
+
 static void add_incident(json_t *report, struct reader *reader,
-                         const struct incident_entry *incident, const struct setup *setup,
-                         struct map *index)
+                         const struct incident_entry *incident, struct map *index)
 {
     static const char *const lists[INCIDENT_TYPE_COUNT] = {"misuse", "unsupported", "faults",
-                                                           "out_of_memory"};
+                                                           "faults", "out_of_memory"};
     const struct incident_identity *identity = &incident->identity;
     json_t *list = json_object_get(report, lists[identity->type]);
-    json_t *rule = identity->type == INCIDENT_FAULT ? json_array_get(list, identity->detail) : NULL;
+    json_t *rule = identity->type == INCIDENT_FAULT ? json_array_get(list, identity->detail)
+                   : identity->type == INCIDENT_TEST_FAULT
+                       ? count_test_fault(list, reader, incident)
+                       : NULL;
     json_t *entry = site_entry(rule ? json_object_get(rule, "sites") : list, index,
                                identity_key(reader, identity));
     bool is_new = !json_object_size(entry);
@@ -111,25 +129,30 @@ static void add_incident(json_t *report, struct reader *reader,
     set_number(entry, "ordinal", incident->ordinal);
     site_describe(entry, reader, identity->site);
     if (incident->note)
-        set_text(entry, "note",
-                 ((const struct text_entry *)reader_at(reader, incident->note))->text);
+        set_text(entry, "note", reader_text(reader, incident->note));
     if (rule)
-        describe_fault(entry, rule, &setup->rules[identity->detail], identity->site.call);
+        describe_fault(entry, rule, incident);
     else if (identity->type == INCIDENT_MISUSE)
         describe_misuse(entry, reader, incident);
     else if (identity->type == INCIDENT_OUT_OF_MEMORY)
-        describe_shortage(entry, reader, incident, setup);
+        describe_shortage(entry, reader, incident);
 }
 
 void incidents_add(json_t *report, struct reader *reader, const struct setup *setup)
 {
     struct map index = {0};
 
-    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_INCIDENT));)
-        add_incident(report, reader, reader_at(reader, id), setup, &index);
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_INCIDENT));) {
+        const struct incident_entry *incident = reader_at(reader, id);
+        if ((!reader->only_selected || incident->selected) &&
+            (incident->identity.type != INCIDENT_FAULT ||
+             incident->identity.detail < setup->rule_count))
+            add_incident(report, reader, incident, &index);
+    }
     map_clear(&index);
-    FOR_EACH_JSON (rule, json_object_get(report, "faults")) {
-        add_number(rule, "fired", reader->header->rule_fired[rule_index]);
-        add_number(rule, "matched", reader->header->rule_matched[rule_index]);
+    for (size_t i = 0; i < setup->rule_count; i++) {
+        json_t *rule = json_array_get(json_object_get(report, "faults"), i);
+        add_number(rule, "fired", reader->header->rule_fired[i]);
+        add_number(rule, "matched", reader->header->rule_matched[i]);
     }
 }

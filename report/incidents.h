@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "core/setup.h"
 #include "report/json.h"
 #include "report/reader.h"
 

@@ -96,6 +96,10 @@ static void group_objects(struct graph *graph)
         bool direct = object->references || !node->has_holder;
         uint64_t key =
             hash_mix(site_key(graph->reader, object->created), object->kind * 2U + direct);
+        if (graph->reader->only_selected && direct && !object->selected)
+            continue;
+        if (graph->reader->only_selected)
+            key = hash_mix(key, object->selected);
         if (object->swept_stack)
             key = hash_mix(key, site_key(graph->reader, sweep_of(object)));
         node->group = (uint32_t)map_get(&index, key);
@@ -119,10 +123,11 @@ static void group_objects(struct graph *graph)
 static bool reach(struct graph *graph, uint32_t index, cell_id id)
 {
     struct node *node = &graph->nodes[id];
-    struct group *holder = &graph->groups[index - 1], *held = &graph->groups[node->group - 1];
+    struct group *holder = &graph->groups[index - 1],
+                 *held = node->group ? &graph->groups[node->group - 1] : NULL;
     const struct object_entry *object = object_at(graph, id);
 
-    if (held->direct || node->reached_by == index)
+    if (!held || held->direct || node->reached_by == index)
         return false;
     if (!node->reached_by && catalog_kinds[object->kind].takes_memory)
         holder->held_bytes += object->bytes;
@@ -179,7 +184,8 @@ static void describe_history(json_t *list, struct reader *reader, cell_id id)
     }
 }
 
-static void describe_object(json_t *entry, const struct object_entry *object)
+static void describe_object(json_t *entry, const struct reader *reader,
+                            const struct object_entry *object)
 {
     set_number(entry, "id", object->id);
     json_object_set_new(entry, "address",
@@ -187,6 +193,7 @@ static void describe_object(json_t *entry, const struct object_entry *object)
                                         : json_null());
     set_number(entry, "bytes", object->bytes);
     set_number(entry, "references", object->references);
+    set_text(entry, "scope", site_scope(reader, object->created));
     json_t *devices = set_list(entry, "devices");
     FOR_EACH_DEVICE (device, object->devices)
         json_array_append_new(devices, number_value(device));
@@ -203,8 +210,11 @@ static void describe(json_t *entry, const struct graph *graph, const struct grou
     site_describe_process(entry, graph->reader);
     json_t *list = set_list(entry, "objects");
     for (size_t i = 0; i < lesser(group->count, MOST_LISTED_OBJECTS); i++)
-        describe_object(append_object(list), group->listed[i]);
+        describe_object(append_object(list), graph->reader, group->listed[i]);
     site_describe(entry, graph->reader, group->listed[0]->created);
+    set_text(entry, "scope", site_scope(graph->reader, group->listed[0]->created));
+    if (graph->reader->only_selected && group->listed[0]->selected == SELECTED_AS_RETAINED)
+        json_object_set_new(entry, "retained", json_true());
     site_set(entry, "swept", graph->reader, sweep_of(group->listed[0]));
 
     describe_history(set_list(entry, "history"), graph->reader,

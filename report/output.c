@@ -92,7 +92,8 @@ int output_write(const char *path, output_writer *writer, void *content, struct 
 
 static bool write_json(FILE *file, void *value)
 {
-    return json_dumpf(value, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
+    return json_dumpf(value, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
+           fputc('\n', file) != EOF;
 }
 
 int output_write_json(const char *path, json_t *value, struct problem *problem)

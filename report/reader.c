@@ -34,10 +34,12 @@ static bool stack_is_sound(const struct reader *reader, const struct stack_entry
 {
     if (sizeof *stack + stack->depth * sizeof *stack->frames > size)
         return false;
-    for (size_t i = 0; i < stack->depth; i++)
-        if (!is_optional(reader, stack->frames[i].module, ENTRY_MODULE))
+    for (const struct frame *frame = stack->frames; frame < stack->frames + stack->depth; frame++)
+        if (!is_optional(reader, frame->module, frame->function ? ENTRY_TEXT : ENTRY_MODULE) ||
+            !is_optional(reader, frame->function, ENTRY_TEXT))
             return false;
-    return true;
+    return is_optional(reader, stack->scope, ENTRY_TEXT) &&
+           is_optional(reader, stack->base, ENTRY_STACK);
 }
 
 static bool history_is_sound(const struct reader *reader, const struct history_entry *history)
@@ -49,16 +51,19 @@ static bool history_is_sound(const struct reader *reader, const struct history_e
 }
 
 static bool incident_is_sound(const struct reader *reader, const struct incident_entry *incident,
-                              size_t size, const struct setup *setup)
+                              size_t size)
 {
     const struct incident_identity *identity = &incident->identity;
     const uint32_t details[INCIDENT_TYPE_COUNT] = {[INCIDENT_MISUSE] = MISUSE_COUNT,
                                                    [INCIDENT_UNSUPPORTED] = 1,
-                                                   [INCIDENT_FAULT] = setup->rule_count,
+                                                   [INCIDENT_FAULT] = MAX_RULES,
+                                                   [INCIDENT_TEST_FAULT] = UINT32_MAX,
                                                    [INCIDENT_OUT_OF_MEMORY] = SHORTAGE_COUNT};
 
     return size >= sizeof *incident && identity->type < INCIDENT_TYPE_COUNT &&
-           identity->detail < details[identity->type] && identity->device < setup->device_count &&
+           identity->detail < details[identity->type] && identity->device < MAX_DEVICES &&
+           (identity->type != INCIDENT_TEST_FAULT ||
+            is_optional(reader, identity->detail, ENTRY_TEXT)) &&
            identity->kind < KIND_COUNT + (uint32_t)(identity->type != INCIDENT_OUT_OF_MEMORY) &&
            is_site(reader, identity->site) && is_site(reader, identity->created) &&
            is_site(reader, identity->released) && is_optional(reader, incident->note, ENTRY_TEXT) &&
@@ -76,16 +81,18 @@ static bool holders_are_sound(const struct reader *reader, const struct holders_
     return true;
 }
 
-static bool entry_is_sound(const struct reader *reader, cell_id id, const struct setup *setup)
+static bool entry_is_sound(const struct reader *reader, cell_id id)
 {
     const void *entry = reader_at(reader, id);
     size_t size = ((const struct entry *)entry)->cells * CELL_SIZE;
     const struct module_entry *module = entry;
     const struct object_entry *object = entry;
     const struct hold_entry *hold = entry;
+    const struct growth_entry *series = entry;
 
     switch (reader->types[id]) {
     case ENTRY_TEXT:
+    case ENTRY_SUPPRESSION:
         return ends_within(entry, ((const struct text_entry *)entry)->text, size);
     case ENTRY_MODULE:
         return memchr(module->build_id, '\0', sizeof module->build_id) &&
@@ -103,9 +110,12 @@ static bool entry_is_sound(const struct reader *reader, cell_id id, const struct
     case ENTRY_HISTORY:
         return history_is_sound(reader, entry);
     case ENTRY_INCIDENT:
-        return incident_is_sound(reader, entry, size, setup);
+        return incident_is_sound(reader, entry, size);
     case ENTRY_HOLDERS:
         return holders_are_sound(reader, entry, size);
+    case ENTRY_GROWTH:
+        return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
+               is_site(reader, series->created) && is_optional(reader, series->loop, ENTRY_TEXT);
     default:
         return true;
     }
@@ -141,23 +151,29 @@ static bool counts_agree(const struct reader *reader)
     return true;
 }
 
-static bool is_sound(struct reader *reader, const struct setup *setup)
+static bool is_sound(struct reader *reader)
 {
     const struct ledger_header *header = reader->header;
 
     if (header->life.magic != LEDGER_MAGIC || header->size != sizeof *header ||
         header->life.ending > ENDING_EXEC || header->end < FIRST_CELL ||
         header->end > reader->size / CELL_SIZE ||
-        !memchr(header->trouble, '\0', sizeof header->trouble) || !index_entries(reader))
+        !memchr(header->trouble, '\0', sizeof header->trouble) ||
+        !memchr(header->warning, '\0', sizeof header->warning) ||
+        header->device_count > MAX_DEVICES || !index_entries(reader))
         return false;
     for (cell_id id = FIRST_CELL; id < header->end; id++)
-        if (reader->types[id] && !entry_is_sound(reader, id, setup))
+        if (reader->types[id] && !entry_is_sound(reader, id))
+            return false;
+    for (size_t i = 0; i < header->device_count; i++)
+        if (!is_optional(reader, header->labels[i].name, ENTRY_TEXT))
             return false;
     return is_optional(reader, header->command, ENTRY_TEXT) &&
+           is_optional(reader, header->folder, ENTRY_TEXT) &&
            (*header->trouble || counts_agree(reader));
 }
 
-int reader_open(struct reader *reader, int file, const struct setup *setup, struct problem *problem)
+int reader_open(struct reader *reader, int file, struct problem *problem)
 {
     struct stat status;
 
@@ -169,13 +185,12 @@ int reader_open(struct reader *reader, int file, const struct setup *setup, stru
         return problem_set(problem, "cannot read a ledger: %s", strerror(errno));
     reader->header = mapping;
     reader->size = (size_t)status.st_size;
-    if (!is_sound(reader, setup)) {
+    if (!is_sound(reader)) {
         reader_close(reader);
         return problem_set(problem, "a ledger is damaged, so its process cannot be judged; a stray "
                                     "write in the program can do that");
     }
-    cell_id command = reader->header->command;
-    reader->command = command ? ((const struct text_entry *)reader_at(reader, command))->text : "";
+    reader->command = reader_text(reader, reader->header->command);
     return 0;
 }
 
@@ -196,4 +211,12 @@ bool reader_was_cut_short(const struct reader *reader)
 {
     return reader->header->life.ending == ENDING_SIGNAL ||
            reader->header->life.ending == ENDING_EXEC;
+}
+
+bool reader_has_calls(const struct reader *reader)
+{
+    for (size_t call = 0; call < CALL_COUNT; call++)
+        if (reader->header->calls[call])
+            return true;
+    return false;
 }

@@ -4,7 +4,7 @@
 
 #include "core/ledger_format.h"
 #include "core/map.h"
-#include "core/setup.h"
+#include "core/problem.h"
 
 struct reader {
     const struct ledger_header *header;
@@ -13,11 +13,11 @@ struct reader {
     const char *command;
     unsigned occurrence; /* among the run's processes with this command, from 1 */
     struct map named_stacks;
+    bool only_selected; /* for a test's assertion */
 };
 
 /* Maps the file, which can then be closed. */
-int reader_open(struct reader *reader, int file, const struct setup *setup,
-                struct problem *problem);
+int reader_open(struct reader *reader, int file, struct problem *problem);
 void reader_close(struct reader *reader);
 
 static inline const void *reader_at(const struct reader *reader, cell_id id)
@@ -25,8 +25,17 @@ static inline const void *reader_at(const struct reader *reader, cell_id id)
     return (const char *)reader->header + id * CELL_SIZE;
 }
 
+/* Empty for 0. */
+static inline const char *reader_text(const struct reader *reader, cell_id id)
+{
+    return id ? ((const struct text_entry *)reader_at(reader, id))->text : "";
+}
+
 /* The entry of this type that follows `id`, or 0. */
 cell_id reader_next(const struct reader *reader, cell_id id, enum entry_type type);
 
 /* Whether the process was killed or replaced, and so had no chance to release anything. */
 bool reader_was_cut_short(const struct reader *reader);
+
+/* A process that only opens scopes or takes marks has a ledger, but has not reached the driver. */
+bool reader_has_calls(const struct reader *reader);

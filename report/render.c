@@ -95,9 +95,20 @@ static void render_history(json_t *history)
     print("  references: +1 created");
     FOR_EACH_JSON (change, history) {
         print(", %+lld ", json_integer_value(json_object_get(change, "change")));
-        print_frame_briefly(json_array_get(json_object_get(change, "stack"), 0));
+        print_frame_briefly(print_telling_frame(json_object_get(change, "stack")));
     }
     print("\n");
+}
+
+static void render_scopes(json_t *leak)
+{
+    const char *oldest = get_text(leak, "scope");
+    bool has_others = false;
+
+    FOR_EACH_JSON (object, json_object_get(leak, "objects"))
+        has_others |= strcmp(get_text(object, "scope"), oldest) != 0;
+    if (*oldest)
+        print("  in scope %s%s\n", oldest, has_others ? ", and elsewhere" : "");
 }
 
 static void render_objects(json_t *report, json_t *leak)
@@ -105,6 +116,9 @@ static void render_objects(json_t *report, json_t *leak)
     render_amount(leak);
     render_holds(leak);
     render_process(report, leak);
+    if (get_flag(leak, "retained"))
+        print("  made earlier, but retained since and not released\n");
+    render_scopes(leak);
     render_addresses(leak);
     render_site("created by", leak, MOST_FRAMES);
     render_site("never released, but swept away by", json_object_get(leak, "swept"),
@@ -123,6 +137,37 @@ static void render_abandoned(json_t *report, json_t *leak)
     heading(YELLOW, "ABANDONED");
     print("live when its process was killed or replaced: ");
     render_objects(report, leak);
+}
+
+static void render_growth(json_t *report, json_t *growth)
+{
+    double bytes = json_number_value(json_object_get(growth, "bytes_per_iteration"));
+
+    heading(YELLOW, "GROWTH");
+    print("%.4g %s", json_number_value(json_object_get(growth, "objects_per_iteration")),
+          get_text(growth, "kind"));
+    if (bytes >= 1 && bytes < 0x1p63)
+        print(" (%s)", quantity_size_text((uint64_t)bytes).text);
+    print(" more after each %s%s%s; %" PRIu64 " alive after %" PRIu64,
+          *get_text(growth, "iteration") ? "" : "scope ", get_text(growth, "scope"),
+          get_text(growth, "iteration"), get_number(growth, "live"),
+          get_number(growth, "iterations"));
+    render_process(report, growth);
+    render_site("created by", growth, MOST_FRAMES);
+}
+
+static void render_crash(json_t *report, json_t *crash)
+{
+    json_t *calls = json_object_get(crash, "last_calls");
+
+    (void)report;
+    heading(RED, "CRASH");
+    print("%s in process %.200s\n", get_text(crash, "signal"), get_text(crash, "process"));
+    print_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
+    print("  %s", json_array_size(calls) ? "last calls, oldest first:" : "before any GPU call");
+    FOR_EACH_JSON (call, calls)
+        print("%s %s", call_index ? "," : "", json_is_string(call) ? json_string_value(call) : "");
+    print("\n");
 }
 
 static void render_note(json_t *entry)
@@ -272,14 +317,30 @@ static bool has_passed(json_t *report)
     return strcmp(get_text(report, "verdict"), "pass") == 0;
 }
 
+static void render_findings(json_t *report)
+{
+    render_list(report, "unsupported", render_unsupported, MOST_ENTRIES);
+    render_list(report, "misuse", render_misuse, MOST_ENTRIES);
+    render_list(report, "leaks", render_leak, MOST_ENTRIES);
+    render_list(report, "growth", render_growth, MOST_ENTRIES);
+}
+
+void render_assertion(json_t *report)
+{
+    render_findings(report);
+    render_list(report, "faults", render_fault, MOST_HOLDERS);
+    render_list(report, "out_of_memory", render_shortage, 1);
+}
+
 void render_details(json_t *report)
 {
     render_list(report, "faults", render_fault, MOST_ENTRIES);
     render_list(report, "out_of_memory", render_shortage, MOST_HOLDERS);
-    render_list(report, "unsupported", render_unsupported, MOST_ENTRIES);
-    render_list(report, "misuse", render_misuse, MOST_ENTRIES);
-    render_list(report, "leaks", render_leak, MOST_ENTRIES);
+    render_findings(report);
     render_list(report, "abandoned", render_abandoned, MOST_ABANDONED);
+    /* A child may crash on purpose, as in a death test. */
+    if (!has_passed(report) || *get_text(json_object_get(report, "exit"), "signal"))
+        render_list(report, "crashes", render_crash, MOST_ABANDONED);
     if (!has_passed(report))
         render_counts(report);
     render_excuses(report);
@@ -340,6 +401,8 @@ void render_summary(json_t *report)
     if (has_passed(report)) {
         render_pass(report);
         render_aside(count_findings(report, "abandoned"), "abandoned");
+        render_aside(count_findings(report, "growth"), "growing");
+        render_aside(json_array_size(json_object_get(report, "crashes")), "crashed");
     }
     render_aside(count_findings(report, "suppressed"), "suppressed");
     render_aside(count_findings(report, "known"), "in the baseline");

@@ -3,6 +3,9 @@
 
 #include "report/json.h"
 
+/* For a test: the findings, then the faults and refusals that may have led to them. */
+void render_assertion(json_t *report);
+
 /* Everything but the last line. */
 void render_details(json_t *report);
 

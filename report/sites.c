@@ -1,6 +1,7 @@
 #include "report/sites.h"
 
 #include "report/demangle.h"
+#include "report/scripts.h"
 #include "report/symbols.h"
 
 #include <stdlib.h>
@@ -22,6 +23,11 @@ static bool is_wrapper(const json_t *frame)
     return wraps;
 }
 
+json_t *site_nameless_frame(void)
+{
+    return json_pack("{snsnsnsn}", "function", "file", "line", "module");
+}
+
 static json_t *name_frames(const struct reader *reader, cell_id id)
 {
     const struct stack_entry *stack = reader_at(reader, id);
@@ -30,11 +36,15 @@ static json_t *name_frames(const struct reader *reader, cell_id id)
     for (size_t i = 0; id && i < stack->depth; i++) {
         const struct frame *frame = &stack->frames[i];
         const struct module_entry *module = reader_at(reader, frame->module);
-        if (frame->module)
+        if (frame->function)
+            json_array_append_new(frames,
+                                  scripts_name(reader_text(reader, frame->function),
+                                               reader_text(reader, frame->module), frame->offset,
+                                               reader_text(reader, reader->header->folder)));
+        else if (frame->module)
             json_array_extend(frames, symbols_name(module->path, module->build_id, frame->offset));
         else
-            json_array_append_new(frames,
-                                  json_pack("{snsnsnsn}", "function", "file", "line", "module"));
+            json_array_append_new(frames, site_nameless_frame());
     }
     while (json_array_size(frames) > 1 && is_wrapper(json_array_get(frames, 0)))
         json_array_remove(frames, 0);
@@ -57,8 +67,11 @@ static uint64_t hash_frames(json_t *frames)
 
 static const struct named_stack *name_stack(struct reader *reader, cell_id id)
 {
-    struct named_stack *named = (void *)(uintptr_t)map_get(&reader->named_stacks, hash_mix(0, id));
+    const struct stack_entry *stack = reader_at(reader, id);
 
+    if (id && stack->base)
+        id = stack->base;
+    struct named_stack *named = (void *)(uintptr_t)map_get(&reader->named_stacks, hash_mix(0, id));
     if (named)
         return named;
     json_t *frames = name_frames(reader, id);
@@ -78,6 +91,12 @@ static const struct named_stack *name_stack(struct reader *reader, cell_id id)
 uint64_t site_key(struct reader *reader, struct site site)
 {
     return hash_mix(name_stack(reader, site.stack)->key, site.call);
+}
+
+const char *site_scope(const struct reader *reader, struct site site)
+{
+    const struct stack_entry *stack = reader_at(reader, site.stack);
+    return site.stack && stack->scope ? reader_text(reader, stack->scope) : NULL;
 }
 
 void site_describe(json_t *entry, struct reader *reader, struct site site)

@@ -7,6 +7,12 @@
 /* Equal for two sites that read the same, such as two copies of an unrolled loop's body. */
 uint64_t site_key(struct reader *reader, struct site site);
 
+/* NULL for none. Only the site of an object's creation has one. */
+const char *site_scope(const struct reader *reader, struct site site);
+
+/* For code that belongs to no module. */
+json_t *site_nameless_frame(void);
+
 /* Sets "call" and "stack". */
 void site_describe(json_t *entry, struct reader *reader, struct site site);
 

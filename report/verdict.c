@@ -140,8 +140,12 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
                      !status && !outcome.signal && !outcome.interrupted &&
                          size_of(report, "processes") && !size_of(report, "errors"));
     if (!outcome.start_error) {
-        expectations_check(report, &scenario->expect);
+        expectations_check(report, &scenario->expect, scenario->setup.warm_up);
         judge_rules(report);
+        if (scenario->setup.iteration_call != NO_CALL_ID && !get_number(report, "iterations"))
+            append_text(json_object_get(report, "warnings"),
+                        "the iteration call, %s, was never made",
+                        catalog_calls[scenario->setup.iteration_call].name);
     }
     bool had_errors = size_of(report, "errors");
     status = conclude(report, status);

@@ -1,8 +1,9 @@
 import os
+import subprocess
 
 import pytest
 from cuda_tools import CudaWorkshop
-from harness import Workshop
+from harness import BUILD, Workshop
 
 
 @pytest.fixture
@@ -15,6 +16,25 @@ def shop(tmp_path):
 @pytest.fixture
 def cuda(shop):
     return CudaWorkshop(shop)
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An installed copy, away from where it was configured to be."""
+    stage = tmp_path_factory.mktemp("installed")
+    subprocess.run(["make", "-s", "-C", BUILD, "install", f"DESTDIR={stage}"], check=True)
+    (command,) = stage.rglob("bin/decoygpu")
+    return command.parent.parent
+
+
+@pytest.fixture
+def installed(shop, prefix):
+    """A workshop that finds that copy, as a user's shell would."""
+    (description,) = prefix.rglob("decoygpu.pc")
+    shop.environment["PKG_CONFIG_PATH"] = str(description.parent)
+    shop.environment["PATH"] = f"{prefix / 'bin'}:{os.environ['PATH']}"
+    shop.environment.pop("OCL_ICD_VENDORS", None)
+    return shop
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -94,6 +94,9 @@ class Workshop:
         )
         return self.compile(source, flags=(*flags, "-lOpenCL", "-pthread"), **options)
 
+    def flags_of(self, *packages):
+        return shlex.split(self.execute("pkg-config", "--cflags", "--libs", *packages).out)
+
     def line(self, part):
         """The number of the one line of the last source that holds `part`."""
         (number,) = [n for n, text in enumerate(self.source.splitlines(), 1) if part in text]

@@ -5,8 +5,18 @@ import subprocess
 import pytest
 from harness import BUILD
 
+TEST_API = """error mark live_since bytes_since check check_spans suppress count live_count
+call_count reset_peaks inject fired clear_faults device_count memory set_memory_limit
+set_reserved_memory load_scenario push_scope pop_scope begin_test end_test judge_at_exit"""
+
 EXPORTS = {
-    "libdecoygpu.so": {"decoygpu_private_icd", "decoygpu_private_cuda"},
+    "libdecoygpu.so": {
+        "decoygpu_private_icd",
+        "decoygpu_private_cuda",
+        "InitializeInjectionNvtx2",
+        *(f"decoygpu_{name}" for name in TEST_API.split()),
+    },
+    "libdecoygpu-crash.so": set(),
     "libdecoygpu-audit.so": {"la_version", "la_objsearch", "la_objopen", "la_activity"},
     "libdecoygpu-icd.so": {
         "clIcdGetPlatformIDsKHR",
@@ -33,7 +43,10 @@ def symbols(library, which):
 @pytest.mark.parametrize("library", EXPORTS)
 def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
     assert symbols(library, "--defined-only") == EXPORTS[library]
-    assert not symbols(library, "-u") & {"abort", "__assert_fail", "printf", "puts", "stdout"}
+    imported = symbols(library, "-u")
+    if library == "libdecoygpu-crash.so":  # libgcc's unwinder has it, and runs only in a crash
+        imported.discard("abort")
+    assert not imported & {"abort", "__assert_fail", "printf", "puts", "stdout"}
 
 
 def test_an_installation_works_when_moved_and_uninstalls_whole(shop):

@@ -78,9 +78,11 @@ int cu_export_table(const void **table)
     PUT(table, NULL);
     problem_set(&note,
                 "%s needs NVIDIA's private driver interface, as a static CUDA runtime does once it "
-                "is stripped; "
-                "link it with `-cudart shared`, or leave it unstripped",
+                "is stripped; link it with `-cudart shared`, or leave it unstripped",
                 caller ? text_file_name(caller) : "the caller");
+    /* The compilers only look for the driver's cache, and do without it. */
+    bool is_compiler = caller && (text_starts_with(text_file_name(caller), "libnvrtc") ||
+                                  text_starts_with(text_file_name(caller), "libnvJitLink"));
     free(caller);
-    return entry_unsupported(note.text);
+    return is_compiler ? CUDA_ERROR_NOT_SUPPORTED : entry_unsupported(note.text);
 }

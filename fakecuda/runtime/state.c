@@ -139,3 +139,12 @@ int rt_reset(void)
 {
     return cu_primary_reset(current_device()->ordinal);
 }
+
+void runtime_mend(void)
+{
+    pthread_mutex_lock(&entry_lock);
+    for (int i = 0; i < device_count(); i++)
+        device_at(i)->sticky_error = 0;
+    last_error = 0;
+    pthread_mutex_unlock(&entry_lock);
+}

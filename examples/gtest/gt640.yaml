@@ -1,0 +1,3 @@
+devices: [{profile: gt640, allocation: eager}]
+expect:
+  growth: none

@@ -1,0 +1,136 @@
+#include "testapi/attach.h"
+
+#include "core/helper.h"
+#include "core/text.h"
+
+#ifdef WITH_CUDA
+#include "inject/patch.h"
+#endif
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+static bool holds(const char *variable, const char *part)
+{
+    const char *value = getenv(variable);
+    return value && *value && strstr(value, part);
+}
+
+static bool is_wanted(void)
+{
+    return !holds(RUN_FOLDER_VARIABLE, "") && !getauxval(AT_SECURE);
+}
+
+static void set_variables(void)
+{
+    char *driver = helper_locate(PLACE_LIBRARIES, ICD_LIBRARY),
+         *own = helper_locate(PLACE_LIBRARIES, MAIN_LIBRARY);
+
+    /* ocl-icd takes a library in the first; the Khronos loader finds no folder there, and takes the
+     * second. A user's own choice of drivers stands. */
+    if (driver && !holds("OCL_ICD_VENDORS", "")) {
+        setenv("OCL_ICD_VENDORS", driver, 1);
+        setenv("OCL_ICD_FILENAMES", driver, 1);
+    }
+    if (own)
+        setenv(NVTX_VARIABLE, own, 0);
+    free(driver);
+    free(own);
+}
+
+/* Once they are loaded, a request by any of these names finds them. */
+static void load_cuda(void)
+{
+    static const char *const names[] = {"libcuda.so.1", "libcudart.so.12", "libcudart.so.13",
+                                        "libnvidia-ml.so.1"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char *path = helper_locate(PLACE_PRIVATE_LIBRARIES, names[i]);
+        if (path && !dlopen(path, RTLD_LAZY))
+            dlerror(); /* this build has no CUDA */
+        free(path);
+    }
+}
+
+void attach(void)
+{
+    static bool is_done;
+
+    if (__atomic_load_n(&is_done, __ATOMIC_ACQUIRE))
+        return;
+    /* Two threads may both do it; a lock here would be held around the dynamic linker's. */
+    if (is_wanted()) {
+        set_variables();
+        load_cuda();
+    }
+    __atomic_store_n(&is_done, true, __ATOMIC_RELEASE);
+}
+
+static bool has_cuda_name(const struct link_map *module)
+{
+    return text_starts_with(text_file_name(module->l_name), "libcuda.so") ||
+           text_starts_with(text_file_name(module->l_name), "libcudart.so") ||
+           text_starts_with(text_file_name(module->l_name), "libnvidia-ml.so");
+}
+
+static bool needs_us(const struct link_map *module)
+{
+    uintptr_t names = 0;
+
+    for (const ElfW(Dyn) *entry = module->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            names = entry->d_un.d_ptr + (entry->d_un.d_ptr < module->l_addr ? module->l_addr : 0);
+    for (const ElfW(Dyn) *entry = module->l_ld; names && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED &&
+            strcmp((const char *)names + entry->d_un.d_val, MAIN_LIBRARY) == 0)
+            return true;
+    return false;
+}
+
+#ifdef WITH_CUDA
+/* NVIDIA's code is in the process already, and only the auditor can replace it, from the start. */
+static void start_again_if_needed(char **arguments)
+{
+    const struct link_map *module = _r_debug.r_map;
+
+    /* Valgrind would lose the program. */
+    if (!is_wanted() || holds("LD_AUDIT", AUDIT_LIBRARY) || holds("LD_PRELOAD", "vgpreload") ||
+        !getauxval(AT_BASE))
+        return;
+    while (module && !(has_cuda_name(module) ? !needs_us(module) : patch_is_needed(module)))
+        module = module->l_next;
+    char *auditor = module ? helper_locate(PLACE_PRIVATE_LIBRARIES, AUDIT_LIBRARY) : NULL;
+    char *program = auditor ? realpath("/proc/self/exe", NULL) : NULL, *auditors = NULL;
+    const char *others = getenv("LD_AUDIT");
+    if (program &&
+        asprintf(&auditors, "%s%s%s", others ? others : "", others ? ":" : "", auditor) > 0) {
+        if (setenv("LD_AUDIT", auditors, 1) == 0)
+            execv(program, arguments);
+        free(auditors);
+    }
+    free(program);
+    free(auditor);
+}
+#endif
+
+/* Our own drivers need this library too, and are no sign of a test. */
+__attribute__((constructor)) static void attach_if_linked(int count, char **arguments)
+{
+    const struct link_map *module = is_wanted() ? _r_debug.r_map : NULL;
+
+    (void)count, (void)arguments;
+    while (module && (!needs_us(module) || has_cuda_name(module) ||
+                      text_starts_with(text_file_name(module->l_name), "libdecoygpu")))
+        module = module->l_next;
+#ifdef WITH_CUDA
+    if (module && module == _r_debug.r_map)
+        start_again_if_needed(arguments);
+#endif
+    if (module)
+        attach();
+}
