@@ -16,9 +16,11 @@
 const struct call_info catalog_calls[CALL_COUNT] = {
     OPENCL_CALLS(OPENCL_ROW)
     OPENCL_UNSUPPORTED_CALLS(UNSUPPORTED_ROW)
+    OPENCL_LOADER_CALLS(OPENCL_ROW)
     CUDA_DRIVER_API(DRIVER_ROW, NO_ROW)
     CUDA_RUNTIME_API(RUNTIME_ROW, NO_ROW)
     NVML_API(NVML_ROW, NO_ROW)
+    OPENCL_ROW(malloc, CLASS_OTHER, 0)
 };
 
 #define OPENCL_ERROR(name) {#name, API_OPENCL, name},
@@ -50,6 +52,7 @@ const char *const catalog_classes[CLASS_COUNT] = {
 };
 
 const struct kind_info catalog_kinds[KIND_COUNT] = {
+    [KIND_HOST] = {"host", true},
     [KIND_CL_CONTEXT] = {"cl.context", false},
     [KIND_CL_QUEUE] = {"cl.queue", false},
     [KIND_CL_BUFFER] = {"cl.buffer", true},

@@ -35,9 +35,11 @@ enum call_class {
 enum call_id {
     OPENCL_CALLS(CALL_ID)
     OPENCL_UNSUPPORTED_CALLS(CALL_ID)
+    OPENCL_LOADER_CALLS(CALL_ID)
     CUDA_DRIVER_API(CALL_ID, NO_ROW)
     CUDA_RUNTIME_API(CALL_ID, NO_ROW)
     NVML_API(CALL_ID, NO_ROW)
+    CALL_malloc, /* stands for whatever made a block of the host's heap */
     CALL_COUNT
 };
 /* clang-format on */
@@ -82,6 +84,7 @@ enum kind {
     KIND_CUDA_ADDRESS_RANGE,
     KIND_CUDA_MAPPING,
     KIND_CUDA_USER_OBJECT,
+    KIND_HOST,
     KIND_COUNT
 };
 
@@ -118,6 +121,9 @@ extern const size_t catalog_error_count;
 
 /* What an error's name starts with; users may leave it out. */
 extern const char *const catalog_error_prefixes[API_COUNT];
+
+/* What a loader calls the driver's clGetPlatformIDs. */
+#define ICD_LIST_CALL "clIcdGetPlatformIDsKHR"
 
 /* NULL for a number that is no error of this API. */
 const char *catalog_error_name(enum api api, int code);

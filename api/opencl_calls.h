@@ -31,6 +31,11 @@
     CL_INVALID_IMAGE_SIZE, CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_MEM_OBJECT_ALLOCATION_FAILURE, \
     CL_INVALID_OPERATION
 
+/* What cl_khr_icd 2.0 adds for a loader alone, in the form of OPENCL_CALLS. */
+#define OPENCL_LOADER_CALLS(X) \
+    X(clIcdGetFunctionAddressForPlatformKHR, CLASS_OTHER, 0) \
+    X(clIcdSetPlatformDispatchDataKHR, CLASS_OTHER, 0)
+
 /* X(name, classes, the errors that the specification allows, or 0 if it has none) */
 #define OPENCL_CALLS(X) \
     X(clGetPlatformIDs, CLASS_QUERY, CL_INVALID_VALUE, CL_OUT_OF_HOST_MEMORY, \

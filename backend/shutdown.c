@@ -3,18 +3,13 @@
 #include "backend/inflight.h"
 #include "core/callbacks.h"
 #include "core/clock.h"
+#include "core/teardown.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 #define PATIENCE_MS 60000
 #define GATED_PATIENCE_MS 500
-
-/* What C++ uses for thread_local destructors: exit() runs them before any other handler. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *library);
-extern void *__dso_handle __attribute__((visibility("hidden")));
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static bool armed, begun, gave_up;
 static _Thread_local bool armed_here;
@@ -65,8 +60,7 @@ void shutdown_arm(void)
     if (armed_here)
         return;
     armed_here = true;
-    if (gettid() == getpid())
-        __cxa_thread_atexit_impl(drain_on_main_thread, NULL, &__dso_handle);
+    teardown_run_first(drain_on_main_thread);
     if (!__atomic_exchange_n(&armed, true, __ATOMIC_RELAXED)) {
         atexit(drain);
         process_at_end(drain);

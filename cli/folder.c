@@ -1,9 +1,13 @@
 #include "cli/folder.h"
 
+#include "cli/host_leaks.h"
 #include "cli/installation.h"
+#include "cli/variables.h"
+#include "cli/vendors.h"
 #include "core/array.h"
 #include "report/account.h"
 #include "report/crashes.h"
+#include "report/trace.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -22,6 +26,8 @@ const char *const folder_variables[] = {RUN_FOLDER_VARIABLE,
                                         "LD_AUDIT",
                                         "LD_LIBRARY_PATH",
                                         "ASAN_OPTIONS",
+                                        "LSAN_OPTIONS",
+                                        "PYTHONMALLOC",
                                         NVTX_VARIABLE,
                                         LIBRARY_VARIABLE,
                                         POCL_VARIABLE,
@@ -45,24 +51,12 @@ void folder_remove(void)
     folder = NULL;
 }
 
-/* A folder with one .icd file is what every loader understands. */
-static int register_driver(struct problem *problem)
+static int register_drivers(const struct setup *setup, struct problem *problem)
 {
-    char *library = installation_find(PLACE_LIBRARIES, ICD_LIBRARY, problem);
+    char *vendors = must_print("%s/vendors", folder);
+    int result = vendors_register(vendors, setup, problem);
 
-    if (!library)
-        return -EINVAL;
-    char *vendors = must_print("%s/vendors", folder),
-         *path = must_print("%s/decoygpu.icd", vendors);
-    FILE *file = mkdir(vendors, 0700) == 0 ? fopen(path, "we") : NULL;
-    bool written = file && fprintf(file, "%s\n", library) > 0;
-    int result =
-        file && fclose(file) == 0 && written
-            ? 0
-            : problem_set(problem, "cannot write to the temporary folder: %s", strerror(errno));
-    free(path);
     free(vendors);
-    free(library);
     return result;
 }
 
@@ -89,41 +83,53 @@ const char *folder_create(const struct scenario *scenario, struct problem *probl
     if (folder &&
         (!inject_library || !main_library || setup_store(&scenario->setup, folder, problem) < 0 ||
          setup_store_suppressions(&scenario->suppressions, folder, problem) < 0 ||
-         register_driver(problem) < 0))
+         register_drivers(&scenario->setup, problem) < 0 ||
+         (scenario->setup.host_leaks && host_leaks_prepare(problem) < 0)))
         folder_remove();
     return folder;
 }
 
-static void extend_variable(const char *name, const char *item)
+static void add_private(const char *variable, const char *place, const char *library)
 {
-    const char *current = getenv(name);
-    char *value = current && *current ? must_print("%s:%s", current, item) : must_print("%s", item);
+    char *path = must_print("%s%s", place, library);
 
-    must_hold(setenv(name, value, 1) == 0);
-    free(value);
+    variable_append(variable, path);
+    free(path);
+}
+
+/* They split their options at spaces. A user's own setting comes later, and wins. */
+static void quieten_checkers(const char *place)
+{
+    const char *others = getenv("VALGRIND_OPTS");
+    char *races = must_print("suppressions='%sbackend.tsan'", place);
+    char *errors = must_print("--suppressions=%sbackend.valgrind %s", place, others ? others : "");
+
+    if (!strchr(place, '\''))
+        variable_prepend("TSAN_OPTIONS", races);
+    if (!strchr(place, ' '))
+        must_hold(setenv("VALGRIND_OPTS", errors, 1) == 0);
+    free(races);
+    free(errors);
 }
 
 /* Our private libraries come first, so that they stand in for NVIDIA's even with no auditor; and
- * our preload comes last, since a sanitizer's must be the first. */
-static void inject(void)
+ * our preloads come last, since a sanitizer's must be the first. */
+static void inject(bool host_leaks)
 {
     char *place =
         must_print("%.*s", (int)(text_file_name(inject_library) - inject_library), inject_library);
-    const char *others = getenv("LD_LIBRARY_PATH");
-    char *search = must_print("%s%s%s", place, others && *others ? ":" : "", others ? others : "");
-
-    must_hold(setenv("LD_LIBRARY_PATH", search, 1) == 0);
     const char *preload_place = strpbrk(place, PRELOAD_SEPARATORS) ? "" : place;
-    char *preloads =
-        must_print("%s" INJECT_LIBRARY ":%s" CRASH_LIBRARY, preload_place, preload_place);
-    extend_variable("LD_PRELOAD", preloads);
-    free(preloads);
+
+    variable_prepend("LD_LIBRARY_PATH", place);
+    add_private("LD_PRELOAD", preload_place, INJECT_LIBRARY);
+    add_private("LD_PRELOAD", preload_place, CRASH_LIBRARY);
+    if (host_leaks) {
+        host_leaks_enter(preload_place);
+    }
+    quieten_checkers(place);
 #ifdef WITH_CUDA
-    char *auditor = must_print("%s" AUDIT_LIBRARY, place);
-    extend_variable("LD_AUDIT", auditor);
-    free(auditor);
+    add_private("LD_AUDIT", place, AUDIT_LIBRARY);
 #endif
-    free(search);
     free(place);
 }
 
@@ -139,8 +145,8 @@ void folder_enter(const struct scenario *scenario)
               setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
               setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
     unsetenv("OCL_ICD_FILENAMES");
-    inject();
-    extend_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+    inject(scenario->setup.host_leaks);
+    variable_append("ASAN_OPTIONS", ASAN_SETTINGS);
     free(vendors);
 }
 
@@ -212,8 +218,9 @@ static void read_crashes(json_t *report, const struct reader *readers, size_t re
     free(crashes);
 }
 
-void folder_read(json_t *report, const struct setup *setup)
+void folder_read(json_t *report, const struct scenario *scenario)
 {
+    const struct setup *setup = &scenario->setup;
     size_t made = setup_ledger_count(setup, folder), found = 0, count = 0, room = 0;
     DIR *listing = opendir(folder);
     struct reader *readers = NULL;
@@ -236,6 +243,7 @@ void folder_read(json_t *report, const struct setup *setup)
         account_add_error(report, "a ledger was removed from the temporary folder during the run");
     account_add(report, readers, count, setup);
     read_crashes(report, readers, count);
+    trace_write(report, scenario->trace, readers, count);
     while (count)
         reader_close(&readers[--count]);
     free(readers);

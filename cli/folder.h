@@ -23,4 +23,4 @@ void folder_enter(const struct scenario *scenario);
 bool folder_is_in_use(void);
 
 /* Adds every ledger to the report, and an error for each that cannot be trusted. */
-void folder_read(json_t *report, const struct setup *setup);
+void folder_read(json_t *report, const struct scenario *scenario);

@@ -3,6 +3,7 @@
 #include "report/account.h"
 #include "report/print.h"
 #include "report/render.h"
+#include "report/trace.h"
 #include "report/verdict.h"
 
 #include <errno.h>
@@ -20,6 +21,7 @@ static int judge(const struct scenario *scenario, int exit_code, bool quiet)
 
     if (reader_open(&reader, STDIN_FILENO, &problem) == 0) {
         account_add(report, &reader, 1, &scenario->setup);
+        trace_write(report, scenario->trace, &reader, 1);
         reader_close(&reader);
     } else {
         account_add_error(report, problem.text);

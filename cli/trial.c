@@ -181,7 +181,7 @@ json_t *trial_run(struct trial *trial)
     watch.folder = folder_create(scenario, &problem);
     if (watch.folder && start(&watch, trial, &problem) == 0) {
         supervise(&watch, scenario, report);
-        folder_read(report, &scenario->setup);
+        folder_read(report, scenario);
     } else {
         account_add_error(report, problem.text);
     }

@@ -7,6 +7,7 @@
 
 #define MAX_DEVICES 32
 #define MAX_RULES 256
+#define MAX_VENDORS 8
 
 enum exit_status {
     STATUS_PASS = 0,
@@ -22,8 +23,14 @@ enum exit_status {
 #define SCENARIO_VARIABLE "DECOYGPU_SCENARIO"
 #define OPTIONS_VARIABLE "DECOYGPU_OPTIONS"
 #define POCL_VARIABLE "DECOYGPU_POCL"
+#define LSAN_VARIABLE "DECOYGPU_LSAN"
 #define LIBRARY_VARIABLE "DECOYGPU_LIBRARY"
 #define NVTX_VARIABLE "NVTX_INJECTION64_PATH"
+
+/* ASan refuses to start behind a preloaded library, in case that replaces malloc; ours don't. And
+ * it guesses the size of a late library's thread variables, and its leak check crashes on a bad
+ * guess. */
+#define ASAN_SETTINGS "verify_asan_link_order=0:intercept_tls_get_addr=0"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))

@@ -2,7 +2,6 @@
  * it. The struct belongs to the calling thread. */
 #pragma once
 
-#include "core/growth.h"
 #include "core/process.h"
 #include "core/stack.h"
 
@@ -13,7 +12,11 @@ struct call {
     uint64_t ordinal;   /* among this process's calls of the same name, from 1 */
     bool sticks;        /* its injected error is to stay with the context */
     int deferred_error; /* a fault let it succeed, to fail at the next synchronisation */
+    enum kind subject_kind;
+    uint64_t subject_id; /* of what it made or released, for a trace */
 };
+
+void call_observe(struct call *call);
 
 #define CALL(name) call_begin(CALL_##name, __builtin_dwarf_cfa())
 
@@ -26,15 +29,18 @@ static inline struct call call_begin(enum call_id id, const void *frame)
     __atomic_store_n(&process.ledger->recent_calls[recent % RECENT_CALLS], (uint16_t)id,
                      __ATOMIC_RELAXED);
     __atomic_store_n(&process.ledger->recent_count, recent + 1, __ATOMIC_RELAXED);
-    if (id == process.setup.iteration_call)
-        growth_end_iteration();
-    return (struct call){.id = id,
-                         .frame = frame,
-                         .ordinal =
-                             __atomic_add_fetch(&process.ledger->calls[id], 1, __ATOMIC_RELAXED)};
+    struct call call = {.id = id,
+                        .frame = frame,
+                        .ordinal =
+                            __atomic_add_fetch(&process.ledger->calls[id], 1, __ATOMIC_RELAXED)};
+    if (id == process.setup.iteration_call || process.setup.teardown)
+        call_observe(&call);
+    return call;
 }
 
-/* The caller holds the core lock. */
+/* For these two the caller holds the core lock. */
+bool call_is_loaders_own(struct call *call);
+
 static inline struct site call_site(struct call *call)
 {
     if (!call->stack)

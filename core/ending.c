@@ -5,8 +5,10 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
+#define RANDOM_BYTES 16
 #define START_TICKS_FIELD 22
 
 struct link_path {
@@ -66,6 +68,16 @@ uint64_t ending_start_ticks(void)
     return ticks;
 }
 
+uint32_t ending_image(void)
+{
+    const unsigned char *random = (const unsigned char *)getauxval(AT_RANDOM);
+    uint32_t image = 0;
+
+    for (size_t i = 0; random && i < RANDOM_BYTES; i++)
+        image = image * 16777619 + random[i];
+    return image;
+}
+
 static void note(const char *folder, pid_t pid, enum ending ending, int signal)
 {
     struct link_path path;
@@ -75,8 +87,13 @@ static void note(const char *folder, pid_t pid, enum ending ending, int signal)
     int file = open(path.text, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return;
-    unlink(path.text);
-    if (read(file, &life, sizeof life) == sizeof life && life.ending == ENDING_UNKNOWN &&
+    bool is_whole = read(file, &life, sizeof life) == sizeof life;
+    /* A library's constructor may have made this ledger before ours ran. */
+    bool is_current = is_whole && ending == ENDING_EXEC && life.image == ending_image() &&
+                      life.start_ticks == ending_start_ticks();
+    if (!is_current)
+        unlink(path.text);
+    if (is_whole && !is_current && life.ending == ENDING_UNKNOWN &&
         (ending != ENDING_EXEC || (life.start_ticks && life.start_ticks == ending_start_ticks()))) {
         life.ending = ending;
         life.signal = signal;

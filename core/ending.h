@@ -9,6 +9,9 @@
 /* When this process was forked; an exec does not change it. */
 uint64_t ending_start_ticks(void);
 
+/* A number that each exec changes. */
+uint32_t ending_image(void);
+
 /* This process's command line, with spaces between its words; empty if it is unknown. */
 void ending_read_command(char *command, size_t size);
 

@@ -8,11 +8,21 @@
 #include <string.h>
 #include <strings.h>
 
-enum { KEY_EXIT = TALLY_COUNT, KEY_PROCESSES, KEY_COUNTS, KEY_DEVICES, KEY_COUNT };
+enum {
+    KEY_EXIT = TALLY_COUNT,
+    KEY_PROCESSES,
+    KEY_COUNTS,
+    KEY_DEVICES,
+    KEY_CALLS,
+    KEY_DRIVERS,
+    KEY_LOADS,
+    KEY_UNLOADS,
+    KEY_COUNT
+};
 
 static const char *const key_names[KEY_COUNT] = {
-    "leaks",  "misuse", "unsupported", "abandoned", "out_of_memory",
-    "growth", "exit",   "processes",   "counts",    "devices",
+    "leaks",     "misuse", "unsupported", "abandoned", "out_of_memory", "growth", "exit",
+    "processes", "counts", "devices",     "calls",     "drivers",       "loads",  "unloads",
 };
 
 const char *const count_field_names[COUNT_FIELD_COUNT] = {
@@ -130,6 +140,58 @@ static int read_device_counts(struct expect *expect, struct document *document,
     return 0;
 }
 
+static int read_calls(struct expect *expect, struct document *document, const yaml_node_t *node)
+{
+    const char *names[CALL_COUNT + 1] = {[CALL_COUNT] = ICD_LIST_CALL};
+    yaml_node_t *values[COUNT_OF(names)];
+
+    for (size_t i = 0; i < CALL_COUNT; i++)
+        names[i] = catalog_calls[i].name;
+    if (document_fields(document, node, "call", NAMES(names), values) < 0)
+        return -EINVAL;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (read_bound(&expect->calls[i < CALL_COUNT ? i : CALL_clGetPlatformIDs], document,
+                       values[i], false) < 0)
+            return -EINVAL;
+    return 0;
+}
+
+/* `values` has those of "loads" and "unloads". */
+static int read_loads(struct load_bounds *bounds, struct document *document, yaml_node_t **values)
+{
+    if (read_bound(&bounds->loads, document, values[0], false) < 0)
+        return -EINVAL;
+    return read_bound(&bounds->unloads, document, values[1], false);
+}
+
+static int read_vendor_loads(struct expect *expect, struct document *document,
+                             const yaml_node_t *node, const struct setup *setup)
+{
+    const char *names[MAX_VENDORS];
+    yaml_node_t *vendors[MAX_VENDORS], *values[2];
+
+    for (size_t i = 0; i < setup->vendor_count; i++)
+        names[i] = setup->vendors[i].name;
+    if (document_fields(document, node, "driver", SOME_NAMES(names, setup->vendor_count), vendors) <
+        0)
+        return -EINVAL;
+    for (size_t i = 0; i < setup->vendor_count; i++)
+        if (document_fields(document, vendors[i], "count", SOME_NAMES(key_names + KEY_LOADS, 2),
+                            values) < 0 ||
+            read_loads(&expect->vendors[i], document, values) < 0)
+            return -EINVAL;
+    return 0;
+}
+
+bool expect_is_about_host(const struct expect *expect)
+{
+    bool is_about = expect->tallies[TALLY_LEAKS].bounds[KIND_HOST].given;
+
+    for (size_t field = 0; field < COUNT_FIELD_COUNT; field++)
+        is_about |= expect->counts.bounds[KIND_HOST][field].given;
+    return is_about;
+}
+
 static int parse_exit(struct expect *expect, const char *text, struct problem *problem)
 {
     static const char *const words[] = {"nonzero", "any", "non-zero"};
@@ -154,7 +216,7 @@ static int parse_exit(struct expect *expect, const char *text, struct problem *p
 }
 
 int expect_read(struct expect *expect, struct document *document, const yaml_node_t *node,
-                size_t device_count)
+                const struct setup *setup)
 {
     yaml_node_t *values[KEY_COUNT];
 
@@ -171,9 +233,12 @@ int expect_read(struct expect *expect, struct document *document, const yaml_nod
             return document_blame(document, values[KEY_EXIT]);
     }
     if (read_bound(&expect->processes, document, values[KEY_PROCESSES], false) < 0 ||
-        read_counts(&expect->counts, document, values[KEY_COUNTS]) < 0)
+        read_counts(&expect->counts, document, values[KEY_COUNTS]) < 0 ||
+        read_calls(expect, document, values[KEY_CALLS]) < 0 ||
+        read_loads(&expect->all_vendors, document, values + KEY_LOADS) < 0 ||
+        read_vendor_loads(expect, document, values[KEY_DRIVERS], setup) < 0)
         return -EINVAL;
-    return read_device_counts(expect, document, values[KEY_DEVICES], device_count);
+    return read_device_counts(expect, document, values[KEY_DEVICES], setup->device_count);
 }
 
 bool expect_allows_exit(const struct expect *expect, int code, int signal)

@@ -3,6 +3,7 @@
 
 #include "core/document.h"
 #include "core/ledger_format.h"
+#include "core/setup.h"
 
 enum comparison { EQUAL, AT_MOST, AT_LEAST, UNEQUAL, BELOW, ABOVE };
 
@@ -33,13 +34,18 @@ struct count_bounds {
     struct bound bounds[KIND_COUNT][COUNT_FIELD_COUNT];
 };
 
+struct load_bounds {
+    struct bound loads, unloads;
+};
+
 enum exit_rule { EXIT_CODE, EXIT_NONZERO, EXIT_ANY, EXIT_SIGNAL };
 
 struct expect {
     enum exit_rule exit_rule;
     int exit_value;
     struct tally tallies[TALLY_COUNT];
-    struct bound processes;
+    struct bound processes, calls[CALL_COUNT];
+    struct load_bounds all_vendors, vendors[MAX_VENDORS];
     struct count_bounds counts, device_counts[MAX_DEVICES];
 };
 
@@ -50,7 +56,9 @@ const char *tally_key(enum tally_id tally);
 struct names tally_names(enum tally_id tally);
 
 int expect_read(struct expect *expect, struct document *document, const yaml_node_t *node,
-                size_t device_count);
+                const struct setup *setup);
+
+bool expect_is_about_host(const struct expect *expect);
 
 /* `signal` is 0 if the command exited with `code`. */
 bool expect_allows_exit(const struct expect *expect, int code, int signal);

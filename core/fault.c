@@ -133,13 +133,6 @@ static bool passes_filters(const struct rule *rule, struct call *call, device_se
            (!*rule->from || comes_from(rule->from, call_site(call).stack));
 }
 
-/* A loader that passes a call on adds one frame at most; its own search for drivers adds more. */
-static bool is_loaders_own(struct call *call)
-{
-    cell_id stack = catalog_is_loader_probe(call->id) ? call_site(call).stack : 0;
-    return stack && ((const struct stack_entry *)ledger_at(stack))->loader_frames > 1;
-}
-
 static int fire(const struct rule *rule, struct call *call, device_set devices)
 {
     int error = rule_error(rule, call->id);
@@ -206,7 +199,7 @@ int fault_consult(struct call *call, device_set devices, uint64_t bytes)
     process_lock();
     if (devices & lost && !survives_loss)
         error = catalog_device_lost_error(call->id);
-    else if (!is_loaders_own(call))
+    else if (!call_is_loaders_own(call))
         error = apply_rules(call, devices, bytes);
     process_unlock();
     return error;

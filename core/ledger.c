@@ -93,7 +93,8 @@ struct ledger_header *ledger_open(const char *folder)
     header->begun_ns = clock_ns();
     header->size = sizeof *header;
     header->end = FIRST_CELL;
-    header->life = (struct ledger_life){.start_ticks = ending_start_ticks(), .pid = getpid()};
+    header->life = (struct ledger_life){
+        .start_ticks = ending_start_ticks(), .image = ending_image(), .pid = getpid()};
     __atomic_store_n(&header->life.magic, LEDGER_MAGIC, __ATOMIC_RELEASE);
     if (result < 0)
         ledger_trouble("cannot make a ledger in the temporary folder: %s", strerror(-result));

@@ -39,10 +39,13 @@ struct counts {
 
 enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC };
 
+enum host_check { HOST_CHECK_NONE, HOST_CHECK_BEGUN, HOST_CHECK_DONE };
+
 /* The part that other processes complete. */
 struct ledger_life {
     uint64_t magic;
     uint64_t start_ticks; /* tells a process from a later one with its pid */
+    uint32_t image;       /* and a program from the one that exec replaced */
     int32_t pid;
     uint32_t ending;
     int32_t signal;
@@ -62,6 +65,8 @@ struct ledger_header {
     uint32_t updating; /* the counts and the object entries may disagree */
     cell_id folder;    /* a text entry: where the process started */
     uint32_t device_count;
+    uint32_t host_check;
+    uint64_t loads[MAX_VENDORS], unloads[MAX_VENDORS];
     uint32_t recent_count;
     uint16_t recent_calls[RECENT_CALLS]; /* a ring */
     uint64_t begun_ns;
@@ -91,6 +96,7 @@ enum entry_type {
     ENTRY_HOLDERS,
     ENTRY_GROWTH,
     ENTRY_SUPPRESSION, /* laid out as a text */
+    ENTRY_TRACE,       /* likewise */
     ENTRY_TYPE_COUNT
 };
 

@@ -4,6 +4,8 @@
 
 #define MAIN_LIBRARY "libdecoygpu.so.0"
 #define ICD_LIBRARY "libdecoygpu-icd.so"
+#define VENDOR_LIBRARY_PREFIX "libdecoygpu-icd-" /* then its number, and ".so" */
+#define HOST_LIBRARY "libdecoygpu-host.so"
 #define AUDIT_LIBRARY "libdecoygpu-audit.so"
 #define INJECT_LIBRARY "libdecoygpu-inject.so"
 #define CRASH_LIBRARY "libdecoygpu-crash.so"

@@ -8,10 +8,11 @@ enum misuse {
     MISUSE_FOREIGN_HANDLE,
     MISUSE_USE_AFTER_FORK,
     MISUSE_HOST_ACCESS,
+    MISUSE_LATE_CALL,
     MISUSE_COUNT
 };
 
 static const char *const misuse_names[MISUSE_COUNT] = {
-    "use-after-release", "double-release", "invalid-free",
-    "foreign-handle",    "use-after-fork", "host-access",
+    "use-after-release", "double-release", "invalid-free", "foreign-handle",
+    "use-after-fork",    "host-access",    "late-call",
 };

@@ -61,27 +61,33 @@ static void read_build_id(const struct dl_phdr_info *info, const ElfW(Phdr) * se
     }
 }
 
-static cell_id enter(const struct dl_phdr_info *info, const char *path)
+cell_id modules_enter(const char *path, const char *build_id)
 {
-    struct module_entry head = {0};
     size_t size = strlen(path) + 1;
-
-    for (size_t i = 0; i < info->dlpi_phnum; i++)
-        if (info->dlpi_phdr[i].p_type == PT_NOTE)
-            read_build_id(info, &info->dlpi_phdr[i], head.build_id);
-    uint64_t key = hash_bytes(hash_bytes(0, path, size), head.build_id, sizeof head.build_id);
+    uint64_t key = hash_bytes(hash_bytes(0, path, size), build_id, strlen(build_id));
     cell_id id = (cell_id)map_get(&entries, key);
+
     if (id)
         return id;
-    id = ledger_add(sizeof head + size);
+    id = ledger_add(sizeof(struct module_entry) + size);
     if (id) {
         struct module_entry *entry = ledger_at(id);
-        memcpy(entry->build_id, head.build_id, sizeof head.build_id);
+        snprintf(entry->build_id, sizeof entry->build_id, "%s", build_id);
         memcpy(entry->path, path, size);
         ledger_publish(id, ENTRY_MODULE);
         map_put(&entries, key, id);
     }
     return id;
+}
+
+static cell_id enter(const struct dl_phdr_info *info, const char *path)
+{
+    char build_id[2 * LONGEST_BUILD_ID + 1] = "";
+
+    for (size_t i = 0; i < info->dlpi_phnum; i++)
+        if (info->dlpi_phdr[i].p_type == PT_NOTE)
+            read_build_id(info, &info->dlpi_phdr[i], build_id);
+    return modules_enter(path, build_id);
 }
 
 static enum module_role library_role(const char *name)

@@ -21,6 +21,9 @@ struct module {
 /* False for code that belongs to no module, such as a JIT compiler's. */
 bool modules_find(uintptr_t address, struct module *module);
 
+/* For one that may be gone. `build_id` is empty if it is unknown. */
+cell_id modules_enter(const char *path, const char *build_id);
+
 /* Whether a library was unloaded since the last call; what modules_find said is then void. */
 bool modules_changed(void);
 

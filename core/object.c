@@ -2,6 +2,7 @@
 
 #include "core/budget.h"
 #include "core/callbacks.h"
+#include "core/growth.h"
 #include "core/history.h"
 #include "core/incident.h"
 #include "core/marks.h"
@@ -239,6 +240,14 @@ int object_hold(struct object *holder, struct object *held)
     return 0;
 }
 
+static void note_subject(struct call *call, const struct object *object)
+{
+    if (object->id) {
+        call->subject_kind = object->kind;
+        call->subject_id = object->id;
+    }
+}
+
 void object_publish(struct call *call, struct object *object)
 {
     process_lock();
@@ -248,6 +257,7 @@ void object_publish(struct call *call, struct object *object)
         object->population = growth_watch(object->created, object->kind);
         object->created.stack = stack_in_scope(object->created.stack, scope_path());
     }
+    note_subject(call, object);
     object->references = 1;
     object->link.self = object;
     account(object, COUNT_CREATED);
@@ -316,6 +326,7 @@ int object_release(struct call *call, struct object *object, bool refused)
 
     process_lock();
     if (object->references) {
+        note_subject(call, object);
         object->references--;
         object->excused += refused;
         object->released = call_site(call);
@@ -373,6 +384,10 @@ void object_retire(struct object *object)
         object->more_holds = hold->next;
         object_unpin(hold->held);
         free(hold);
+    }
+    if (object->dispatch[1]) {
+        __atomic_store_n(&object->dispatch[0], object->type->plain_dispatch, __ATOMIC_RELEASE);
+        __atomic_store_n(&object->dispatch[1], NULL, __ATOMIC_RELEASE);
     }
     process_lock();
     pool_give(&object->type->pool, object);

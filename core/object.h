@@ -16,6 +16,8 @@ struct object_type {
     /* Frees what the driver keeps in the object, and calls object_retire, now or later. It is
      * called without the core lock, and also for an object that was discarded. */
     void (*finalise)(struct object *object);
+    /* For a dead handle, which must not keep a pointer into its loader. */
+    const void *plain_dispatch;
 };
 
 struct hold;
@@ -39,10 +41,10 @@ struct object {
     bool accounted, finalised, hidden, prepaid;
 };
 
-#define OBJECT_TYPE(type, finaliser) \
+#define OBJECT_TYPE(type, ...) \
     { \
         .pool = {.slot_size = sizeof(type), .link_offset = offsetof(struct object, link)}, \
-        .finalise = (finaliser) \
+        .finalise = __VA_ARGS__ \
     }
 
 struct object_plan {

@@ -18,6 +18,8 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_FAIL] = {"--fail", NULL, "RULE", "fail CALL[:N[+]][=ERROR][,key=value...]; repeats"},
     [OPTION_KERNELS] = {"--kernels", NULL, "run|skip",
                         "run kernels, or only check and count launches"},
+    [OPTION_TEARDOWN] = {"--teardown", NULL, "POINT",
+                         "OpenCL calls after unload, atexit or exit are misuse"},
     [OPTION_ITERATION] = {"--iteration", NULL, "CALL",
                           "look for growth from one such call to the next"},
     [OPTION_WARM_UP] = {"--warm-up", NULL, "N", "iterations in which growth does not count (2)"},
@@ -29,9 +31,12 @@ const struct option_info option_table[OPTION_COUNT] = {
                                 "write this run's findings to the baseline"},
     [OPTION_ALLOW_NO_GPU] = {"--allow-no-gpu", NULL, NULL,
                              "pass even if no process reaches the driver"},
+    [OPTION_HOST_LEAKS] = {"--host-leaks", NULL, NULL,
+                           "also find leaks of the heap, with LeakSanitizer"},
     [OPTION_TIMEOUT] = {"--timeout", NULL, "TIME", "end the command after TIME, such as 90s or 5m"},
     [OPTION_GRACE] = {"--grace", NULL, "TIME", "wait for children that outlive the command (10s)"},
     [OPTION_JSON] = {"--json", NULL, "FILE", "also write the report as JSON"},
+    [OPTION_TRACE] = {"--trace", NULL, "FILE", "write a log of every call"},
     [OPTION_HELP] = {"--help", "-h", NULL, "show this help"},
 };
 

@@ -5,6 +5,7 @@
 #include "core/fault.h"
 #include "core/growth.h"
 #include "core/helper.h"
+#include "core/host_leaks.h"
 #include "core/incident.h"
 #include "core/marks.h"
 #include "core/stack.h"
@@ -164,6 +165,8 @@ static void end(int status, void *unused)
         return;
     for (size_t i = 0; i < MAX_END_HOOKS && end_hooks[i]; i++)
         end_hooks[i]();
+    if (process.setup.host_leaks && process.run_folder)
+        host_leaks_check();
     process_lock();
     process.ledger->life.ending = ENDING_EXIT;
     int verdict = !usable                                       ? STATUS_ERROR

@@ -38,9 +38,8 @@ static const char *const key_names[ITEM_KEY_COUNT] = {
 const char *const device_type_names[DEVICE_TYPE_COUNT] = {"gpu", "cpu", "accelerator"};
 const char *const allocation_names[ALLOCATION_COUNT] = {"eager", "lazy"};
 
-/* "1.2", "OpenCL 1.2" or "OpenCL 1.2 CUDA". */
-static int read_version(struct device_spec *spec, struct document *document,
-                        const yaml_node_t *node)
+int profile_read_version(struct device_spec *spec, struct document *document,
+                         const yaml_node_t *node)
 {
     static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0"};
     char text[48] = "";
@@ -129,7 +128,7 @@ static int apply_keys(struct device_spec *spec, struct document *document, yaml_
         document_size(document, values[KEY_MEMORY], &spec->memory) < 0 ||
         document_size(document, values[KEY_RESERVED], &spec->reserved) < 0 ||
         document_each_item(document, values[KEY_EXTENSIONS], add_extension, spec) < 0 ||
-        read_version(spec, document, values[KEY_VERSION]) < 0 ||
+        profile_read_version(spec, document, values[KEY_VERSION]) < 0 ||
         read_max_alloc(spec, document, values[KEY_MAX_ALLOC]) < 0 ||
         read_limits(spec, document, values[KEY_LIMITS]) < 0 ||
         read_attributes(spec, document, values[KEY_OPENCL]) < 0 ||

@@ -54,6 +54,9 @@ bool profile_is_file(const char *path);
 int profile_read_item(struct device_spec *spec, uint64_t *count, struct document *document,
                       yaml_node_t *node, const char *forced_profile);
 
+/* "1.2", "OpenCL 1.2" or "OpenCL 1.2 CUDA". */
+int profile_read_version(struct device_spec *spec, struct document *document,
+                         const yaml_node_t *node);
 int profile_read_cuda(struct cuda_spec *spec, struct document *document, const yaml_node_t *node);
 
 uint64_t device_max_alloc(const struct device_spec *spec);

@@ -56,6 +56,8 @@ int rule_choose_calls(const char *text, bool *chosen, struct problem *problem)
     int class = names_find(NAMES(catalog_classes), text);
     bool matched = false;
 
+    if (names_equal(text, ICD_LIST_CALL))
+        text = catalog_calls[CALL_clGetPlatformIDs].name;
     for (size_t i = 0; i < CALL_COUNT; i++) {
         const struct call_info *call = &catalog_calls[i];
         chosen[i] =

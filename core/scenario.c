@@ -17,12 +17,13 @@ enum key {
     KEY_REQUIRES,
     KEY_ENV,
     KEY_DEVICES,
+    KEY_DRIVERS,
     KEY_FAULTS,
     KEY_EXPECT,
     KEY_SUPPRESS,
     FIRST_SETTING,
     KEY_KERNELS = FIRST_SETTING,
-    KEY_COUNT = FIRST_SETTING + 10
+    KEY_COUNT = FIRST_SETTING + 13
 };
 
 /* From FIRST_SETTING on, each key takes one value and is overridden by an option. */
@@ -36,6 +37,7 @@ static const struct {
     {.name = "requires"},
     {.name = "env"},
     {.name = "devices"},
+    {.name = "drivers"},
     {.name = "faults"},
     {.name = "expect"},
     {.name = "suppress"},
@@ -49,6 +51,9 @@ static const struct {
     {"timeout", OPTION_TIMEOUT},
     {"grace", OPTION_GRACE},
     {"json", OPTION_JSON},
+    {"trace", OPTION_TRACE},
+    {"teardown", OPTION_TEARDOWN},
+    {"host_leaks", OPTION_HOST_LEAKS},
 };
 
 struct loading {
@@ -85,6 +90,17 @@ static int apply_setting(struct scenario *scenario, enum option setting, const c
         scenario->setup.iteration_call = call < 0 ? NO_CALL_ID : (enum call_id)call;
         return call;
     }
+    case OPTION_TEARDOWN: {
+        static const char *const points[] = {"never", "unload", "atexit", "exit"};
+        int point = names_choose(NAMES(points), "point of teardown", text, problem);
+        scenario->setup.teardown = point < 0 ? TEARDOWN_NEVER : (enum teardown)point;
+        return point;
+    }
+    case OPTION_HOST_LEAKS:
+        return quantity_switch(text, &scenario->setup.host_leaks, problem);
+    case OPTION_TRACE:
+        scenario->setup.traces = true;
+        return set_path(&scenario->trace, text, problem);
     case OPTION_WARM_UP:
         return quantity_count(text, 0, UINT32_MAX, &scenario->setup.warm_up, problem);
     case OPTION_SUPPRESSIONS:
@@ -138,6 +154,11 @@ static int read_settings(struct loading *loading, struct document *document, yam
     }
     if (loading->scenario->update_baseline && !loading->scenario->baseline)
         return problem_set(document->problem, "--update-baseline needs --baseline FILE");
+    if (expect_is_about_host(&loading->scenario->expect) && !loading->scenario->setup.host_leaks)
+        return problem_set(
+            document->problem,
+            "%s expects something of the kind \"host\", which needs host_leaks: true",
+            document->path);
     return 0;
 }
 
@@ -235,6 +256,25 @@ static int read_devices(struct loading *loading, struct document *document, yaml
     return 0;
 }
 
+static int read_vendor(struct document *document, yaml_node_t *item, void *target)
+{
+    struct setup *setup = target;
+
+    if (setup->vendor_count == MAX_VENDORS) {
+        problem_set(document->problem, "more than %d drivers", MAX_VENDORS);
+        return document_blame(document, item);
+    }
+    size_t index = setup->vendor_count++;
+    return vendor_read(&setup->vendors[index], index, document, item, setup->device_count);
+}
+
+static int read_vendors(struct setup *setup, struct document *document, yaml_node_t *node)
+{
+    if (document_each_item(document, node, read_vendor, setup) < 0)
+        return -EINVAL;
+    return setup->vendor_count ? 0 : read_vendor(document, NULL, setup);
+}
+
 static struct rule *next_rule(struct setup *setup, struct problem *problem)
 {
     if (setup->rule_count < MAX_RULES)
@@ -307,9 +347,9 @@ static int read_scenario(struct loading *loading, struct document *document)
         document_each_item(document, values[KEY_REQUIRES], read_word, &scenario->required) < 0 ||
         document_each_pair(document, values[KEY_ENV], read_variable, &scenario->environment) < 0 ||
         read_devices(loading, document, values[KEY_DEVICES]) < 0 ||
+        read_vendors(&scenario->setup, document, values[KEY_DRIVERS]) < 0 ||
         read_faults(loading, document, values[KEY_FAULTS]) < 0 ||
-        expect_read(&scenario->expect, document, values[KEY_EXPECT], scenario->setup.device_count) <
-            0 ||
+        expect_read(&scenario->expect, document, values[KEY_EXPECT], &scenario->setup) < 0 ||
         document_each_item(document, values[KEY_SUPPRESS], read_suppression,
                            &scenario->suppressions) < 0)
         return -EINVAL;
@@ -354,5 +394,6 @@ void scenario_free(struct scenario *scenario)
     text_list_clear(&scenario->suppressions);
     free(scenario->baseline);
     free(scenario->json);
+    free(scenario->trace);
     free(scenario);
 }

@@ -13,7 +13,7 @@ struct scenario {
     struct text_list required;    /* programs, without which `decoygpu test` skips it */
     struct text_list environment; /* NAME=value */
     struct text_list suppressions;
-    char *baseline, *json; /* paths from the working directory, or NULL */
+    char *baseline, *json, *trace; /* paths from the working directory, or NULL */
     bool has_devices, has_kernel_mode, has_expectations; /* in the file */
     bool update_baseline, allow_no_gpu;
     uint64_t timeout_ms; /* 0 for none */

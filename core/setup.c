@@ -54,12 +54,12 @@ int setup_fetch(struct setup *setup, const char *folder, struct problem *problem
                            strerror(errno));
     bool whole = read(file, setup, HEAD_SIZE) == HEAD_SIZE && setup->size == sizeof *setup &&
                  setup->device_count <= MAX_DEVICES && setup->rule_count <= MAX_RULES &&
-                 transfer_lists(readv, file, setup);
+                 setup->vendor_count <= MAX_VENDORS && transfer_lists(readv, file, setup);
     close(file);
     setup->trouble[sizeof setup->trouble - 1] = '\0';
     if (whole)
         return 0;
-    setup->device_count = setup->rule_count = 0;
+    setup->device_count = setup->rule_count = setup->vendor_count = 0;
     return problem_set(problem,
                        "the run's folder is damaged, or was made by another version of decoygpu");
 }

@@ -6,14 +6,19 @@
 #include "core/profile.h"
 #include "core/rule.h"
 #include "core/text.h"
+#include "core/vendor.h"
+
+enum teardown { TEARDOWN_NEVER, TEARDOWN_UNLOAD, TEARDOWN_ATEXIT, TEARDOWN_EXIT };
 
 struct setup {
     uint32_t size; /* of this struct, to tell a runner and a driver from different builds */
-    uint32_t device_count, rule_count;
-    bool skip_kernels;
+    uint32_t device_count, rule_count, vendor_count;
+    bool skip_kernels, traces, host_leaks;
+    enum teardown teardown;
     enum call_id iteration_call;
     uint64_t warm_up;  /* in iterations */
     char trouble[512]; /* from a process that could not make a ledger to say it in */
+    struct vendor_spec vendors[MAX_VENDORS];
     struct device_spec devices[MAX_DEVICES];
     struct rule rules[MAX_RULES];
 };

@@ -56,9 +56,13 @@ static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *targ
     return _URC_NO_REASON;
 }
 
+bool stack_is_at_entry(uintptr_t address)
+{
+    return address - getauxval(AT_ENTRY) < ENTRY_CODE_SIZE;
+}
+
 static void trim(const struct walk *walk, struct trimmed *stack)
 {
-    uintptr_t program_entry = getauxval(AT_ENTRY);
     uint16_t count = 0;
 
     for (size_t i = 0; i < walk->depth && count < MAX_FRAMES; i++) {
@@ -75,7 +79,7 @@ static void trim(const struct walk *walk, struct trimmed *stack)
         stack->unloadable |= module.role == MODULE_LIBRARY;
         stack->frames[count++] =
             (struct frame){.offset = address - module.bias, .module = module.entry};
-        bool starts_program = i + 1 == walk->depth && address - program_entry < ENTRY_CODE_SIZE;
+        bool starts_program = i + 1 == walk->depth && stack_is_at_entry(address);
         if (count == 1 || (module.role != MODULE_C_RUNTIME && !starts_program))
             stack->depth = count;
     }
@@ -276,6 +280,14 @@ cell_id stack_record_kept(const struct kept_stack *kept)
     for (last_walk.depth = 0; last_walk.depth < kept->depth; last_walk.depth++)
         last_walk.steps[last_walk.depth].address = kept->addresses[last_walk.depth];
     return record_walk();
+}
+
+cell_id stack_record_frames(const struct frame *frames, size_t depth)
+{
+    last_stack.depth = (uint16_t)lesser(depth, MAX_FRAMES);
+    last_stack.loader_frames = 0;
+    memcpy(last_stack.frames, frames, last_stack.depth * sizeof *frames);
+    return intern(&last_stack);
 }
 
 void stack_forget(void)

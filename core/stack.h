@@ -25,4 +25,10 @@ struct kept_stack {
 void stack_keep(const void *frame, struct kept_stack *kept);
 cell_id stack_record_kept(const struct kept_stack *kept);
 
+/* For a stack that someone else has unwound. */
+cell_id stack_record_frames(const struct frame *frames, size_t depth);
+
+/* Whether this is the code that a program starts with, before the C runtime. */
+bool stack_is_at_entry(uintptr_t address);
+
 void stack_forget(void);

@@ -31,6 +31,10 @@ int standalone_load(struct problem *problem)
     options_clear(&options);
     if (!scenario)
         return -EINVAL;
+    if (scenario->setup.host_leaks || scenario->setup.vendor_count > 1) {
+        scenario_free(scenario);
+        return problem_set(problem, "--host-leaks, and more than one driver, need `decoygpu run`");
+    }
     process.setup = scenario->setup;
     process.suppressions = scenario->suppressions;
     scenario->suppressions = (struct text_list){0};
@@ -44,7 +48,7 @@ static bool was_used(const struct ledger_header *ledger)
     for (size_t kind = 0; kind < KIND_COUNT; kind++)
         if (ledger->totals.of[kind][COUNT_CREATED])
             return true;
-    return *ledger->trouble || ledger_next(0, ENTRY_INCIDENT);
+    return *ledger->trouble || process.setup.traces || ledger_next(0, ENTRY_INCIDENT);
 }
 
 /* Saves a test that runs in a process of its own the time that the command takes. */

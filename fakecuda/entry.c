@@ -1,5 +1,6 @@
 #include "fakecuda/entry.h"
 
+#include "core/trace.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/schedule.h"
 #include "fakecuda/nvml/nvml.h"
@@ -162,6 +163,8 @@ uintptr_t entry_dispatch(unsigned number, const uintptr_t *registers, const uint
         result = (unsigned)run_gated(entry_functions[index], registers, stack);
         if (result && state.runtime_version)
             runtime_note_error((int)result);
+        if (process.setup.traces)
+            trace_briefly(&state.call, (int)result);
     }
     pthread_mutex_unlock(&entry_lock);
     entry = outer;

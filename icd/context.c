@@ -51,14 +51,14 @@ void *context_reserve(struct call *call, cl_context context, struct handle_type 
 }
 
 static cl_int check_properties(struct call *call, const cl_context_properties *properties,
-                               size_t *length)
+                               cl_platform_id platform, size_t *length)
 {
     for (*length = 0; properties && properties[*length]; *length += 2) {
         cl_context_properties name = properties[*length], value = properties[*length + 1];
         for (size_t earlier = 0; earlier < *length; earlier += 2)
             if (properties[earlier] == name)
                 return CL_INVALID_PROPERTY;
-        if (name == CL_CONTEXT_PLATFORM && value != (cl_context_properties)&the_platform)
+        if (name == CL_CONTEXT_PLATFORM && value != (cl_context_properties)platform)
             return CL_INVALID_PLATFORM;
         if (name >= CL_GL_CONTEXT_KHR && name <= CL_CGL_SHAREGROUP_KHR)
             incident_report_unsupported(call, "a context cannot be shared with a graphics API");
@@ -95,14 +95,18 @@ static cl_context create(struct call *call, cl_int error, const cl_context_prope
 
     for (size_t i = 0; i < count && !error; i++) {
         error = device_check(call, devices[i]);
+        if (!error && devices[i]->platform != devices[0]->platform)
+            error = CL_INVALID_DEVICE;
         plan.devices |= error ? 0 : devices[i]->object.devices;
     }
     if (!error)
         error = fault_gate(call, plan.devices, 0);
     if (!error)
-        error = !notify && data ? CL_INVALID_VALUE : check_properties(call, properties, &length);
+        error = !notify && data ? CL_INVALID_VALUE
+                                : check_properties(call, properties, devices[0]->platform, &length);
     cl_context context = handle_reserve(call, &plan, &error);
     if (context) {
+        handle_inherit_dispatch(&context->object, &devices[0]->object);
         context->notify = notify;
         context->notify_data = data;
         error = adopt_devices(context, count, devices);
@@ -122,13 +126,22 @@ cl_context icd_clCreateContext(const cl_context_properties *properties, cl_uint 
                   devices, notify, data, errcode_ret);
 }
 
+static cl_platform_id platform_named_in(const cl_context_properties *properties)
+{
+    for (; properties && *properties; properties += 2)
+        if (*properties == CL_CONTEXT_PLATFORM)
+            return (cl_platform_id)properties[1];
+    return NULL;
+}
+
 cl_context icd_clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
                                        context_notify notify, void *data, cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateContextFromType);
     cl_device_id devices[MAX_DEVICES];
-    cl_uint count;
-    cl_int error = device_select(type, devices, &count);
+    cl_uint count = 0;
+    cl_platform_id platform = platform_find(platform_named_in(properties));
+    cl_int error = platform ? device_select(platform, type, devices, &count) : CL_INVALID_PLATFORM;
 
     return create(&call, error, properties, count, devices, notify, data, errcode_ret);
 }

@@ -2,7 +2,6 @@
 
 #include "icd/platform.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -17,30 +16,11 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-static struct handle_type sub_devices =
-    HANDLE_TYPE(struct _cl_device_id, finalise, CL_INVALID_DEVICE);
-static struct _cl_device_id roots[MAX_DEVICES];
-
-static void make_roots(void)
-{
-    for (unsigned i = 0; i < process.setup.device_count; i++) {
-        roots[i].object = (struct object){
-            .dispatch = {&icd_dispatch}, .devices = DEVICE_BIT(i), .kind = KIND_COUNT};
-        roots[i].index = i;
-        roots[i].compute_units =
-            (cl_uint)process.setup.devices[i].attributes[ATTRIBUTE_max_compute_units];
-    }
-}
-
-static bool is_root(cl_device_id device)
-{
-    uintptr_t offset = (uintptr_t)device - (uintptr_t)roots;
-    return offset < process.setup.device_count * sizeof *roots && offset % sizeof *roots == 0;
-}
+struct handle_type sub_devices = HANDLE_TYPE(struct _cl_device_id, finalise, CL_INVALID_DEVICE);
 
 cl_int device_check(struct call *call, cl_device_id device)
 {
-    return is_root(device) ? CL_SUCCESS : handle_check(call, &sub_devices, device);
+    return platform_has_root(device) ? CL_SUCCESS : handle_check(call, &sub_devices, device);
 }
 
 cl_int device_enter(struct call *call, cl_device_id device)
@@ -67,33 +47,32 @@ cl_device_type device_type(cl_device_id device)
     return types[device_spec(device)->type];
 }
 
-cl_int device_select(cl_device_type type, cl_device_id *devices, cl_uint *count)
+cl_int device_select(cl_platform_id platform, cl_device_type type, cl_device_id *devices,
+                     cl_uint *count)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, make_roots);
     *count = 0;
     if (!(type & KNOWN_TYPES))
         return CL_INVALID_DEVICE_TYPE;
-    for (size_t i = 0; i < process.setup.device_count; i++)
-        if (type & device_type(&roots[i]) || (type & CL_DEVICE_TYPE_DEFAULT && i == 0))
-            devices[(*count)++] = &roots[i];
+    FOR_EACH_DEVICE (i, platform->spec->devices) {
+        bool is_first = !(platform->spec->devices & (DEVICE_BIT(i) - 1));
+        if (type & device_type(&platform->roots[i]) || (type & CL_DEVICE_TYPE_DEFAULT && is_first))
+            devices[(*count)++] = &platform->roots[i];
+    }
     return *count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-cl_int icd_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
+cl_int icd_clGetDeviceIDs(cl_platform_id handle, cl_device_type type, cl_uint room,
                           cl_device_id *devices, cl_uint *count_ret)
 {
     struct call call = CALL(clGetDeviceIDs);
     cl_device_id found[MAX_DEVICES];
     cl_uint count = 0;
-    cl_int error = platform_check(platform);
+    cl_platform_id platform = platform_find(handle);
+    cl_int error = platform ? fault_gate(&call, 0, 0) : CL_INVALID_PLATFORM;
 
     if (!error)
-        error = fault_gate(&call, 0, 0);
-    if (!error)
-        error =
-            (devices ? !room : !count_ret) ? CL_INVALID_VALUE : device_select(type, found, &count);
+        error = (devices ? !room : !count_ret) ? CL_INVALID_VALUE
+                                               : device_select(platform, type, found, &count);
     if (count_ret && (!error || error == CL_DEVICE_NOT_FOUND))
         *count_ret = count;
     if (devices && !error)
@@ -146,7 +125,7 @@ static cl_int make_sub_devices(struct call *call, cl_device_id parent,
 {
     const struct object_plan plan = {.type = &sub_devices.objects,
                                      .kind = KIND_CL_SUB_DEVICE,
-                                     .parent = is_root(parent) ? NULL : &parent->object,
+                                     .parent = platform_has_root(parent) ? NULL : &parent->object,
                                      .devices = parent->object.devices,
                                      .charged = 0,
                                      .bytes = 0};
@@ -160,6 +139,8 @@ static cl_int make_sub_devices(struct call *call, cl_device_id parent,
         made[i] = handle_reserve(call, &plan, &error);
         if (!made[i])
             break;
+        handle_inherit_dispatch(&made[i]->object, &parent->object);
+        made[i]->platform = parent->platform;
         made[i]->index = parent->index;
         made[i]->parent = parent;
         made[i]->compute_units = (cl_uint)partition->properties[equally ? 1 : 1 + i];
@@ -193,15 +174,15 @@ cl_int icd_clCreateSubDevices(cl_device_id device, const cl_device_partition_pro
 cl_int icd_clRetainDevice(cl_device_id device)
 {
     struct call call = CALL(clRetainDevice);
-    return is_root(device) ? device_enter(&call, device)
-                           : handle_retain(&call, &sub_devices, device);
+    return platform_has_root(device) ? device_enter(&call, device)
+                                     : handle_retain(&call, &sub_devices, device);
 }
 
 cl_int icd_clReleaseDevice(cl_device_id device)
 {
     struct call call = CALL(clReleaseDevice);
-    return is_root(device) ? device_enter(&call, device)
-                           : handle_release(&call, &sub_devices, device);
+    return platform_has_root(device) ? device_enter(&call, device)
+                                     : handle_release(&call, &sub_devices, device);
 }
 
 /* pocl's profiling times are from this clock too. */

@@ -5,17 +5,21 @@
 
 struct _cl_device_id {
     struct object object; /* a root device is not counted, and uses only `dispatch` and `devices` */
-    unsigned index;       /* of the root, in the setup */
+    cl_platform_id platform;
+    unsigned index; /* of the root, in the setup */
     cl_device_id parent;
     cl_uint compute_units;
     struct properties partition;
 };
 
+extern struct handle_type sub_devices;
+
 cl_int device_check(struct call *call, cl_device_id device);
 cl_int device_enter(struct call *call, cl_device_id device);
 
 /* Fills `devices`, which has room for MAX_DEVICES, with the root devices of a type. */
-cl_int device_select(cl_device_type type, cl_device_id *devices, cl_uint *count);
+cl_int device_select(cl_platform_id platform, cl_device_type type, cl_device_id *devices,
+                     cl_uint *count);
 
 cl_device_type device_type(cl_device_id device);
 

@@ -170,9 +170,13 @@ static cl_int answer_device(cl_device_id device, cl_device_info query, struct an
     case CL_DEVICE_VENDOR:
         return answer_text(answer, spec->vendor);
     case CL_DEVICE_VERSION:
+        if (CL_MAKE_VERSION(spec->major, spec->minor, 0) > platform_version(device->platform))
+            return answer_platform_version(answer, device->platform);
         return answer_text(answer, spec->version);
     case CL_DEVICE_NUMERIC_VERSION:
-        return ANSWER(answer, cl_version, CL_MAKE_VERSION(spec->major, spec->minor, 0));
+        return ANSWER(answer, cl_version,
+                      (cl_version)lesser(CL_MAKE_VERSION(spec->major, spec->minor, 0),
+                                         platform_version(device->platform)));
     case CL_DRIVER_VERSION:
         return answer_text(answer, spec->driver_version);
     case CL_DEVICE_OPENCL_C_VERSION:
@@ -180,7 +184,7 @@ static cl_int answer_device(cl_device_id device, cl_device_info query, struct an
     case CL_DEVICE_PROFILE:
         return answer_text(answer, "FULL_PROFILE");
     case CL_DEVICE_PLATFORM:
-        return ANSWER(answer, cl_platform_id, &the_platform);
+        return ANSWER(answer, cl_platform_id, device->platform);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return ANSWER(answer, cl_ulong, spec->memory);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:

@@ -66,10 +66,10 @@ void *handle_reserve(struct call *call, const struct object_plan *plan, cl_int *
     if (*error)
         return NULL;
     struct object *object = object_reserve(call, plan, &result);
-    if (object)
-        object->dispatch[0] = &icd_dispatch;
-    else
+    if (!object)
         *error = handle_shortage(plan->parent, call, result);
+    else if (plan->parent)
+        handle_inherit_dispatch(object, plan->parent);
     return object;
 }
 

@@ -22,7 +22,7 @@ struct handle_type {
 
 #define HANDLE_TYPE(type, finaliser, error) \
     { \
-        OBJECT_TYPE(type, finaliser), error \
+        OBJECT_TYPE(type, finaliser, .plain_dispatch = &icd_dispatch), error \
     }
 
 void icd_lock(void);
@@ -62,6 +62,13 @@ bool handle_is_still(struct call *call, const struct object *object, uint64_t id
 
 /* The OpenCL error for a negative errno from the budget. */
 cl_int handle_shortage(const struct object *object, const struct call *call, int result);
+
+/* handle_reserve does this for a handle that has a parent. */
+static inline void handle_inherit_dispatch(struct object *object, const struct object *from)
+{
+    object->dispatch[0] = from->dispatch[0];
+    object->dispatch[1] = from->dispatch[1];
+}
 
 /* Starts a new handle, unless `*error` is set already. */
 void *handle_reserve(struct call *call, const struct object_plan *plan, cl_int *error);

@@ -1,8 +1,17 @@
 /* All that the library which a loader opens needs from libdecoygpu. That library is only a shim, so
- * that it can be unloaded while the ledger goes on. Not a public interface. */
+ * that it can be unloaded while the ledger goes on. Each further vendor is a copy of it, with a
+ * number in its name. Not a public interface. */
 #pragma once
 
 #include "api/opencl_headers.h"
 #include "core/base.h"
 
-EXPORTED const cl_icd_dispatch *decoygpu_private_icd(void);
+struct icd_services {
+    void (*load)(unsigned vendor, clIcdGetPlatformIDsKHR_fn list);
+    void (*unload)(unsigned vendor);
+    cl_int (*list)(unsigned vendor, cl_uint room, cl_platform_id *platforms, cl_uint *count);
+    void *(*find)(unsigned vendor, const char *name);
+    __typeof__(&clGetPlatformInfo) describe;
+};
+
+EXPORTED const struct icd_services *decoygpu_private_icd(void);

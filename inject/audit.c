@@ -1,14 +1,14 @@
 /* The dynamic linker's auditor in every process of a run. It leads each request for one of NVIDIA's
  * libraries to ours, even one by absolute path, and patches static runtimes as they load. */
 #include "core/base.h"
+#include "core/locate.h"
 #include "inject/elf_symbols.h"
+#include "inject/lsan_tls.h"
 #include "inject/patch.h"
 #include "inject/static_tls.h"
 
 #include <dlfcn.h>
 #include <limits.h>
-
-#define OWN_NAME "libdecoygpu-audit.so"
 
 static char folder[PATH_MAX]; /* with its slash, and then the name that was last asked for */
 static size_t folder_length;
@@ -52,7 +52,7 @@ __attribute__((constructor)) static void find_folder(int count, char **arguments
         for (const char *at = item; at && *at; at++) {
             if (*at == ':')
                 item = at + 1;
-            if (!after(at, OWN_NAME) || (size_t)(at - item) > sizeof folder - NAME_MAX)
+            if (!after(at, AUDIT_LIBRARY) || (size_t)(at - item) > sizeof folder - NAME_MAX)
                 continue;
             for (folder_length = 0; item < at; item++)
                 folder[folder_length++] = *item;
@@ -120,6 +120,23 @@ static const char *stand_in_for(const char *name)
                                               : NULL;
 }
 
+/* Two sanitizers cannot share a process. */
+static bool has_own_sanitizer(void)
+{
+    static const char *const marks[] = {"__asan_init", "__tsan_init", "__msan_init", "__lsan_init"};
+    struct elf_symbols symbols;
+    bool found = false;
+
+    if (!program || !elf_symbols_open(&symbols, program, SHT_DYNSYM))
+        return false;
+    for (size_t i = 0; i < symbols.count; i++)
+        for (size_t j = 0; j < COUNT_OF(marks) && symbols.items[i].st_name < symbols.names_size;
+             j++)
+            found |= are_equal(symbols.names + symbols.items[i].st_name, marks[j]);
+    elf_symbols_close(&symbols);
+    return found;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 EXPORTED unsigned la_version(unsigned version)
@@ -133,6 +150,11 @@ EXPORTED char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
         flag == LA_SER_ORIG && folder_length ? stand_in_for(file_name(name)) : NULL;
 
     (void)cookie;
+    /* For the preload of --host-leaks, a library that is there anyway; a refusal would be printed.
+     */
+    if (flag == LA_SER_ORIG && folder_length && *name == '/' && after(file_name(name), "liblsan") &&
+        has_own_sanitizer())
+        stand_in = INJECT_LIBRARY;
     return (char *)(stand_in ? own_file(folder, stand_in) : name);
 }
 
@@ -151,8 +173,11 @@ EXPORTED unsigned la_objopen(struct link_map *module, Lmid_t namespace, uintptr_
 
 EXPORTED void la_activity(uintptr_t *cookie, unsigned flag)
 {
-    if (flag == LA_ACT_CONSISTENT && *cookie == (uintptr_t)program)
-        first_arguments = NULL;
+    if (flag != LA_ACT_CONSISTENT || *cookie != (uintptr_t)program || !first_arguments)
+        return;
+    first_arguments = NULL;
+    for (const struct link_map *module = program; module; module = module->l_next)
+        lsan_tls_shorten(module);
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

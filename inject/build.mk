@@ -7,8 +7,24 @@ libdecoygpu_crash_la_SOURCES = inject/crash.c core/ending.c
 libdecoygpu_crash_la_LDFLAGS = -module -avoid-version -Wc,-static-libgcc -Wl,-z,initfirst \
 	-Wl,-z,now -Wl,--exclude-libs,ALL
 
-audit_sources = inject/audit.c inject/elf_symbols.c inject/patch.c inject/static_tls.c
-audit_headers = inject/elf_symbols.h inject/freestanding.h inject/patch.h inject/static_tls.h
+pkglib_LTLIBRARIES += libdecoygpu-host.la
+libdecoygpu_host_la_SOURCES = inject/host.c inject/quarantine.c
+libdecoygpu_host_la_LIBADD = libdecoygpu.la
+libdecoygpu_host_la_LDFLAGS = -module -avoid-version -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..'
+
+# Beside the libraries, in the build tree too.
+quiet_lists = .libs/backend.tsan .libs/backend.valgrind
+private_DATA += $(quiet_lists)
+CLEANFILES += $(quiet_lists)
+EXTRA_DIST += inject/backend.tsan inject/backend.valgrind
+
+$(quiet_lists): .libs/%: inject/%
+	$(AM_V_GEN)$(MKDIR_P) .libs && cat $< > $@
+
+audit_sources = inject/audit.c inject/elf_symbols.c inject/lsan_tls.c inject/patch.c \
+	inject/static_tls.c
+audit_headers = inject/elf_symbols.h inject/freestanding.h inject/lsan_tls.h inject/patch.h \
+	inject/static_tls.h
 EXTRA_DIST += $(audit_sources) $(audit_headers)
 
 if WITH_CUDA
@@ -18,7 +34,7 @@ private_DATA += .libs/libdecoygpu-audit.so
 CLEANFILES += .libs/libdecoygpu-audit.so
 
 # It has no libc, so the user's flags, which may ask for a sanitizer, don't apply.
-.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) api/cuda_driver_calls.h \
+.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) core/locate.h api/cuda_driver_calls.h \
 		api/cuda_runtime_calls.h fakecuda/symbols.h
 	$(AM_V_CCLD)$(MKDIR_P) .libs && $(CC) -std=gnu11 -O2 -g $(WARNINGS) -D_GNU_SOURCE -I$(srcdir) \
 		-ffreestanding -fno-stack-protector -fvisibility=hidden -fPIC -shared -nostdlib -Wl,-z,defs \

@@ -94,12 +94,11 @@ EXPORTED int waitid(idtype_t type, id_t id, siginfo_t *info, int options)
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-/* ASan refuses to start behind a preloaded library, in case that replaces malloc; this one doesn't.
- * Unlike ASAN_OPTIONS, this survives a test script that sets its own. */
+/* Unlike ASAN_OPTIONS, this survives a test script that sets its own. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 EXPORTED const char *__asan_default_options(void);
 EXPORTED const char *__asan_default_options(void)
 {
-    return "verify_asan_link_order=0";
+    return ASAN_SETTINGS;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -49,10 +49,11 @@ json_t *account_start(const struct setup *setup)
     static const char *const lists[] = {
         "leaks",          "misuse",    "faults",   "unsupported",  "out_of_memory", "growth",
         "crashes",        "abandoned", "unmet",    "suppressions", "suppressed",    "known",
-        "stale_baseline", "errors",    "warnings", "devices",      "processes"};
-    json_t *report = json_pack("{sisssis[]s{snsn}s{}sisi}", "schema", REPORT_SCHEMA, "verdict",
-                               "fail", "status", STATUS_ERROR, "reasons", "exit", "code", "signal",
-                               "counts", "kernels_skipped", 0, "iterations", 0);
+        "stale_baseline", "errors",    "warnings", "drivers",      "devices",       "processes"};
+    json_t *report =
+        json_pack("{sisssis[]s{snsn}s{}sisisisis{}}", "schema", REPORT_SCHEMA, "verdict", "fail",
+                  "status", STATUS_ERROR, "reasons", "exit", "code", "signal", "counts",
+                  "kernels_skipped", 0, "iterations", 0, "loads", 0, "unloads", 0, "calls");
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         set_list(report, lists[i]);
@@ -60,6 +61,10 @@ json_t *account_start(const struct setup *setup)
     for (size_t i = 0; i < setup->device_count; i++)
         add_device(report, setup->devices[i].name, setup->devices[i].memory,
                    setup->devices[i].reserved);
+    for (size_t i = 0; i < setup->vendor_count; i++)
+        json_array_append_new(json_object_get(report, "drivers"),
+                              json_pack("{sosisi}", "name", text_value(setup->vendors[i].name),
+                                        "loads", 0, "unloads", 0));
     incidents_add_rules(report, setup);
     return report;
 }
@@ -90,9 +95,12 @@ static void add_process(json_t *report, const struct reader *reader)
     set_text(process, "signal", header->life.signal ? signal_name(header->life.signal).text : NULL);
     json_object_set_new(process, "counts", json_object());
     add_counts(process, &header->totals, true);
-    for (size_t call = 0; call < CALL_COUNT; call++)
-        if (header->calls[call])
-            set_number(calls, catalog_calls[call].name, header->calls[call]);
+    for (size_t call = 0; call < CALL_COUNT; call++) {
+        if (!header->calls[call])
+            continue;
+        set_number(calls, catalog_calls[call].name, header->calls[call]);
+        add_number(json_object_get(report, "calls"), catalog_calls[call].name, header->calls[call]);
+    }
     json_object_set_new(process, "calls", calls);
 
     add_counts(report, &header->totals, true);
@@ -111,6 +119,31 @@ static void add_process(json_t *report, const struct reader *reader)
     add_message(json_object_get(report, "warnings"), header->warning);
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
         excuses_add_suppression(report, reader_text(reader, id));
+}
+
+static void add_loads(json_t *report, const struct ledger_header *header)
+{
+    FOR_EACH_JSON (vendor, json_object_get(report, "drivers")) {
+        json_t *const owners[] = {vendor, report};
+        for (size_t i = 0; i < COUNT_OF(owners); i++) {
+            add_number(owners[i], "loads", header->loads[vendor_index]);
+            add_number(owners[i], "unloads", header->unloads[vendor_index]);
+        }
+    }
+}
+
+static void require_host_check(json_t *report, const struct reader *reader)
+{
+    if (reader->header->host_check == HOST_CHECK_DONE || reader_was_cut_short(reader))
+        return;
+    char *message = must_print(reader->header->host_check == HOST_CHECK_BEGUN
+                                   ? "LeakSanitizer failed in %.200s; it cannot run under a "
+                                     "debugger or strace, or where ptrace is forbidden"
+                                   : "%.200s ended without its exit handlers, as by _exit, so "
+                                     "--host-leaks could not check it",
+                               reader->command);
+    account_add_error(report, message);
+    free(message);
 }
 
 static int compare(uint64_t a, uint64_t b)
@@ -137,13 +170,24 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
     json_t *indirect[] = {json_array(), json_array()};
     const struct reader *previous = NULL;
     uint64_t last_id = 0;
+    bool any_has_calls = false;
 
+    for (size_t i = 0; i < count; i++)
+        any_has_calls |= reader_has_calls(&readers[i]);
     if (count)
         qsort(readers, count, sizeof *readers, by_command_and_start);
     for (size_t i = 0; i < count; i++) {
         bool abandoned = reader_was_cut_short(&readers[i]);
         account_add_error(report, readers[i].header->trouble);
-        if (!reader_has_calls(&readers[i]))
+        add_loads(report, readers[i].header);
+        bool has_calls = reader_has_calls(&readers[i]);
+        if (setup->host_leaks && (has_calls || !any_has_calls))
+            require_host_check(report, &readers[i]);
+        if (!any_has_calls) { /* then the command's own heap is all there is to judge */
+            add_counts(report, &readers[i].header->totals, true);
+            leaks_add(direct[0], indirect[0], &readers[i], &last_id);
+        }
+        if (!has_calls)
             continue;
         if (previous && strcmp(readers[i].command, previous->command) == 0)
             readers[i].occurrence = previous->occurrence + 1;

@@ -1,5 +1,6 @@
 #include "report/crashes.h"
 
+#include "core/locate.h"
 #include "core/signals.h"
 #include "core/text.h"
 #include "report/sites.h"
@@ -24,6 +25,7 @@ bool crash_read(struct crash *crash, int file)
 static bool starts_programs(const json_t *frame)
 {
     return text_starts_with(get_text(frame, "module"), "libc.so") ||
+           strcmp(get_text(frame, "module"), HOST_LIBRARY) == 0 ||
            strcmp(get_text(frame, "function"), "_start") == 0;
 }
 

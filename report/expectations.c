@@ -69,6 +69,20 @@ static void check_counts(json_t *report, const char *prefix, const struct count_
     }
 }
 
+static void check_given(json_t *report, const char *prefix, const char *key, struct bound bound,
+                        const json_t *owner)
+{
+    if (bound.given)
+        check(report, must_print("%s%s", prefix, key), bound, get_number(owner, key));
+}
+
+static void check_loads(json_t *report, const char *prefix, const struct load_bounds *bounds,
+                        const json_t *owner)
+{
+    check_given(report, prefix, "loads", bounds->loads, owner);
+    check_given(report, prefix, "unloads", bounds->unloads, owner);
+}
+
 void expectations_check(json_t *report, const struct expect *expect, uint64_t warm_up)
 {
     /* Otherwise a run with no loop would pass for one with no growth. */
@@ -87,6 +101,15 @@ void expectations_check(json_t *report, const struct expect *expect, uint64_t wa
     FOR_EACH_JSON (device, json_object_get(report, "devices")) {
         char *prefix = must_print("devices.%zu", device_index);
         check_counts(report, prefix, &expect->device_counts[device_index], device);
+        free(prefix);
+    }
+    for (size_t call = 0; call < CALL_COUNT; call++)
+        check_given(report, "calls.", catalog_calls[call].name, expect->calls[call],
+                    json_object_get(report, "calls"));
+    check_loads(report, "", &expect->all_vendors, report);
+    FOR_EACH_JSON (vendor, json_object_get(report, "drivers")) {
+        char *prefix = must_print("drivers.%s.", get_text(vendor, "name"));
+        check_loads(report, prefix, &expect->vendors[vendor_index], vendor);
         free(prefix);
     }
     size_t unmet = json_array_size(json_object_get(report, "unmet"));

@@ -93,6 +93,7 @@ static bool entry_is_sound(const struct reader *reader, cell_id id)
     switch (reader->types[id]) {
     case ENTRY_TEXT:
     case ENTRY_SUPPRESSION:
+    case ENTRY_TRACE:
         return ends_within(entry, ((const struct text_entry *)entry)->text, size);
     case ENTRY_MODULE:
         return memchr(module->build_id, '\0', sizeof module->build_id) &&

@@ -32,6 +32,8 @@ int verdict_prepare(const struct scenario *scenario, struct problem *problem)
     }
     if (scenario->update_baseline && output_check(scenario->baseline, problem) < 0)
         return -EINVAL;
+    if (output_check(scenario->trace, problem) < 0)
+        return -EINVAL;
     return output_check(scenario->json, problem);
 }
 

@@ -160,8 +160,10 @@ static int take_devices(const struct device_spec *specs, size_t count)
         else
             setup->devices[i] = specs[i];
     }
-    if (!alike)
+    if (!alike) {
         setup->device_count = (uint32_t)count;
+        setup->vendors[0].devices = api_devices(DECOYGPU_ALL_DEVICES);
+    }
     return 0;
 }
 

@@ -23,6 +23,8 @@ static int64_t add_up(decoygpu_count_t what, const char *kind, const struct coun
     size_t matches = 0;
 
     for (int i = 0; i < KIND_COUNT; i++) {
+        if (i == KIND_HOST && i == exact)
+            return api_fail("the host's leaks are known only at exit");
         if (i == exact || fnmatch(kind, catalog_kinds[i].name, FNM_CASEFOLD) == 0) {
             total = sum(total, counts->of[i][fields[what]]);
             matches++;

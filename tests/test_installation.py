@@ -13,10 +13,22 @@ EXPORTS = {
     "libdecoygpu.so": {
         "decoygpu_private_icd",
         "decoygpu_private_cuda",
+        "decoygpu_private_host",
         "InitializeInjectionNvtx2",
         *(f"decoygpu_{name}" for name in TEST_API.split()),
     },
     "libdecoygpu-crash.so": set(),
+    "libdecoygpu-host.so": {
+        "dlclose",
+        "exit",
+        "__libc_start_main",
+        "free",
+        "realloc",
+        "_ZdlPv",
+        "_ZdaPv",
+        "_ZdlPvm",
+        "_ZdaPvm",
+    },
     "libdecoygpu-audit.so": {"la_version", "la_objsearch", "la_objopen", "la_activity"},
     "libdecoygpu-icd.so": {
         "clIcdGetPlatformIDsKHR",

@@ -219,3 +219,12 @@ def test_a_temporary_folder_may_be_odd_but_must_exist(shop):
     result = shop.run(program, env={"TMPDIR": "/missing"})
     assert result.status == 125
     assert "set TMPDIR" in result.text
+
+
+def test_a_ledger_from_a_librarys_constructor_is_not_taken_for_one_before_an_exec(shop):
+    library = """#include "opencl_prelude.h"
+    __attribute__((constructor)) static void early(void) { start(); }"""
+    shop.compile(library, "libearly.so", flags=["-shared", "-fPIC", "-lOpenCL"])
+    source = '#include "prelude.h"\nint main() { _exit(0); }'
+    program = shop.compile(source, flags=["-Wl,--no-as-needed", "./libearly.so"])
+    assert shop.run(program).leaked == {"cl.context": 1, "cl.queue": 1}

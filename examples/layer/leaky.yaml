@@ -1,0 +1,4 @@
+command: [./program]
+env: {OPENCL_LAYERS: ./leaky.so}
+expect:
+  leaks: {cl.event: 1}
