@@ -16,6 +16,8 @@ check_PROGRAMS =
 CLEANFILES =
 EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md docs examples python
 
+dist_pkgdata_DATA = schemas/report.schema.json schemas/scenario.schema.json
+
 include core/build.mk
 include icd/build.mk
 include fakecuda/build.mk

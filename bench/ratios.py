@@ -1,8 +1,9 @@
 """Measures decoygpu against bare pocl and any real GPU, and prints each ratio beside its target.
 
-Usage: ratios.py PATH_OF_DECOYGPU [cuda]
+Usage: ratios.py PATH_OF_DECOYGPU [opencl] [sweep] [cuda]
 """
 
+import json
 import os
 import shlex
 import shutil
@@ -59,7 +60,7 @@ def printed_rows(command: list[str], status: int = 0) -> Rows:
 def wall_time(command: list[str]) -> Rows:
     start = time.perf_counter_ns()
     run(command)
-    return {"list_devices": time.perf_counter_ns() - start}
+    return {"wall": time.perf_counter_ns() - start}
 
 
 def medians(*measures: Callable[[], Rows]) -> list[Rows]:
@@ -90,12 +91,21 @@ def opencl(decoygpu: str) -> None:
     for name, target in CHURN_TARGETS.items():
         show(name, bare[name], ours[name], target)
     bare, ours = medians(lambda: wall_time([lister]), lambda: wall_time([*runner, lister]))
-    show("list_devices", bare["list_devices"], ours["list_devices"], 0.5)
+    show("list_devices", bare["wall"], ours["wall"], 0.5)
 
     (rows,) = medians(lambda: many_leaks([decoygpu, "run", "--json", "out.json", leaker]))
     print(f"\n{'a million leaks':22} {'the run':>14} {'the report':>14}")
     show("nanoseconds", rows["run"], rows["report"], 3)
     print(f"ledger bytes per live object: {rows['ledger_bytes'] / LEAKS:.0f} (target 256)")
+
+
+def sweep(decoygpu: str) -> None:
+    program = build("cl_pipeline", "-lOpenCL")
+    command = [decoygpu, "sweep", "--json", "sweep.json", program]
+    plain, swept = medians(lambda: wall_time([decoygpu, "run", program]), lambda: wall_time(command))
+    points, jobs = json.loads(Path("sweep.json").read_text())["points"], len(os.sched_getaffinity(0))
+    print(f"\n{f'{points} points, {jobs} jobs':22} {'plain runs':>14} {'the sweep':>14}")
+    show("nanoseconds", points * plain["wall"] / jobs, swept["wall"], 1.2)
 
 
 def cuda(decoygpu: str) -> None:
@@ -122,9 +132,9 @@ def main(decoygpu: str) -> None:
         os.chdir(folder)
         Path("pocl.icd").write_text(POCL_REGISTRATION.read_text())
         os.environ["OCL_ICD_VENDORS"] = folder
-        if sys.argv[2:] != ["cuda"]:
-            opencl(decoygpu)
-        cuda(decoygpu)
+        for part in (opencl, sweep, cuda):
+            if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
+                part(decoygpu)
 
 
 if __name__ == "__main__":

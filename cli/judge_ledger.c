@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "report/account.h"
 #include "report/print.h"
-#include "report/render.h"
+#include "report/show.h"
 #include "report/trace.h"
 #include "report/verdict.h"
 
@@ -28,7 +28,7 @@ static int judge(const struct scenario *scenario, int exit_code, bool quiet)
     }
     int status = verdict_reach(report, scenario, "", (struct outcome){.code = exit_code});
     if (status || !quiet)
-        render_report(report);
+        show_report(report);
     json_decref(report);
     return status;
 }

@@ -9,9 +9,11 @@
 #include <unistd.h>
 
 static const struct subcommand *const subcommands[] = {
-    &run_command,          &test_command,         &validate_command,
-    &report_command,       &env_command,          &profiles_command,
-    &doctor_command,       &judge_ledger_command, &describe_ledger_command,
+    &run_command,          &sweep_command,
+    &test_command,         &validate_command,
+    &report_command,       &env_command,
+    &profiles_command,     &doctor_command,
+    &judge_ledger_command, &describe_ledger_command,
     &match_frames_command, &selftest_command,
 };
 

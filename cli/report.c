@@ -2,7 +2,9 @@
 #include "core/textfile.h"
 #include "report/account.h"
 #include "report/print.h"
-#include "report/render.h"
+#include "report/show.h"
+#include "report/verdict.h"
+#include "sweep/shards.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,36 +34,46 @@ static json_t *load(const char *path, struct problem *problem)
     return NULL;
 }
 
-static int show(json_t *report)
+static json_t *load_all(const struct text_list *paths, struct problem *problem)
 {
-    json_t *scenarios = json_object_get(report, "scenarios");
-    int status = (int)(get_number(report, "status") & 0xff);
+    json_t *reports = json_array(), *whole = NULL;
+    size_t count = 0;
 
-    FOR_EACH_JSON (entry, scenarios)
-        render_scenario(entry);
-    if (scenarios)
-        render_scenario_total(report);
-    else
-        render_report(report);
-    if (strcmp(get_text(report, "verdict"), "pass") == 0)
-        return STATUS_PASS;
-    return status ? status : STATUS_FINDINGS;
+    for (json_t *one; count < paths->count && (one = load(paths->items[count], problem)); count++)
+        json_array_append_new(reports, one);
+    if (!paths->count)
+        problem_set(problem, "name a file that --json wrote, or those of a sweep's shards");
+    else if (count == 1 && paths->count == 1 && !shards_is_one(json_array_get(reports, 0)))
+        whole = json_incref(json_array_get(reports, 0));
+    else if (count == paths->count)
+        whole = shards_merge(reports, paths->items, problem);
+    json_decref(reports);
+    return whole;
+}
+
+static int show(json_t *report, const struct options *options)
+{
+    char *outputs[FORMAT_COUNT];
+
+    for (enum format format = 0; format < FORMAT_COUNT; format++)
+        outputs[format] = (char *)options_get(options, FORMAT_OPTION(format));
+    if (!json_is_array(json_object_get(report, "errors")))
+        set_list(report, "errors");
+    int status = verdict_publish(report, outputs) & 0xff;
+    show_report(report);
+    return has_passed(report) ? STATUS_PASS : status ? status : STATUS_FINDINGS;
 }
 
 static int report(const struct subcommand *self, char **words)
 {
     struct options options = {0};
     struct problem problem;
-    json_t *stored = NULL;
     int status;
 
     if (!subcommand_parse(self, words, &options, &status))
         return status;
-    if (options.operands.count == 1)
-        stored = load(options.operands.items[0], &problem);
-    else
-        problem_set(&problem, "name one file that --json wrote");
-    status = stored ? show(stored) : print_failure(problem.text);
+    json_t *stored = load_all(&options.operands, &problem);
+    status = stored ? show(stored, &options) : print_failure(problem.text);
     json_decref(stored);
     options_clear(&options);
     return status;
@@ -70,8 +82,10 @@ static int report(const struct subcommand *self, char **words)
 const struct subcommand report_command = {
     .name = "report",
     .run = report,
-    .usage = "FILE",
-    .summary = "show a saved JSON report as text",
+    .usage = "[OPTIONS] FILE...",
+    .summary = "show or convert a saved report, or merge a sweep's shards",
     .details =
-        "Prints the report that --json wrote to FILE, and exits with the status of that run.",
+        "Prints the report that --json wrote to FILE, and exits with the status of that run.\n"
+        "Several files must be the shards of one sweep; a missing shard is an error.",
+    .options = OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_JUNIT) | OPTION_BIT(OPTION_HTML),
 };

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/trial.h"
 #include "report/print.h"
-#include "report/render.h"
+#include "report/show.h"
 #include "report/verdict.h"
 
 #include <stdlib.h>
@@ -16,40 +16,51 @@ static void warn_of_ignored(const char *variable)
               variable);
 }
 
-static int run_scenario(const struct scenario *scenario, const struct options *options)
+static int check(const struct scenario *scenario, const struct options *options,
+                 struct problem *problem)
 {
-    char **command = options->operands.count ? options->operands.items : NULL;
-    struct problem problem;
-
-    if (!command)
-        return print_failure(scenario->command.count
-                                 ? "no command given; `decoygpu test` runs a scenario's own"
-                                 : "no command given; usage: decoygpu run [OPTIONS] -- COMMAND...");
-    if (verdict_prepare(scenario, &problem) < 0)
-        return print_failure(problem.text);
-    warn_of_ignored(SCENARIO_VARIABLE);
-    warn_of_ignored(OPTIONS_VARIABLE);
-    json_t *report = trial_run(&(struct trial){.scenario = scenario, .command = command});
-    int status = (int)get_number(report, "status");
-    render_report(report);
-    json_decref(report);
-    return status;
+    if (!options->operands.count)
+        return problem_set(problem, "no command given; %s",
+                           scenario->command.count ? "`decoygpu test` runs a scenario's own"
+                                                   : "put it after the options and \"--\"");
+    return verdict_prepare(scenario, problem);
 }
 
-static int run(const struct subcommand *self, char **words)
+int subcommand_with_scenario(const struct subcommand *self, char **words, scenario_runner *runner)
 {
     struct options options = {0};
     struct problem problem;
+    json_t *report = NULL;
     int status;
 
     if (!subcommand_parse(self, words, &options, &status))
         return status;
     struct scenario *scenario =
         scenario_load(options_get(&options, OPTION_SCENARIO), &options, &problem);
-    status = scenario ? run_scenario(scenario, &options) : print_failure(problem.text);
+    if (scenario && check(scenario, &options, &problem) == 0) {
+        warn_of_ignored(SCENARIO_VARIABLE);
+        warn_of_ignored(OPTIONS_VARIABLE);
+        report = runner(scenario, &options, &problem);
+    }
+    status = report ? (int)get_number(report, "status") : print_failure(problem.text);
+    if (report)
+        show_report(report);
+    json_decref(report);
     scenario_free(scenario);
     options_clear(&options);
     return status;
+}
+
+static json_t *run_once(struct scenario *scenario, const struct options *options,
+                        struct problem *problem)
+{
+    (void)problem;
+    return trial_run(&(struct trial){.scenario = scenario, .command = options->operands.items});
+}
+
+static int run(const struct subcommand *self, char **words)
+{
+    return subcommand_with_scenario(self, words, run_once);
 }
 
 const struct subcommand run_command = {
@@ -61,5 +72,5 @@ const struct subcommand run_command = {
                "Exit status: 0 all as expected; 23 findings; 124 timeout; 125 a bad option or\n"
                "scenario, no process reached the driver, or a fault of decoygpu's own; 126, 127\n"
                "COMMAND not executable, not found; otherwise COMMAND's own, or 128 + its signal.",
-    .options = ALL_OPTIONS,
+    .options = RUN_OPTIONS,
 };

@@ -2,9 +2,9 @@
 #include "cli/scenario_files.h"
 #include "cli/trial.h"
 #include "report/account.h"
-#include "report/output.h"
+#include "report/formats.h"
 #include "report/print.h"
-#include "report/render.h"
+#include "report/show.h"
 #include "report/verdict.h"
 
 #include <errno.h>
@@ -14,7 +14,8 @@
 
 struct suite {
     struct options options;
-    struct text_list files, json;
+    struct text_list files;
+    char *outputs[FORMAT_COUNT]; /* the whole suite's, not each scenario's */
     struct scenario **scenarios;
 };
 
@@ -40,6 +41,7 @@ static int load_scenarios(struct suite *suite, struct problem *problem)
         if (!suite->scenarios[i]->command.count && is_named(suite, path))
             return problem_set(problem, "%s has no \"command\"; add one, or use `decoygpu run -s`",
                                path);
+        suite->scenarios[i]->setup.plots |= suite->outputs[FORMAT_HTML] != NULL;
         runnable += suite->scenarios[i]->command.count > 0;
     }
     if (runnable > 1 && options_get(&suite->options, OPTION_BASELINE) &&
@@ -92,17 +94,17 @@ static bool run_one(json_t *total, const char *path, const struct scenario *scen
         set_text(entry, "skipped", reason);
         add_number(total, "skipped", 1);
     }
-    render_scenario(entry);
+    show_scenario(entry);
     free(folder);
     free(reason);
-    return !trial.interrupted;
+    return !trial.outcome.interrupted;
 }
 
-static int run_all(const struct suite *suite, const char *json)
+static int run_all(const struct suite *suite)
 {
-    json_t *total = json_pack("{sisssisisisis[]}", "schema", REPORT_SCHEMA, "verdict", "fail",
-                              "status", 0, "passed", 0, "failed", 0, "skipped", 0, "scenarios");
-    struct problem problem;
+    json_t *total =
+        json_pack("{sisssisisisis[]s[]}", "schema", REPORT_SCHEMA, "verdict", "fail", "status", 0,
+                  "passed", 0, "failed", 0, "skipped", 0, "scenarios", "errors");
     size_t done = 0;
 
     for (bool go_on = true; go_on && done < suite->files.count; done++)
@@ -110,12 +112,9 @@ static int run_all(const struct suite *suite, const char *json)
     add_number(total, "skipped", suite->files.count - done);
     if ((done < suite->files.count || !get_number(total, "passed")) && !get_number(total, "status"))
         set_number(total, "status", STATUS_ERROR);
-    int status = (int)get_number(total, "status");
-    set_text(total, "verdict", status ? "fail" : "pass");
-    if (json && output_write_json(json, total, &problem) < 0)
-        status = print_failure(problem.text);
-    else
-        render_scenario_total(total);
+    set_text(total, "verdict", get_number(total, "status") ? "fail" : "pass");
+    int status = verdict_publish(total, suite->outputs);
+    show_ending(total);
     json_decref(total);
     return status;
 }
@@ -128,20 +127,23 @@ static int test(const struct subcommand *self, char **words)
 
     if (!subcommand_parse(self, words, &suite.options, &status))
         return status;
-    const char *json = options_get(&suite.options, OPTION_JSON);
-    suite.json = suite.options.values[OPTION_JSON]; /* the whole suite's, not each scenario's */
-    suite.options.values[OPTION_JSON] = (struct text_list){0};
-    if (output_check(json, &problem) < 0 ||
+    for (enum format format = 0; format < FORMAT_COUNT; format++) {
+        const char *path = options_get(&suite.options, FORMAT_OPTION(format));
+        suite.outputs[format] = path ? must_print("%s", path) : NULL;
+        text_list_clear(&suite.options.values[FORMAT_OPTION(format)]);
+    }
+    if (formats_check(suite.outputs, &problem) < 0 ||
         scenario_files_gather(&suite.files, &suite.options.operands, &problem) < 0 ||
         load_scenarios(&suite, &problem) < 0)
         status = print_failure(problem.text);
     else
-        status = run_all(&suite, json);
+        status = run_all(&suite);
     for (size_t i = 0; suite.scenarios && i < suite.files.count; i++)
         scenario_free(suite.scenarios[i]);
     free(suite.scenarios);
     text_list_clear(&suite.files);
-    text_list_clear(&suite.json);
+    for (enum format format = 0; format < FORMAT_COUNT; format++)
+        free(suite.outputs[format]);
     options_clear(&suite.options);
     return status;
 }
@@ -155,5 +157,5 @@ const struct subcommand test_command = {
         "Runs each scenario's command in the scenario's folder, and shows the report of each\n"
         "that fails. Folders are searched for *.yaml and *.yml.\n"
         "Exit status: 0, or that of the first scenario that fails, as for `decoygpu run`.",
-    .options = ALL_OPTIONS & ~OPTION_BIT(OPTION_SCENARIO),
+    .options = RUN_OPTIONS & ~OPTION_BIT(OPTION_SCENARIO),
 };

@@ -3,6 +3,7 @@
 #include "cli/descendants.h"
 #include "cli/folder.h"
 #include "core/clock.h"
+#include "core/crash_format.h"
 #include "core/ending.h"
 #include "report/account.h"
 #include "report/verdict.h"
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +25,7 @@
 
 struct watch {
     const char *folder;
+    bool is_unattended;
     sigset_t signals, former_mask;
     struct sigaction former_child_action;
     pid_t child; /* 0 once it has ended */
@@ -48,11 +51,25 @@ static void restore_signals(const struct watch *watch)
     sigprocmask(SIG_SETMASK, &watch->former_mask, NULL);
 }
 
+static void detach(void)
+{
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    setpgid(0, 0);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
 static _Noreturn void become_command(const struct watch *watch, const struct trial *trial,
                                      int error_pipe)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     restore_signals(watch);
+    if (trial->input)
+        dup2(trial->input, STDIN_FILENO);
+    if (trial->is_unattended)
+        detach();
     folder_enter(trial->scenario);
     if (!trial->working_folder || chdir(trial->working_folder) == 0)
         execvp(trial->command[0], trial->command);
@@ -117,7 +134,8 @@ static void pause_until(struct watch *watch, uint64_t deadline)
 
     if (signal <= 0 || signal == SIGCHLD)
         return;
-    watch->outcome.interrupted |= asks_to_stop(signal);
+    if (asks_to_stop(signal))
+        watch->outcome.interrupted = signal;
     if (info.si_code == SI_KERNEL && signal != SIGHUP) /* the terminal told the whole group */
         return;
     if (watch->child)
@@ -145,7 +163,8 @@ static void end_all(struct watch *watch)
 {
     if (watch->child)
         kill(watch->child, SIGCONT);
-    descendants_signal(SIGTERM);
+    bool has_hung = watch->outcome.timed_out || watch->outcome.outlived;
+    descendants_signal(watch->is_unattended && has_hung ? HANG_SIGNAL : SIGTERM);
     if (!wait_for_all(watch, TERMINATION_PATIENCE_MS, 0))
         wait_for_all(watch, KILL_PATIENCE_MS, SIGKILL);
 }
@@ -154,15 +173,20 @@ static void supervise(struct watch *watch, const struct scenario *scenario, json
 {
     uint64_t deadline = scenario->timeout_ms ? clock_ms() + scenario->timeout_ms : NO_DEADLINE;
 
-    while (reap(watch) && watch->child && clock_ms() < deadline)
+    while (reap(watch) && watch->child && clock_ms() < deadline &&
+           !(watch->is_unattended && watch->outcome.interrupted))
         pause_until(watch, deadline);
-    watch->outcome.timed_out = watch->child;
+    watch->outcome.timed_out = watch->child && clock_ms() >= deadline;
     if (watch->outcome.timed_out || watch->outcome.interrupted) {
         end_all(watch);
     } else if (wait_for_all(watch, scenario->grace_ms, 0)) {
         return;
     } else if (folder_is_in_use()) {
-        account_add_error(report, FOLDER_STILL_IN_USE);
+        watch->outcome.outlived = true;
+        if (!watch->is_unattended)
+            account_add_error(report, FOLDER_STILL_IN_USE);
+        end_all(watch);
+    } else if (watch->is_unattended) {
         end_all(watch);
     } else {
         append_text(json_object_get(report, "warnings"),
@@ -174,7 +198,7 @@ json_t *trial_run(struct trial *trial)
 {
     const struct scenario *scenario = trial->scenario;
     json_t *report = account_start(&scenario->setup);
-    struct watch watch = {0};
+    struct watch watch = {.is_unattended = trial->is_unattended};
     struct problem problem;
 
     hold_signals(&watch);
@@ -188,6 +212,6 @@ json_t *trial_run(struct trial *trial)
     folder_remove();
     verdict_reach(report, scenario, trial->command[0], watch.outcome);
     restore_signals(&watch);
-    trial->interrupted = watch.outcome.interrupted;
+    trial->outcome = watch.outcome;
     return report;
 }

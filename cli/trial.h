@@ -2,13 +2,15 @@
 #pragma once
 
 #include "core/scenario.h"
-#include "report/json.h"
+#include "report/verdict.h"
 
 struct trial {
     const struct scenario *scenario;
     char **command;
     const char *working_folder; /* NULL for our own */
-    bool interrupted;           /* set if someone told us to stop */
+    int input;                  /* the command's standard input; 0 for our own */
+    bool is_unattended;         /* silent, ended at once when we are, and leaving nothing running */
+    struct outcome outcome;     /* the result */
 };
 
 /* The finished report, whose "status" is the exit status. */

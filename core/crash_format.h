@@ -8,7 +8,10 @@
 #define CRASH_FILE_PREFIX "crash-"
 #define MOST_CRASH_FRAMES 64
 
-static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+/* What a sweep ends a hung process with, to learn its stack. */
+#define HANG_SIGNAL SIGXCPU
+
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, HANG_SIGNAL};
 
 struct crash_head {
     uint64_t start_ticks;

@@ -4,6 +4,7 @@
 #include "core/helper.h"
 #include "core/incident.h"
 #include "core/map.h"
+#include "core/points.h"
 #include "core/scope.h"
 #include "core/text.h"
 
@@ -38,7 +39,7 @@ static bool is_process(const char *pattern)
 static void watch(const struct rule *rule, bool *watched)
 {
     for (size_t call = 0; call < CALL_COUNT; call++)
-        watched[call] |= rule->covers[call];
+        watched[call] |= rule->covers[call] || rule->then_covers[call];
 }
 
 static void choose_watched(void)
@@ -51,7 +52,8 @@ static void choose_watched(void)
     for (size_t i = 0; i < fault_test_rules.count; i++)
         watch(&fault_test_rules.items[i].rule, watched);
     for (size_t call = 0; call < CALL_COUNT; call++)
-        __atomic_store_n(&fault_watched[call], watched[call] || lost, __ATOMIC_RELAXED);
+        __atomic_store_n(&fault_watched[call], watched[call] || lost || process.setup.lists_points,
+                         __ATOMIC_RELAXED);
 }
 
 void fault_keep_test_rules(size_t count)
@@ -129,6 +131,7 @@ static bool passes_filters(const struct rule *rule, struct call *call, device_se
 {
     return rule->covers[call->id] && bytes >= rule->min_size &&
            (rule->device == ANY_DEVICE || devices & DEVICE_BIT(rule->device)) &&
+           (!rule->site || points_is_at(call, rule->site)) &&
            (!*rule->scope || scope_matches(rule->scope)) &&
            (!*rule->from || comes_from(rule->from, call_site(call).stack));
 }
@@ -160,16 +163,26 @@ static int fire(const struct rule *rule, struct call *call, device_set devices)
     return error;
 }
 
+static bool strikes(const struct rule *rule, const struct call *call, bool passes,
+                    uint64_t *matched, uint64_t fired)
+{
+    bool triggers = passes && rule_triggers(rule, ++*matched);
+    return (triggers || (fired && rule->then_covers[call->id])) && fired < rule->times;
+}
+
 /* Every rule counts every call that passes its filters, so rules don't shift each other. */
 static int apply_rules(struct call *call, device_set devices, uint64_t bytes)
 {
     int error = 0;
 
+    points_note(call);
     for (size_t i = 0; i < process.setup.rule_count; i++) {
         const struct rule *rule = &process.setup.rules[i];
-        if (armed[i] && passes_filters(rule, call, devices, bytes) &&
-            rule_triggers(rule, ++process.ledger->rule_matched[i]) &&
-            process.ledger->rule_fired[i] < rule->times && !error) {
+        bool passes = armed[i] && passes_filters(rule, call, devices, bytes) &&
+                      (!rule->occurrence || points_turn(i) == rule->occurrence);
+        if (strikes(rule, call, passes, &process.ledger->rule_matched[i],
+                    process.ledger->rule_fired[i]) &&
+            !error) {
             process.ledger->rule_fired[i]++;
             incident_fault(call, INCIDENT_FAULT, (uint32_t)i, rule_error(rule, call->id));
             error = fire(rule, call, devices);
@@ -178,8 +191,9 @@ static int apply_rules(struct call *call, device_set devices, uint64_t bytes)
     for (size_t i = 0; i < fault_test_rules.count; i++) {
         struct test_rule *added = &fault_test_rules.items[i];
         const struct rule *rule = &added->rule;
-        if (passes_filters(rule, call, devices, bytes) && is_process(rule->process) &&
-            rule_triggers(rule, ++added->matched) && added->fired < rule->times && !error) {
+        bool passes = passes_filters(rule, call, devices, bytes) && is_process(rule->process) &&
+                      rule->occurrence <= 1;
+        if (strikes(rule, call, passes, &added->matched, added->fired) && !error) {
             added->fired++;
             incident_fault(call, INCIDENT_TEST_FAULT, ledger_add_text(rule_describe(rule).text),
                            rule_error(rule, call->id));

@@ -5,6 +5,7 @@
 #include "core/map.h"
 #include "core/marks.h"
 #include "core/object.h"
+#include "core/points.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,8 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     entry->count = 1;
     entry->latest = marks_last_id();
     entry->ordinal = call->ordinal;
+    entry->tick = __atomic_load_n(&process.ledger->recent_count, __ATOMIC_RELAXED);
+    entry->plain_nth = points_plain_nth(call);
     ledger_publish(id, ENTRY_INCIDENT);
     map_put(&incidents, key, id);
     return entry;

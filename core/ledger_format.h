@@ -4,7 +4,9 @@
 #pragma once
 
 #include "api/catalog.h"
-#include "core/base.h"
+#include "core/map.h"
+
+#include <string.h>
 
 #define LEDGER_MAGIC UINT64_C(0x0a52454744454c44)
 #define LEDGER_FILE_PREFIX "ledger-"
@@ -14,6 +16,7 @@
 #define MAX_FRAMES 128
 #define RECENT_CALLS 8
 #define GROWTH_RANGES 16
+#define TIMELINE_SPANS 256
 
 /* An entry's position in the file, in cells; 0 for none. */
 typedef uint32_t cell_id;
@@ -66,6 +69,9 @@ struct ledger_header {
     cell_id folder;    /* a text entry: where the process started */
     uint32_t device_count;
     uint32_t host_check;
+    uint32_t exit_code;             /* plus 1; 0 if unknown */
+    uint32_t has_many_threads;      /* noticed only in a sweep */
+    uint32_t last_span, span_shift; /* of the timeline: a span is 2^shift calls */
     uint64_t loads[MAX_VENDORS], unloads[MAX_VENDORS];
     uint32_t recent_count;
     uint16_t recent_calls[RECENT_CALLS]; /* a ring */
@@ -95,6 +101,8 @@ enum entry_type {
     ENTRY_INCIDENT,
     ENTRY_HOLDERS,
     ENTRY_GROWTH,
+    ENTRY_POINT,
+    ENTRY_SERIES,
     ENTRY_SUPPRESSION, /* laid out as a text */
     ENTRY_TRACE,       /* likewise */
     ENTRY_TYPE_COUNT
@@ -198,8 +206,9 @@ struct incident_entry {
     struct incident_identity identity;
     uint64_t count;
     uint64_t ordinal, object, bytes, used, limit; /* of the first time */
-    uint64_t latest; /* the last id that had been given out, the last time */
-    int32_t error;   /* of a fault */
+    uint64_t tick, plain_nth; /* likewise: among all calls, and as points_plain_nth */
+    uint64_t latest;          /* the last id that had been given out, the last time */
+    int32_t error;            /* of a fault */
     uint32_t selected;
 };
 
@@ -234,6 +243,28 @@ struct growth_entry {
     uint64_t first_rise, last_rise, longest_pause;
     uint64_t range_width; /* in samples */
     struct count_range ranges[GROWTH_RANGES];
+};
+
+/* A site whose calls a sweep can fail. */
+struct point_entry {
+    struct entry entry;
+    struct site site;
+    uint64_t key, passes, first_ns;
+    uint64_t ticks[3]; /* of the first, the second and any last pass, among all calls */
+};
+
+/* A point's key for the processes with one command line. */
+static inline uint64_t point_key_in(uint64_t key, const char *command)
+{
+    return hash_bytes(key, command, strlen(command));
+}
+
+/* The device memory of one site, over the run. */
+struct series_entry {
+    struct entry entry;
+    uint16_t kind, has_changed;
+    struct site created;
+    uint64_t live, bytes[TIMELINE_SPANS];
 };
 
 _Static_assert(sizeof(struct object_entry) <= CELL_SIZE, "an object takes one cell");

@@ -7,6 +7,7 @@
 #include "core/incident.h"
 #include "core/marks.h"
 #include "core/scope.h"
+#include "core/timeline.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -54,6 +55,8 @@ static void count(const struct object *object, enum count_field event, int sign)
     count_in(process.ledger->totals.of[object->kind], event, sign, object->bytes);
     FOR_EACH_DEVICE (device, object->devices)
         count_in(process.ledger->devices[device].of[object->kind], event, sign, object->bytes);
+    if (process.setup.plots)
+        timeline_note(object->created, object->kind, object->bytes, sign);
     if (object->population) {
         object->population->count += (uint64_t)sign;
         object->population->bytes += (uint64_t)sign * object->bytes;
@@ -353,6 +356,8 @@ void object_sweep(struct call *call, struct object *object)
         entry->charged = 0;
         marks_drop_log(&object->log);
     }
+    if (entry && process.setup.plots)
+        timeline_note(object->created, object->kind, object->bytes, -1);
     if (object->accounted)
         adjust_budget(object, -1);
     object->references = object->excused = object->entry = 0;

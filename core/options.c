@@ -2,6 +2,7 @@
 
 #include "core/names.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,7 +37,21 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TIMEOUT] = {"--timeout", NULL, "TIME", "end the command after TIME, such as 90s or 5m"},
     [OPTION_GRACE] = {"--grace", NULL, "TIME", "wait for children that outlive the command (10s)"},
     [OPTION_JSON] = {"--json", NULL, "FILE", "also write the report as JSON"},
+    [OPTION_JUNIT] = {"--junit", NULL, "FILE", "also write it as JUnit XML"},
+    [OPTION_HTML] = {"--html", NULL, "FILE", "also write it as a page, with a plot of memory"},
     [OPTION_TRACE] = {"--trace", NULL, "FILE", "write a log of every call"},
+    [OPTION_CALLS] = {"--calls", NULL, "GLOB", "fail only these calls, or this class; repeats"},
+    [OPTION_RELEASE_CALLS] = {"--release-calls", NULL, NULL, "fail releases too"},
+    [OPTION_EVERY_CALL] = {"--every-call", NULL, NULL, "fail every pass of a loop, not three"},
+    [OPTION_PERSISTENT] = {"--persistent", NULL, NULL, "keep failing from the point on"},
+    [OPTION_ALLOW_EXIT_LEAKS] = {"--allow-exit-leaks", NULL, NULL,
+                                 "excuse the leaks of a process that exits non-zero"},
+    [OPTION_ALLOW_UNREACHED] = {"--allow-unreached", NULL, NULL,
+                                "pass even if a point is not reached again"},
+    [OPTION_JOBS] = {"--jobs", "-j", "N", "runs at a time (the number of cores)"},
+    [OPTION_SHARD] = {"--shard", NULL, "I/N", "run only the Ith of N parts, from 1"},
+    [OPTION_MEMORY_SEARCH] = {"--memory-search", NULL, NULL,
+                              "find the smallest card on which the command passes"},
     [OPTION_HELP] = {"--help", "-h", NULL, "show this help"},
 };
 
@@ -54,6 +69,10 @@ static int find_option(const char *word, struct problem *problem)
 /* Returns how many words it took. */
 static int take_option(struct options *options, char *const *words, struct problem *problem)
 {
+    if (text_starts_with(words[0], "-j") && isdigit((unsigned char)words[0][2]))
+        return text_list_add(&options->values[OPTION_JOBS], problem, "%s", words[0] + 2) < 0
+                   ? -EINVAL
+                   : 1;
     int option = find_option(words[0], problem);
 
     if (option < 0)
@@ -105,6 +124,9 @@ int options_parse_variables(struct options *options, const char *scenario, const
         result = options_parse(options, words.items, false, problem);
     if (result == 0 && options->operands.count)
         result = problem_set(problem, "\"%s\" is not an option", options->operands.items[0]);
+    for (enum option option = FIRST_SWEEP_OPTION; result == 0 && option < OPTION_HELP; option++)
+        if (options_get(options, option))
+            result = problem_set(problem, "%s needs `decoygpu sweep`", option_table[option].name);
     text_list_clear(&words);
     if (result < 0)
         return problem_prefix(problem, OPTIONS_VARIABLE ": ");

@@ -8,8 +8,10 @@
 #include "core/host_leaks.h"
 #include "core/incident.h"
 #include "core/marks.h"
+#include "core/points.h"
 #include "core/stack.h"
 #include "core/standalone.h"
+#include "core/timeline.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -66,6 +68,8 @@ static void begin_ledger(void)
     incident_forget();
     marks_forget();
     growth_forget();
+    points_forget();
+    timeline_forget();
     fault_arm();
     __atomic_store_n(&process.ledger, ledger, __ATOMIC_RELEASE);
     errno = saved_errno;
@@ -169,6 +173,7 @@ static void end(int status, void *unused)
         host_leaks_check();
     process_lock();
     process.ledger->life.ending = ENDING_EXIT;
+    process.ledger->exit_code = (uint32_t)(status & 0xff) + 1;
     int verdict = !usable                                       ? STATUS_ERROR
                   : process.run_folder || process.skips_verdict ? STATUS_PASS
                                                                 : standalone_judge(status & 0xff);

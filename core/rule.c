@@ -29,12 +29,15 @@ enum key {
     KEY_FROM,
     KEY_SCOPE,
     KEY_PROCESS,
+    KEY_SITE,
+    KEY_OCCURRENCE,
+    KEY_THEN,
     KEY_COUNT
 };
 
 static const char *const key_names[KEY_COUNT] = {
-    "call",  "nth",    "after",  "every",    "probability", "seed",  "times",
-    "error", "effect", "device", "min_size", "from",        "scope", "process",
+    "call",   "nth",      "after", "every", "probability", "seed", "times",      "error", "effect",
+    "device", "min_size", "from",  "scope", "process",     "site", "occurrence", "then",
 };
 
 const char *const rule_effect_names[EFFECT_COUNT] = {"error", "deferred", "sticky", "device-lost"};
@@ -51,7 +54,7 @@ static int unknown_call(const char *text, struct problem *problem)
     return names_unknown(NAMES(known), "call", text, problem);
 }
 
-int rule_choose_calls(const char *text, bool *chosen, struct problem *problem)
+static int add_calls(const char *text, bool *chosen, struct problem *problem)
 {
     int class = names_find(NAMES(catalog_classes), text);
     bool matched = false;
@@ -60,11 +63,23 @@ int rule_choose_calls(const char *text, bool *chosen, struct problem *problem)
         text = catalog_calls[CALL_clGetPlatformIDs].name;
     for (size_t i = 0; i < CALL_COUNT; i++) {
         const struct call_info *call = &catalog_calls[i];
-        chosen[i] =
-            class >= 0 ? call->classes >> class & 1 : fnmatch(text, call->name, FNM_CASEFOLD) == 0;
-        matched |= chosen[i];
+        if (class >= 0 ? call->classes >> class & 1 : fnmatch(text, call->name, FNM_CASEFOLD) == 0)
+            matched = chosen[i] = true;
     }
     return matched ? 0 : unknown_call(text, problem);
+}
+
+int rule_choose_calls(const char *text, bool *chosen, struct problem *problem)
+{
+    struct rule_text copy;
+
+    if (text_copy(copy.text, sizeof copy.text, text, problem) < 0)
+        return -EINVAL;
+    memset(chosen, 0, CALL_COUNT * sizeof *chosen);
+    for (char *rest = copy.text; rest;)
+        if (add_calls(text_trim(strsep(&rest, "+")), chosen, problem) < 0)
+            return -EINVAL;
+    return 0;
 }
 
 static int set_call(struct rule *rule, const char *text, struct problem *problem)
@@ -208,6 +223,25 @@ static int set_device(struct rule *rule, const char *text, size_t device_count,
     return 0;
 }
 
+static int set_site(struct rule *rule, const char *text, struct problem *problem)
+{
+    char *end;
+
+    rule->site = strtoull(text, &end, 16);
+    if (*end || !rule->site || strlen(text) != 2 * sizeof rule->site)
+        return problem_set(problem, "a site is 16 hexadecimal digits, as a sweep's replay has it");
+    return 0;
+}
+
+static int set_then(struct rule *rule, const char *text, struct problem *problem)
+{
+    if (rule_choose_calls(text, rule->then_covers, problem) < 0)
+        return -EINVAL;
+    for (size_t i = 0; i < CALL_COUNT; i++)
+        rule->then_covers[i] &= catalog_calls[i].errors[0] != 0;
+    return text_copy(rule->then, sizeof rule->then, text, problem);
+}
+
 static int set_key(struct rule *rule, enum key key, const char *text, size_t device_count,
                    struct problem *problem)
 {
@@ -240,6 +274,12 @@ static int set_key(struct rule *rule, enum key key, const char *text, size_t dev
         return quantity_size(text, &rule->min_size, problem);
     case KEY_FROM:
         return text_copy(rule->from, sizeof rule->from, text, problem);
+    case KEY_SITE:
+        return set_site(rule, text, problem);
+    case KEY_OCCURRENCE:
+        return quantity_count(text, 1, UINT64_MAX, &rule->occurrence, problem);
+    case KEY_THEN:
+        return set_then(rule, text, problem);
     case KEY_SCOPE:
         return text_copy(rule->scope, sizeof rule->scope, text, problem);
     default:
@@ -329,7 +369,7 @@ bool rule_triggers(const struct rule *rule, uint64_t ordinal)
 
 int rule_error(const struct rule *rule, enum call_id call)
 {
-    if (rule->error)
+    if (rule->error && rule->covers[call])
         return rule->error;
     return rule->effect >= EFFECT_STICKY ? catalog_device_lost_error(call)
                                          : catalog_default_error(call);
@@ -372,6 +412,12 @@ struct rule_text rule_describe(const struct rule *rule)
         fprintf(out, ",scope=%s", rule->scope);
     if (*rule->process)
         fprintf(out, ",process=%s", rule->process);
+    if (rule->site)
+        fprintf(out, ",site=%016" PRIx64, rule->site);
+    if (rule->occurrence)
+        fprintf(out, ",occurrence=%" PRIu64, rule->occurrence);
+    if (*rule->then)
+        fprintf(out, ",then=%s", rule->then);
     fclose(out);
     return result;
 }

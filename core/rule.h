@@ -13,7 +13,7 @@ extern const char *const rule_effect_names[EFFECT_COUNT];
 #define ANY_DEVICE (-1)
 
 struct rule {
-    char call[64]; /* a name, a glob or a class */
+    char call[128]; /* a name, a glob or a class */
     bool covers[CALL_COUNT];
     int error; /* 0 for each call's default */
     enum api error_api;
@@ -26,9 +26,14 @@ struct rule {
     int device;
     uint64_t min_size;
     char from[256], scope[256], process[256];
+    uint64_t site, occurrence; /* 0 for any */
+
+    char then[256]; /* the calls that all fail once the rule has fired */
+    bool then_covers[CALL_COUNT];
 };
 
-/* Sets a flag for each call: whether this name, glob or class stands for it. */
+/* Sets a flag for each call: whether this name, glob or class stands for it. Several are joined
+ * with "+". */
 int rule_choose_calls(const char *text, bool *chosen, struct problem *problem);
 
 /* CALL[:N[+]][=ERROR][,key=value...] */
@@ -45,7 +50,7 @@ int rule_error(const struct rule *rule, enum call_id call);
 const char *rule_error_name(const struct rule *rule, enum call_id call);
 
 struct rule_text {
-    char text[1280];
+    char text[1664];
 };
 
 /* In the form that rule_parse reads. */

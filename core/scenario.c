@@ -23,7 +23,7 @@ enum key {
     KEY_SUPPRESS,
     FIRST_SETTING,
     KEY_KERNELS = FIRST_SETTING,
-    KEY_COUNT = FIRST_SETTING + 13
+    KEY_COUNT = FIRST_SETTING + 15
 };
 
 /* From FIRST_SETTING on, each key takes one value and is overridden by an option. */
@@ -51,6 +51,8 @@ static const struct {
     {"timeout", OPTION_TIMEOUT},
     {"grace", OPTION_GRACE},
     {"json", OPTION_JSON},
+    {"junit", OPTION_JUNIT},
+    {"html", OPTION_HTML},
     {"trace", OPTION_TRACE},
     {"teardown", OPTION_TEARDOWN},
     {"host_leaks", OPTION_HOST_LEAKS},
@@ -116,7 +118,8 @@ static int apply_setting(struct scenario *scenario, enum option setting, const c
     case OPTION_GRACE:
         return quantity_time(text, &scenario->grace_ms, problem);
     default:
-        return set_path(&scenario->json, text, problem);
+        scenario->setup.plots |= setting == OPTION_HTML;
+        return set_path(&scenario->outputs[setting - OPTION_JSON], text, problem);
     }
 }
 
@@ -393,7 +396,8 @@ void scenario_free(struct scenario *scenario)
     text_list_clear(&scenario->environment);
     text_list_clear(&scenario->suppressions);
     free(scenario->baseline);
-    free(scenario->json);
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        free(scenario->outputs[i]);
     free(scenario->trace);
     free(scenario);
 }

@@ -6,6 +6,10 @@
 #include "core/options.h"
 #include "core/setup.h"
 
+enum format { FORMAT_JSON, FORMAT_JUNIT, FORMAT_HTML, FORMAT_COUNT };
+
+#define FORMAT_OPTION(format) ((enum option)(OPTION_JSON + (format)))
+
 struct scenario {
     struct setup setup;
     struct expect expect;
@@ -13,9 +17,10 @@ struct scenario {
     struct text_list required;    /* programs, without which `decoygpu test` skips it */
     struct text_list environment; /* NAME=value */
     struct text_list suppressions;
-    char *baseline, *json, *trace; /* paths from the working directory, or NULL */
+    char *baseline, *trace, *outputs[FORMAT_COUNT]; /* paths from the working directory, or NULL */
     bool has_devices, has_kernel_mode, has_expectations; /* in the file */
     bool update_baseline, allow_no_gpu;
+    bool defers_update;  /* of the baseline, which a sweep writes once it has every run */
     uint64_t timeout_ms; /* 0 for none */
     uint64_t grace_ms;
 };

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *const types[] = {"leak", "misuse", "unsupported", "growth"};
+static const char *const types[] = {"leak", "misuse", "unsupported", "growth", "crash", "hang"};
 
 int suppression_add(struct text_list *list, char *text, struct problem *problem)
 {

@@ -92,10 +92,11 @@ static cl_context create(struct call *call, cl_int error, const cl_context_prope
 {
     struct object_plan plan = {.type = &contexts.objects, .kind = KIND_CL_CONTEXT};
     size_t length = 0;
+    cl_device_id first = error ? NULL : devices[0];
 
     for (size_t i = 0; i < count && !error; i++) {
         error = device_check(call, devices[i]);
-        if (!error && devices[i]->platform != devices[0]->platform)
+        if (!error && devices[i]->platform != first->platform)
             error = CL_INVALID_DEVICE;
         plan.devices |= error ? 0 : devices[i]->object.devices;
     }
@@ -103,10 +104,10 @@ static cl_context create(struct call *call, cl_int error, const cl_context_prope
         error = fault_gate(call, plan.devices, 0);
     if (!error)
         error = !notify && data ? CL_INVALID_VALUE
-                                : check_properties(call, properties, devices[0]->platform, &length);
+                                : check_properties(call, properties, first->platform, &length);
     cl_context context = handle_reserve(call, &plan, &error);
-    if (context) {
-        handle_inherit_dispatch(&context->object, &devices[0]->object);
+    if (context && first) {
+        handle_inherit_dispatch(&context->object, &first->object);
         context->notify = notify;
         context->notify_data = data;
         error = adopt_devices(context, count, devices);

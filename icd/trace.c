@@ -228,10 +228,12 @@ static uintptr_t pass_on(enum call_id call, const void *frame, any_function *fun
     return result;
 }
 
+/* The volatile hides the function's true type, on which clang's analyser crashes. */
 #define DEFINE_TRACER(name, ...) \
     static uintptr_t traced_##name(SEVEN(a), SEVEN(b)) \
     { \
-        return pass_on(CALL_##name, __builtin_dwarf_cfa(), (any_function *)(void *)icd_##name, \
+        any_function *volatile function = (any_function *)(void *)icd_##name; \
+        return pass_on(CALL_##name, __builtin_dwarf_cfa(), function, \
                        (uintptr_t[]){SEVEN_NAMES(a), SEVEN_NAMES(b)}); \
     }
 OPENCL_TRACED_CALLS(DEFINE_TRACER)

@@ -6,7 +6,9 @@
 #include "report/growth.h"
 #include "report/incidents.h"
 #include "report/leaks.h"
+#include "report/points.h"
 #include "report/sites.h"
+#include "report/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +59,10 @@ json_t *account_start(const struct setup *setup)
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         set_list(report, lists[i]);
+    if (setup->plots)
+        set_list(report, "timelines");
+    if (setup->lists_points)
+        set_list(report, "sites");
     add_counts(report, &(struct counts){0}, true);
     for (size_t i = 0; i < setup->device_count; i++)
         add_device(report, setup->devices[i].name, setup->devices[i].memory,
@@ -69,7 +75,7 @@ json_t *account_start(const struct setup *setup)
     return report;
 }
 
-static void add_message(json_t *list, const char *message)
+void account_add_message(json_t *list, const char *message)
 {
     FOR_EACH_JSON (known, list)
         if (strcmp(json_string_value(known), message) == 0)
@@ -80,7 +86,7 @@ static void add_message(json_t *list, const char *message)
 
 void account_add_error(json_t *report, const char *message)
 {
-    add_message(json_object_get(report, "errors"), message);
+    account_add_message(json_object_get(report, "errors"), message);
 }
 
 static void add_process(json_t *report, const struct reader *reader)
@@ -92,6 +98,8 @@ static void add_process(json_t *report, const struct reader *reader)
     set_text(process, "command", reader->command);
     set_number(process, "occurrence", reader->occurrence);
     set_text(process, "ending", endings[header->life.ending]);
+    json_object_set_new(process, "code",
+                        header->exit_code ? number_value(header->exit_code - 1) : json_null());
     set_text(process, "signal", header->life.signal ? signal_name(header->life.signal).text : NULL);
     json_object_set_new(process, "counts", json_object());
     add_counts(process, &header->totals, true);
@@ -116,7 +124,7 @@ static void add_process(json_t *report, const struct reader *reader)
         set_number(device, "peak_used",
                    greater(get_number(device, "peak_used"), header->peak_used[device_index]));
     }
-    add_message(json_object_get(report, "warnings"), header->warning);
+    account_add_message(json_object_get(report, "warnings"), header->warning);
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
         excuses_add_suppression(report, reader_text(reader, id));
 }
@@ -195,6 +203,10 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         add_process(report, &readers[i]);
         leaks_add(direct[abandoned], indirect[abandoned], &readers[i], &last_id);
         incidents_add(report, &readers[i], setup);
+        if (setup->plots)
+            timeline_add(json_object_get(report, "timelines"), &readers[i]);
+        if (setup->lists_points)
+            points_add(json_object_get(report, "sites"), &readers[i]);
         if (!readers[i].only_selected)
             growth_add(json_object_get(report, "growth"), &readers[i]);
     }

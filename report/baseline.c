@@ -91,7 +91,7 @@ static int choose_word(char **rest, struct names names, const char *what, const 
 
 static int read_entry(void *baseline, char *line, struct problem *problem)
 {
-    static const char *const types[] = {"leak", "misuse", "unsupported", "growth"};
+    static const char *const types[] = {"leak", "misuse", "unsupported", "growth", "crash", "hang"};
     const char *type_name, *what = "", *call;
     uint64_t allowed;
 
@@ -170,14 +170,24 @@ static void count_finding(json_t *finding, const char *type, void *found)
 
 json_t *baseline_of(json_t *report, json_t *old)
 {
-    json_t *found = json_object(), *allowed;
-    const char *key;
+    json_t *found = json_object();
 
     excuses_visit(report, count_finding, found);
+    FOR_EACH_JSON (finding, json_object_get(report, "known"))
+        if (!finding_is_indirect(finding))
+            count_finding(finding, get_text(finding, "finding"), found);
+    baseline_keep_open_ended(found, old);
+    return found;
+}
+
+void baseline_keep_open_ended(json_t *found, json_t *old)
+{
+    json_t *allowed;
+    const char *key;
+
     json_object_foreach (old, key, allowed)
         if (json_integer_value(allowed) == ANY_NUMBER && json_object_get(found, key))
             json_object_set(found, key, allowed);
-    return found;
 }
 
 struct comparing {

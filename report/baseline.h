@@ -12,6 +12,7 @@ int baseline_write(json_t *baseline, const char *path, struct problem *problem);
 /* One that allows just this report's findings. An entry of `old` that allows any number still does.
  */
 json_t *baseline_of(json_t *report, json_t *old);
+void baseline_keep_open_ended(json_t *found, json_t *old);
 
 /* Moves the findings that it allows to "known", and lists its unused entries. */
 void baseline_apply(json_t *baseline, json_t *report);

@@ -5,8 +5,8 @@
 
 static const struct {
     const char *list, *type;
-} findings[] = {
-    {"leaks", "leak"}, {"misuse", "misuse"}, {"unsupported", "unsupported"}, {"growth", "growth"}};
+} findings[] = {{"leaks", "leak"},    {"misuse", "misuse"},   {"unsupported", "unsupported"},
+                {"growth", "growth"}, {NEW_CRASHES, "crash"}, {NEW_HANGS, "hang"}};
 
 bool finding_is_indirect(const json_t *finding)
 {
@@ -34,6 +34,8 @@ void excuses_move(json_t *report, const char *list, finding_test *is_excused, vo
     struct map kept_ids = {0}; /* direct leaks come first */
 
     for (size_t i = 0; i < COUNT_OF(findings); i++) {
+        if (!json_object_get(report, findings[i].list))
+            continue;
         json_t *kept = json_array();
         FOR_EACH_JSON (finding, json_object_get(report, findings[i].list)) {
             if (lost_its_holders(finding, &kept_ids) ||

@@ -4,7 +4,11 @@
 #include "core/text.h"
 #include "report/json.h"
 
-/* `type` is "leak", "misuse", "unsupported" or "growth". */
+/* Lists that only the runs of a sweep have, where a crash and a hang are findings. */
+#define NEW_CRASHES "new_crashes"
+#define NEW_HANGS "new_hangs"
+
+/* `type` is "leak", "misuse", "unsupported", "growth", "crash" or "hang". */
 typedef void finding_visitor(json_t *finding, const char *type, void *context);
 typedef bool finding_test(json_t *finding, const char *type, void *context);
 

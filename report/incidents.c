@@ -130,6 +130,9 @@ static void add_incident(json_t *report, struct reader *reader,
     site_describe(entry, reader, identity->site);
     if (incident->note)
         set_text(entry, "note", reader_text(reader, incident->note));
+    if (identity->type == INCIDENT_FAULT && incident->plain_nth &&
+        !reader->header->has_many_threads)
+        set_number(entry, "nth", incident->plain_nth);
     if (rule)
         describe_fault(entry, rule, incident);
     else if (identity->type == INCIDENT_MISUSE)

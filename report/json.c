@@ -99,6 +99,12 @@ void append_text(json_t *list, const char *format, ...)
     free(text);
 }
 
+void copy_member(json_t *to, const json_t *from, const char *key)
+{
+    json_t *value = json_object_get(from, key);
+    json_object_set(to, key, value ? value : json_null());
+}
+
 json_t *set_list(json_t *object, const char *key)
 {
     json_object_set_new(object, key, json_array());
@@ -113,8 +119,7 @@ json_t *append_object(json_t *list)
 
 const char *get_text(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+    return string_of(json_object_get(object, key));
 }
 
 uint64_t get_number(const json_t *object, const char *key)

@@ -6,6 +6,7 @@
 #include "core/base.h"
 
 #include <jansson.h>
+#include <string.h>
 
 #define FOR_EACH_JSON(item, list) \
     for (json_t *item##_list = (list), *item = NULL, *item##_once = item##_list; item##_once; \
@@ -48,6 +49,31 @@ json_t *append_object(json_t *list);
 const char *get_text(const json_t *object, const char *key);
 uint64_t get_number(const json_t *object, const char *key);
 bool get_flag(const json_t *object, const char *key);
+
+/* Empty for anything but a string. */
+static inline const char *string_of(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    return text ? text : "";
+}
+
+static inline size_t size_of(const json_t *object, const char *list)
+{
+    return json_array_size(json_object_get(object, list));
+}
+
+static inline bool has_text(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(get_text(object, key), text) == 0;
+}
+
+static inline bool has_passed(const json_t *report)
+{
+    return has_text(report, "verdict", "pass");
+}
+
+/* Shares a member of `from` with `to`; a missing one becomes null. */
+void copy_member(json_t *to, const json_t *from, const char *key);
 
 static inline const char *plural(uint64_t count, const char *ending)
 {

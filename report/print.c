@@ -12,6 +12,26 @@
 #define LONGEST_WHOLE_NAME 60
 #define WIDEST_NAME_COLUMN 48
 
+static FILE *capture;
+
+char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *entry)
+{
+    char *text = NULL;
+    size_t size;
+
+    capture = must_have(open_memstream(&text, &size));
+    render(report, entry);
+    must_hold(fclose(capture) == 0);
+    capture = NULL;
+    return text;
+}
+
+void print_disarm(char *text)
+{
+    for (char *at = text; (at = strstr(at, "##["));)
+        at[2] = '(';
+}
+
 void print(const char *format, ...)
 {
     va_list arguments;
@@ -25,7 +45,9 @@ void print(const char *format, ...)
     for (int i = 0; i < length - ends_line; i++)
         if ((unsigned char)text[i] < ' ' || text[i] == '\x7f')
             text[i] = ' ';
-    fputs(text, stderr);
+    if (!capture)
+        print_disarm(text);
+    fputs(text, capture ? capture : stderr);
     free(text);
 }
 
@@ -33,11 +55,17 @@ void print_coloured(enum colour colour, const char *word)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
-    if ((!refusal || !*refusal) && (!terminal || strcmp(terminal, "dumb") != 0) &&
+    if (!capture && (!refusal || !*refusal) && (!terminal || strcmp(terminal, "dumb") != 0) &&
         isatty(STDERR_FILENO))
         fprintf(stderr, "\033[1;%dm%s\033[0m", (int)colour, word);
     else
-        fputs(word, stderr);
+        fputs(word, capture ? capture : stderr);
+}
+
+void print_heading(enum colour colour, const char *word)
+{
+    print_coloured(colour, word);
+    print("  ");
 }
 
 void print_verdict(bool passed)

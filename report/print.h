@@ -10,6 +10,15 @@ enum colour { RED = 31, GREEN = 32, YELLOW = 33 };
 void print(const char *format, ...) PRINTF_LIKE(1, 2);
 void print_coloured(enum colour colour, const char *word);
 
+/* What `render` prints, to be freed. */
+char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *entry);
+
+/* Spoils what a CI runner would take for a command in the middle of a line. */
+void print_disarm(char *text);
+
+/* A word in colour, which starts an entry. */
+void print_heading(enum colour colour, const char *word);
+
 /* "decoygpu: PASS" or "decoygpu: FAIL", which starts the last line. */
 void print_verdict(bool passed);
 

@@ -89,6 +89,7 @@ static bool entry_is_sound(const struct reader *reader, cell_id id)
     const struct object_entry *object = entry;
     const struct hold_entry *hold = entry;
     const struct growth_entry *series = entry;
+    const struct series_entry *plotted = entry;
 
     switch (reader->types[id]) {
     case ENTRY_TEXT:
@@ -117,6 +118,11 @@ static bool entry_is_sound(const struct reader *reader, cell_id id)
     case ENTRY_GROWTH:
         return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
                is_site(reader, series->created) && is_optional(reader, series->loop, ENTRY_TEXT);
+    case ENTRY_POINT:
+        return is_site(reader, ((const struct point_entry *)entry)->site);
+    case ENTRY_SERIES:
+        return size >= sizeof *plotted && plotted->kind < KIND_COUNT &&
+               is_site(reader, plotted->created);
     default:
         return true;
     }
@@ -161,6 +167,7 @@ static bool is_sound(struct reader *reader)
         header->end > reader->size / CELL_SIZE ||
         !memchr(header->trouble, '\0', sizeof header->trouble) ||
         !memchr(header->warning, '\0', sizeof header->warning) ||
+        header->last_span >= TIMELINE_SPANS || header->span_shift > 32 ||
         header->device_count > MAX_DEVICES || !index_entries(reader))
         return false;
     for (cell_id id = FIRST_CELL; id < header->end; id++)

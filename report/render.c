@@ -16,14 +16,6 @@
 
 #define SIZE(entry, key) quantity_size_text(get_number(entry, key)).text
 
-typedef void entry_renderer(json_t *report, json_t *entry);
-
-static void heading(enum colour colour, const char *word)
-{
-    print_coloured(colour, word);
-    print("  ");
-}
-
 /* Ends a heading. */
 static void render_process(json_t *report, json_t *entry)
 {
@@ -128,13 +120,13 @@ static void render_objects(json_t *report, json_t *leak)
 
 static void render_leak(json_t *report, json_t *leak)
 {
-    heading(RED, "LEAK");
+    print_heading(RED, "LEAK");
     render_objects(report, leak);
 }
 
 static void render_abandoned(json_t *report, json_t *leak)
 {
-    heading(YELLOW, "ABANDONED");
+    print_heading(YELLOW, "ABANDONED");
     print("live when its process was killed or replaced: ");
     render_objects(report, leak);
 }
@@ -143,7 +135,7 @@ static void render_growth(json_t *report, json_t *growth)
 {
     double bytes = json_number_value(json_object_get(growth, "bytes_per_iteration"));
 
-    heading(YELLOW, "GROWTH");
+    print_heading(YELLOW, "GROWTH");
     print("%.4g %s", json_number_value(json_object_get(growth, "objects_per_iteration")),
           get_text(growth, "kind"));
     if (bytes >= 1 && bytes < 0x1p63)
@@ -161,12 +153,14 @@ static void render_crash(json_t *report, json_t *crash)
     json_t *calls = json_object_get(crash, "last_calls");
 
     (void)report;
-    heading(RED, "CRASH");
+    print_heading(RED, "CRASH");
     print("%s in process %.200s\n", get_text(crash, "signal"), get_text(crash, "process"));
     print_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
+    if (!calls)
+        return;
     print("  %s", json_array_size(calls) ? "last calls, oldest first:" : "before any GPU call");
     FOR_EACH_JSON (call, calls)
-        print("%s %s", call_index ? "," : "", json_is_string(call) ? json_string_value(call) : "");
+        print("%s %s", call_index ? "," : "", string_of(call));
     print("\n");
 }
 
@@ -178,7 +172,7 @@ static void render_note(json_t *entry)
 
 static void render_misuse(json_t *report, json_t *misuse)
 {
-    heading(RED, "MISUSE");
+    print_heading(RED, "MISUSE");
     print("%s%s%s", get_text(misuse, "type"), *get_text(misuse, "kind") ? " of a " : "",
           get_text(misuse, "kind"));
     render_repeats(misuse);
@@ -195,7 +189,7 @@ static void render_misuse(json_t *report, json_t *misuse)
 
 static void render_unsupported(json_t *report, json_t *call)
 {
-    heading(RED, "UNSUPPORTED");
+    print_heading(RED, "UNSUPPORTED");
     print("decoygpu cannot do what this call asks");
     render_repeats(call);
     render_process(report, call);
@@ -221,7 +215,7 @@ static void render_shortage(json_t *report, json_t *shortage)
 {
     const char *cause = get_text(shortage, "cause");
 
-    heading(YELLOW, "OUT OF MEMORY");
+    print_heading(YELLOW, "OUT OF MEMORY");
     print("call %" PRIu64 " of %s ", get_number(shortage, "ordinal"), get_text(shortage, "call"));
     if (strcmp(cause, "objects") == 0)
         print("passed the limit of %" PRIu64 " %s", get_number(shortage, "limit"),
@@ -244,7 +238,7 @@ static void render_fault(json_t *report, json_t *fault)
     uint64_t fired = get_number(fault, "fired"), matched = get_number(fault, "matched");
     json_t *first = json_array_get(json_object_get(fault, "sites"), 0);
 
-    heading(fired ? YELLOW : RED, "FAULT");
+    print_heading(fired ? YELLOW : RED, "FAULT");
     if (!fired) {
         print("%s never fired; %" PRIu64 " call%s passed its filters\n", get_text(fault, "rule"),
               matched, plural(matched, "s"));
@@ -272,11 +266,11 @@ static void render_list(json_t *report, const char *key, entry_renderer *render,
         print("... and %zu more under \"%s\" in the --json report\n", count - most, key);
 }
 
-static void render_texts(json_t *report, const char *key, enum colour colour, const char *word)
+void render_texts(json_t *report, const char *key, enum colour colour, const char *word)
 {
     FOR_EACH_JSON (text, json_object_get(report, key)) {
-        heading(colour, word);
-        print("%s\n", json_is_string(text) ? json_string_value(text) : "");
+        print_heading(colour, word);
+        print("%s\n", string_of(text));
     }
 }
 
@@ -305,16 +299,11 @@ static void render_excuses(json_t *report)
     FOR_EACH_JSON (suppression, json_object_get(report, "suppressions")) {
         if (!get_number(suppression, "count"))
             continue;
-        heading(YELLOW, "SUPPRESSED");
+        print_heading(YELLOW, "SUPPRESSED");
         print("%" PRIu64 " by %s\n", get_number(suppression, "count"),
               get_text(suppression, "suppression"));
     }
     render_texts(report, "stale_baseline", YELLOW, "IN THE BASELINE BUT GONE");
-}
-
-static bool has_passed(json_t *report)
-{
-    return strcmp(get_text(report, "verdict"), "pass") == 0;
 }
 
 static void render_findings(json_t *report)
@@ -323,6 +312,34 @@ static void render_findings(json_t *report)
     render_list(report, "misuse", render_misuse, MOST_ENTRIES);
     render_list(report, "leaks", render_leak, MOST_ENTRIES);
     render_list(report, "growth", render_growth, MOST_ENTRIES);
+}
+
+static void render_hang(json_t *report, json_t *hang)
+{
+    (void)report;
+    print_heading(RED, "HANG");
+    print("process %.200s did not end\n", get_text(hang, "process"));
+    render_note(hang);
+    print_stack(json_object_get(hang, "stack"), 4, MOST_FRAMES);
+}
+
+entry_renderer *render_choose(const char *type)
+{
+    static const struct {
+        const char *type;
+        entry_renderer *render;
+    } renderers[] = {{"leak", render_leak},
+                     {"misuse", render_misuse},
+                     {"growth", render_growth},
+                     {"crash", render_crash},
+                     {"hang", render_hang},
+                     {"fault", render_fault},
+                     {"out_of_memory", render_shortage}};
+
+    for (size_t i = 0; i < COUNT_OF(renderers); i++)
+        if (strcmp(type, renderers[i].type) == 0)
+            return renderers[i].render;
+    return render_unsupported;
 }
 
 void render_assertion(json_t *report)
@@ -345,7 +362,7 @@ void render_details(json_t *report)
         render_counts(report);
     render_excuses(report);
     FOR_EACH_JSON (unmet, json_object_get(report, "unmet")) {
-        heading(RED, "UNMET");
+        print_heading(RED, "UNMET");
         print("%s: expected %s, got %" PRIu64 "\n", get_text(unmet, "expectation"),
               get_text(unmet, "expected"), get_number(unmet, "actual"));
     }
@@ -396,8 +413,7 @@ static void render_aside(uint64_t count, const char *what)
 void render_summary(json_t *report)
 {
     FOR_EACH_JSON (reason, json_object_get(report, "reasons"))
-        print("%s%s", reason_index ? "; " : "",
-              json_is_string(reason) ? json_string_value(reason) : "");
+        print("%s%s", reason_index ? "; " : "", string_of(reason));
     if (has_passed(report)) {
         render_pass(report);
         render_aside(count_findings(report, "abandoned"), "abandoned");
@@ -408,40 +424,5 @@ void render_summary(json_t *report)
     render_aside(count_findings(report, "known"), "in the baseline");
     render_aside(get_number(report, "kernels_skipped"),
                  get_number(report, "kernels_skipped") == 1 ? "kernel skipped" : "kernels skipped");
-    print("\n");
-}
-
-void render_report(json_t *report)
-{
-    render_details(report);
-    print_verdict(has_passed(report));
-    print(": ");
-    render_summary(report);
-}
-
-void render_scenario(json_t *entry)
-{
-    json_t *report = json_object_get(entry, "report");
-
-    if (report && !has_passed(report))
-        render_details(report);
-    if (report)
-        heading(has_passed(report) ? GREEN : RED, has_passed(report) ? "PASS" : "FAIL");
-    else
-        heading(YELLOW, "SKIP");
-    print("%s: ", get_text(entry, "scenario"));
-    if (report)
-        render_summary(report);
-    else
-        print("%s\n", get_text(entry, "skipped"));
-}
-
-void render_scenario_total(json_t *report)
-{
-    print_verdict(has_passed(report));
-    print(": %" PRIu64 " passed, %" PRIu64 " failed", get_number(report, "passed"),
-          get_number(report, "failed"));
-    if (get_number(report, "skipped"))
-        print(", %" PRIu64 " skipped", get_number(report, "skipped"));
     print("\n");
 }

@@ -5,13 +5,14 @@
 #include "report/baseline.h"
 #include "report/excuses.h"
 #include "report/expectations.h"
+#include "report/formats.h"
 #include "report/output.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-static json_t *load_baseline(const struct scenario *scenario, struct problem *problem)
+json_t *verdict_baseline(const struct scenario *scenario, struct problem *problem)
 {
     if (access(scenario->baseline, F_OK) == 0 || errno != ENOENT)
         return baseline_read(scenario->baseline, problem);
@@ -25,7 +26,7 @@ static json_t *load_baseline(const struct scenario *scenario, struct problem *pr
 int verdict_prepare(const struct scenario *scenario, struct problem *problem)
 {
     if (scenario->baseline) {
-        json_t *baseline = load_baseline(scenario, problem);
+        json_t *baseline = verdict_baseline(scenario, problem);
         if (!baseline)
             return -EINVAL;
         json_decref(baseline);
@@ -34,25 +35,20 @@ int verdict_prepare(const struct scenario *scenario, struct problem *problem)
         return -EINVAL;
     if (output_check(scenario->trace, problem) < 0)
         return -EINVAL;
-    return output_check(scenario->json, problem);
-}
-
-static size_t size_of(json_t *report, const char *list)
-{
-    return json_array_size(json_object_get(report, list));
+    return formats_check(scenario->outputs, problem);
 }
 
 /* `is_whole` tells that the run ended as expected, so that it shows every finding. */
 static void use_baseline(json_t *report, const struct scenario *scenario, bool is_whole)
 {
     struct problem problem;
-    json_t *baseline = load_baseline(scenario, &problem);
+    json_t *baseline = verdict_baseline(scenario, &problem);
 
     if (baseline && scenario->update_baseline && is_whole) {
         json_t *old = baseline;
         baseline = baseline_of(report, old);
         json_decref(old);
-        if (baseline_write(baseline, scenario->baseline, &problem) < 0)
+        if (!scenario->defers_update && baseline_write(baseline, scenario->baseline, &problem) < 0)
             account_add_error(report, problem.text);
     } else if (scenario->update_baseline) {
         append_text(json_object_get(report, "warnings"),
@@ -110,7 +106,7 @@ static void judge_rules(json_t *report)
                     plural(idle, "s"));
 }
 
-static int conclude(json_t *report, int status)
+int verdict_conclude(json_t *report, int status)
 {
     json_t *reasons = json_object_get(report, "reasons");
 
@@ -129,7 +125,6 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
                   struct outcome outcome)
 {
     json_t *ending = json_object_get(report, "exit");
-    struct problem problem;
 
     if (outcome.signal)
         set_text(ending, "signal", signal_name(outcome.signal).text);
@@ -149,10 +144,22 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
                         "the iteration call, %s, was never made",
                         catalog_calls[scenario->setup.iteration_call].name);
     }
-    bool had_errors = size_of(report, "errors");
-    status = conclude(report, status);
-    if (!scenario->json || output_write_json(scenario->json, report, &problem) == 0)
-        return status;
-    account_add_error(report, problem.text);
-    return had_errors ? status : conclude(report, status);
+    verdict_conclude(report, status);
+    return verdict_publish(report, scenario->outputs);
+}
+
+int verdict_publish(json_t *report, char *const *outputs)
+{
+    struct problem problem;
+
+    /* The JSON is last, so that it tells of a failure to write the others. */
+    for (enum format format = FORMAT_COUNT; format--;) {
+        if (!outputs[format] || formats_write(format, outputs[format], report, &problem) == 0)
+            continue;
+        bool had_errors = size_of(report, "errors");
+        account_add_error(report, problem.text);
+        if (!had_errors)
+            verdict_conclude(report, STATUS_ERROR);
+    }
+    return (int)get_number(report, "status");
 }

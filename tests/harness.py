@@ -1,11 +1,14 @@
 """Builds small programs, and runs them under the decoygpu of the build tree."""
 
+import functools
 import json
 import os
 import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+import jsonschema
 
 TESTS = Path(__file__).resolve().parent
 SOURCE = TESTS.parent
@@ -14,6 +17,21 @@ DECOYGPU = BUILD / "decoygpu"
 CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
 MIB = 1 << 20
+LARGEST_VALIDATED = 100_000
+
+
+@functools.cache
+def schema(name):
+    text = (SOURCE / f"schemas/{name}.schema.json").read_text()
+    return jsonschema.Draft202012Validator(json.loads(text))
+
+
+def read_report(path):
+    """Checks it against the schema, so that every test does."""
+    report = json.loads(path.read_text())
+    if path.stat().st_size <= LARGEST_VALIDATED:
+        schema("report").validate(report)
+    return report
 
 
 @dataclass
@@ -62,7 +80,7 @@ class Workshop:
         self.environment = {
             name: value
             for name, value in os.environ.items()
-            if name not in ("DECOYGPU_SCENARIO", "DECOYGPU_OPTIONS", "NO_COLOR")
+            if name not in ("DECOYGPU_SCENARIO", "DECOYGPU_OPTIONS", "NO_COLOR", "GITHUB_ACTIONS")
         } | {"TMPDIR": str(self.temporary), "LC_ALL": "C"}
         self.source = ""
 
@@ -117,15 +135,18 @@ class Workshop:
             done.returncode,
             done.stdout.decode(errors="replace"),
             done.stderr.decode(errors="replace"),
-            json.loads(report.read_text()) if report.exists() else None,
+            read_report(report) if report.exists() else None,
         )
 
     def decoygpu(self, *arguments, **options):
         return self.execute(DECOYGPU, *arguments, **options)
 
-    def run(self, command, *flags, scenario=None, **options):
+    def sweep(self, command, *flags, **options):
+        return self.run(command, *flags, subcommand="sweep", **options)
+
+    def run(self, command, *flags, scenario=None, subcommand="run", **options):
         (self.folder / "report.json").unlink(missing_ok=True)
         if scenario is not None:
             flags = (*flags, "-s", self.write("scenario.yaml", scenario))
         command = [command] if isinstance(command, str) else command
-        return self.decoygpu("run", "--json", "report.json", *flags, "--", *command, **options)
+        return self.decoygpu(subcommand, "--json", "report.json", *flags, "--", *command, **options)

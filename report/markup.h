@@ -1,0 +1,11 @@
+/* Text inside XML and HTML. */
+#pragma once
+
+#include <stdio.h>
+
+/* Safe between tags and in a quoted attribute. Characters that XML forbids, and bytes that are not
+ * UTF-8, become U+FFFD. */
+void markup_put(FILE *out, const char *text);
+
+/* Likewise, between the two pieces of markup. */
+void markup_wrap(FILE *out, const char *before, const char *text, const char *after);

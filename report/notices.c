@@ -1,0 +1,59 @@
+#include "report/notices.h"
+
+#include "report/excuses.h"
+#include "report/render.h"
+#include "report/render_sweep.h"
+#include "report/show.h"
+
+#include <stdlib.h>
+
+struct visiting {
+    json_t *report;
+    notice_visitor *visit;
+    void *context;
+};
+
+static void pass_on(const struct visiting *visiting, entry_renderer *render, json_t *entry)
+{
+    char *text = print_to_text(render, visiting->report, entry);
+    char *title = must_print("%.*s", (int)strcspn(text, "\n"), text);
+
+    visiting->visit(&(struct notice){title, text, entry}, visiting->context);
+    free(title);
+    free(text);
+}
+
+static void visit_finding(json_t *finding, const char *type, void *visiting)
+{
+    pass_on(visiting, render_choose(type), finding);
+}
+
+void notices_visit(json_t *report, notice_visitor *visit, void *context)
+{
+    struct visiting visiting = {report, visit, context};
+
+    FOR_EACH_JSON (finding, json_object_get(report, "findings"))
+        pass_on(&visiting, render_sweep_finding, finding);
+    excuses_visit(report, visit_finding, &visiting);
+    FOR_EACH_JSON (crash, json_object_get(report, "crashes"))
+        pass_on(&visiting, render_choose("crash"), crash);
+}
+
+static void render_all(json_t *report, json_t *unused)
+{
+    (void)unused;
+    (json_object_get(report, "clean") ? render_sweep_details : render_details)(report);
+}
+
+char *notices_details(json_t *report)
+{
+    return print_to_text(render_all, report, NULL);
+}
+
+char *notices_summary(json_t *report)
+{
+    char *text = print_to_text(show_summary, report, NULL);
+
+    text[strcspn(text, "\n")] = '\0';
+    return text;
+}
