@@ -38,6 +38,11 @@ static void describe_stack(json_t *stack, const struct crash *crash)
         else
             json_array_append_new(stack, site_nameless_frame());
     }
+    size_t depth = json_array_size(stack);
+    /* In a stripped program _start has no name. */
+    if (depth > 2 &&
+        text_starts_with(get_text(json_array_get(stack, depth - 2), "function"), "__libc_start"))
+        json_array_remove(stack, depth - 1);
     for (size_t last = json_array_size(stack);
          last-- > 1 && starts_programs(json_array_get(stack, last));)
         json_array_remove(stack, last);

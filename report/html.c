@@ -50,9 +50,14 @@ static void put_notice(const struct notice *notice, void *context)
         markup_wrap(listing->out, "<h2>", listing->heading, "</h2>\n");
     if (listing->count > MOST_NOTICES)
         return;
+    const char *rest = notice->text + strlen(notice->title);
+    if (strlen(rest) <= 1) {
+        markup_wrap(listing->out, "<p>", notice->title, "</p>\n");
+        return;
+    }
     fputs(listing->count <= MOST_OPEN ? "<details open>" : "<details>", listing->out);
     markup_wrap(listing->out, "<summary>", notice->title, "</summary>");
-    markup_wrap(listing->out, "<pre>", notice->text + strlen(notice->title), "</pre></details>\n");
+    markup_wrap(listing->out, "<pre>", rest, "</pre></details>\n");
 }
 
 static void put_findings(FILE *out, json_t *report, const char *heading)

@@ -148,6 +148,12 @@ static void render_growth(json_t *report, json_t *growth)
     render_site("created by", growth, MOST_FRAMES);
 }
 
+static void render_note(json_t *entry)
+{
+    if (*get_text(entry, "note"))
+        print("  %s\n", get_text(entry, "note"));
+}
+
 static void render_crash(json_t *report, json_t *crash)
 {
     json_t *calls = json_object_get(crash, "last_calls");
@@ -155,6 +161,7 @@ static void render_crash(json_t *report, json_t *crash)
     (void)report;
     print_heading(RED, "CRASH");
     print("%s in process %.200s\n", get_text(crash, "signal"), get_text(crash, "process"));
+    render_note(crash);
     print_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
     if (!calls)
         return;
@@ -162,12 +169,6 @@ static void render_crash(json_t *report, json_t *crash)
     FOR_EACH_JSON (call, calls)
         print("%s %s", call_index ? "," : "", string_of(call));
     print("\n");
-}
-
-static void render_note(json_t *entry)
-{
-    if (*get_text(entry, "note"))
-        print("  %s\n", get_text(entry, "note"));
 }
 
 static void render_misuse(json_t *report, json_t *misuse)

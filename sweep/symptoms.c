@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 #define LEAST_RETRIES 3
+#define UNCAUGHT "an exception was not caught"
 
 struct key {
     char text[20];
@@ -54,6 +55,19 @@ static json_t *add_ending(json_t *report, const char *list, const json_t *source
     return entry;
 }
 
+/* The personality routine is there if a `noexcept` stopped it, which is a cause of its own. */
+static bool is_uncaught(const json_t *crash)
+{
+    FOR_EACH_JSON (frame, json_object_get(crash, "stack")) {
+        if (has_text(frame, "function", "__gxx_personality_v0"))
+            return false;
+        if (has_text(frame, "function", "__cxa_throw") ||
+            has_text(frame, "function", "__cxa_rethrow"))
+            return has_text(crash, "signal", "SIGABRT");
+    }
+    return false;
+}
+
 static void add_crash(json_t *report, const json_t *crash, const json_t *signal,
                       const json_t *fault)
 {
@@ -62,6 +76,8 @@ static void add_crash(json_t *report, const json_t *crash, const json_t *signal,
     copy_member(entry, signal, "signal");
     if (crash)
         copy_member(entry, crash, "last_calls");
+    if (is_uncaught(crash))
+        set_text(entry, "note", UNCAUGHT);
 }
 
 static bool is_hang_sample(const json_t *crash)
@@ -153,7 +169,7 @@ static size_t depth_of_cause(json_t *finding, const char *type, json_t *fault)
     size_t depth = json_array_size(own), other = json_array_size(faults);
 
     if (strcmp(type, "crash") == 0)
-        return 1;
+        return has_text(finding, "note", UNCAUGHT) ? 0 : 1;
     while (depth && other &&
            json_equal(json_array_get(own, depth - 1), json_array_get(faults, other - 1)))
         depth--, other--;

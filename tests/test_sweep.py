@@ -120,6 +120,12 @@ def test_two_bugs_with_one_helper_are_two_findings(shop):
     assert [functions(f)[1] for f in result.report["findings"]] == ["one", "two"]
 
 
+def test_uncaught_exceptions_are_one_finding(shop):
+    program = shop.opencl("if (clFinish(queue)) throw 1;\nif (clFinish(queue)) throw 2;", suffix=".cpp")
+    (finding,) = shop.sweep(program, "--calls", "sync").report["findings"]
+    assert (finding["points"], functions(finding)) == ([1, 2], ["main"])
+
+
 def test_all_that_one_exit_forgets_is_one_finding_and_can_be_excused(shop):
     body = "cl_mem a = BUFFER(8);\ncl_mem b = BUFFER(8);\nif (clFinish(queue)) exit(argc - 1);\n"
     program = shop.opencl(body + "clReleaseMemObject(a); clReleaseMemObject(b);")
