@@ -30,7 +30,7 @@ include tests/build.mk
 lib_LTLIBRARIES += libdecoygpu.la libdecoygpu-icd.la
 libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
 	$(testapi_sources) $(patch_sources)
-libdecoygpu_la_LIBADD = libcommon.la
+libdecoygpu_la_LIBADD = libcommon.la -lm
 libdecoygpu_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map
 EXTRA_libdecoygpu_la_DEPENDENCIES = libdecoygpu.map

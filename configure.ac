@@ -55,7 +55,7 @@ AS_IF([test -n "$missing_for_tests"], [AC_MSG_WARN([make check needs:$missing_fo
 
 AC_ARG_ENABLE([strict],
     [AS_HELP_STRING([--enable-strict], [turn on more compiler warnings, and make them errors])])
-WARNINGS="-Wall -Wextra"
+WARNINGS="-Wall -Wextra -Wno-missing-field-initializers"
 AS_IF([test "$enable_strict" = yes],
     [WARNINGS="$WARNINGS -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings"
      WARNINGS="$WARNINGS -Wstrict-prototypes -Wmissing-prototypes -Werror"])

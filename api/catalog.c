@@ -86,6 +86,7 @@ const struct kind_info catalog_kinds[KIND_COUNT] = {
     [KIND_CUDA_ADDRESS_RANGE] = {"cuda.address_range", false},
     [KIND_CUDA_MAPPING] = {"cuda.mapping", false},
     [KIND_CUDA_USER_OBJECT] = {"cuda.user_object", false},
+    [KIND_CUDA_HEAP] = {"cuda.heap", true},
 };
 
 const char *catalog_error_name(enum api api, int code)

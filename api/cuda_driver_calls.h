@@ -678,6 +678,10 @@
         SYMBOL(cuFuncSetAttribute, , 9000, cu_function_set_attribute) \
     CALL(cuKernelSetAttribute, CLASS_OTHER, STARTED | ON_DEVICE(3), CUDA_ANY, \
          CUDA_ERROR_OUT_OF_MEMORY) SYMBOL(cuKernelSetAttribute, , 12000, cu_kernel_set_attribute) \
+    CALL(cuFuncSetBlockShape, CLASS_OTHER, STARTED, CUDA_ANY) \
+        SYMBOL(cuFuncSetBlockShape, , 2000, cu_function_block_shape) \
+    CALL(cuFuncSetSharedSize, CLASS_OTHER, STARTED, CUDA_ANY) \
+        SYMBOL(cuFuncSetSharedSize, , 2000, cu_function_shared_size) \
     CALL(cuFuncSetCacheConfig, CLASS_OTHER, STARTED, CUDA_ANY) \
         SYMBOL(cuFuncSetCacheConfig, , 3000, cu_function_configure) \
     CALL(cuFuncSetSharedMemConfig, CLASS_OTHER, STARTED, CUDA_ANY) \
@@ -882,10 +886,6 @@
         SYMBOL(cuExternalMemoryGetMappedMipmappedArray, , 10000, cu_unsupported) \
     CALL(cuFlushGPUDirectRDMAWrites, CLASS_OTHER, ANYTIME, 0) \
         SYMBOL(cuFlushGPUDirectRDMAWrites, , 11030, cu_unsupported) \
-    CALL(cuFuncSetBlockShape, CLASS_OTHER, ANYTIME, 0) \
-        SYMBOL(cuFuncSetBlockShape, , 2000, cu_unsupported) \
-    CALL(cuFuncSetSharedSize, CLASS_OTHER, ANYTIME, 0) \
-        SYMBOL(cuFuncSetSharedSize, , 2000, cu_unsupported) \
     CALL(cuGLCtxCreate, CLASS_OTHER, ANYTIME, 0) SYMBOL(cuGLCtxCreate, , 2000, cu_unsupported) \
         SYMBOL(cuGLCtxCreate, _v2, 3020, cu_unsupported) \
     CALL(cuGLGetDevices, CLASS_OTHER, ANYTIME, 0) SYMBOL(cuGLGetDevices, , 4010, cu_unsupported) \

@@ -1,6 +1,6 @@
 """Measures decoygpu against bare pocl and any real GPU, and prints each ratio beside its target.
 
-Usage: ratios.py PATH_OF_DECOYGPU [opencl] [sweep] [cuda]
+Usage: ratios.py PATH_OF_DECOYGPU [opencl] [sweep] [kernels] [cuda]
 """
 
 import json
@@ -108,6 +108,18 @@ def sweep(decoygpu: str) -> None:
     show("nanoseconds", points * plain["wall"] / jobs, swept["wall"], 1.2)
 
 
+def kernels(decoygpu: str) -> None:
+    if not shutil.which("nvcc"):
+        print("\nThe kernel rows need nvcc, which is not on the path.")
+        return
+    run(["nvcc", "-o", "cu_kernels", str(HERE / "cu_kernels.cu")])
+    native, translated = [build("cl_kernels", "-lOpenCL")], [decoygpu, "run", "./cu_kernels"]
+    bare, ours = medians(lambda: printed_rows(native), lambda: printed_rows(translated))
+    print(f"\n{'nanoseconds':22} {'OpenCL C':>14} {'CUDA':>14}")
+    for name in bare:
+        show(name, bare[name], ours[name], 5)
+
+
 def cuda(decoygpu: str) -> None:
     nvcc = shutil.which("nvcc")
     if not nvcc:
@@ -132,7 +144,7 @@ def main(decoygpu: str) -> None:
         os.chdir(folder)
         Path("pocl.icd").write_text(POCL_REGISTRATION.read_text())
         os.environ["OCL_ICD_VENDORS"] = folder
-        for part in (opencl, sweep, cuda):
+        for part in (opencl, sweep, kernels, cuda):
             if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
                 part(decoygpu)
 

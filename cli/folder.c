@@ -28,6 +28,8 @@ const char *const folder_variables[] = {RUN_FOLDER_VARIABLE,
                                         "ASAN_OPTIONS",
                                         "LSAN_OPTIONS",
                                         "PYTHONMALLOC",
+                                        "CUPY_COMPILE_WITH_PTX",
+                                        "PYCUDA_DEFAULT_NVCC_FLAGS",
                                         NVTX_VARIABLE,
                                         LIBRARY_VARIABLE,
                                         POCL_VARIABLE,
@@ -133,6 +135,17 @@ static void inject(bool host_leaks)
     free(place);
 }
 
+/* Their caches may hold cubins with no PTX. These settings also change their cache keys. */
+static void ask_clients_for_ptx(void)
+{
+    const char *others = getenv("PYCUDA_DEFAULT_NVCC_FLAGS");
+    char *flags = must_print("-lineinfo %s", others ? others : "");
+
+    must_hold(setenv("CUPY_COMPILE_WITH_PTX", "1", 0) == 0 &&
+              setenv("PYCUDA_DEFAULT_NVCC_FLAGS", flags, 1) == 0);
+    free(flags);
+}
+
 void folder_enter(const struct scenario *scenario)
 {
     char *vendors = must_print("%s/vendors/", folder);
@@ -146,6 +159,8 @@ void folder_enter(const struct scenario *scenario)
               setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
     unsetenv("OCL_ICD_FILENAMES");
     inject(scenario->setup.host_leaks);
+    if (!scenario->setup.skip_kernels)
+        ask_clients_for_ptx();
     variable_append("ASAN_OPTIONS", ASAN_SETTINGS);
     free(vendors);
 }

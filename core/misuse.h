@@ -9,10 +9,12 @@ enum misuse {
     MISUSE_USE_AFTER_FORK,
     MISUSE_HOST_ACCESS,
     MISUSE_LATE_CALL,
+    MISUSE_OUT_OF_BOUNDS,
+    MISUSE_KERNEL_FAULT,
     MISUSE_COUNT
 };
 
 static const char *const misuse_names[MISUSE_COUNT] = {
-    "use-after-release", "double-release", "invalid-free", "foreign-handle",
-    "use-after-fork",    "host-access",    "late-call",
+    "use-after-release", "double-release", "invalid-free",  "foreign-handle", "use-after-fork",
+    "host-access",       "late-call",      "out-of-bounds", "kernel-fault",
 };

@@ -19,6 +19,8 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_FAIL] = {"--fail", NULL, "RULE", "fail CALL[:N[+]][=ERROR][,key=value...]; repeats"},
     [OPTION_KERNELS] = {"--kernels", NULL, "run|skip",
                         "run kernels, or only check and count launches"},
+    [OPTION_SKIP_KERNEL] = {"--skip-kernel", NULL, "GLOB",
+                            "skip the CUDA kernels with this name; repeats"},
     [OPTION_TEARDOWN] = {"--teardown", NULL, "POINT",
                          "OpenCL calls after unload, atexit or exit are misuse"},
     [OPTION_ITERATION] = {"--iteration", NULL, "CALL",

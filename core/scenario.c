@@ -23,7 +23,7 @@ enum key {
     KEY_SUPPRESS,
     FIRST_SETTING,
     KEY_KERNELS = FIRST_SETTING,
-    KEY_COUNT = FIRST_SETTING + 15
+    KEY_COUNT = FIRST_SETTING + 16
 };
 
 /* From FIRST_SETTING on, each key takes one value and is overridden by an option. */
@@ -42,6 +42,7 @@ static const struct {
     {.name = "expect"},
     {.name = "suppress"},
     {"kernels", OPTION_KERNELS},
+    {"skip_kernel", OPTION_SKIP_KERNEL},
     {"iteration", OPTION_ITERATION},
     {"warm_up", OPTION_WARM_UP},
     {"suppressions", OPTION_SUPPRESSIONS},
@@ -76,6 +77,19 @@ static int set_path(char **field, const char *path, struct problem *problem)
     return *field ? 0 : problem_no_memory(problem);
 }
 
+static int skip_kernel(struct setup *setup, const char *pattern, struct problem *problem)
+{
+    size_t used = 0;
+
+    while (setup->skipped_kernels[used])
+        used += strlen(setup->skipped_kernels + used) + 1;
+    if (!*pattern || used + strlen(pattern) + 2 > sizeof setup->skipped_kernels)
+        return problem_set(problem, *pattern ? "there are too many kernels to skip; use globs"
+                                             : "the kernel's name is empty");
+    return text_copy(setup->skipped_kernels + used, sizeof setup->skipped_kernels - used, pattern,
+                     problem);
+}
+
 static int apply_setting(struct scenario *scenario, enum option setting, const char *text,
                          struct problem *problem)
 {
@@ -87,6 +101,8 @@ static int apply_setting(struct scenario *scenario, enum option setting, const c
         scenario->setup.skip_kernels = mode == 1;
         return mode;
     }
+    case OPTION_SKIP_KERNEL:
+        return skip_kernel(&scenario->setup, text, problem);
     case OPTION_ITERATION: {
         int call = names_choose(NAMES(catalog_calls), "call", text, problem);
         scenario->setup.iteration_call = call < 0 ? NO_CALL_ID : (enum call_id)call;
@@ -150,7 +166,7 @@ static int read_settings(struct loading *loading, struct document *document, yam
                 return blame_option(document->problem, loading->setting);
         if (given->count || !values[key])
             continue;
-        if (loading->setting == OPTION_SUPPRESSIONS
+        if (loading->setting == OPTION_SUPPRESSIONS || loading->setting == OPTION_SKIP_KERNEL
                 ? document_each_item(document, values[key], read_setting, loading) < 0
                 : read_setting(document, values[key], loading) < 0)
             return -EINVAL;

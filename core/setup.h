@@ -16,8 +16,9 @@ struct setup {
     bool skip_kernels, traces, host_leaks, lists_points, plots;
     enum teardown teardown;
     enum call_id iteration_call;
-    uint64_t warm_up;  /* in iterations */
-    char trouble[512]; /* from a process that could not make a ledger to say it in */
+    uint64_t warm_up;           /* in iterations */
+    char skipped_kernels[4096]; /* globs, each with its 0, and then an empty one */
+    char trouble[512];          /* from a process that could not make a ledger to say it in */
     struct vendor_spec vendors[MAX_VENDORS];
     struct device_spec devices[MAX_DEVICES];
     struct rule rules[MAX_RULES];

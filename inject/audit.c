@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "core/locate.h"
 #include "inject/elf_symbols.h"
+#include "inject/line_info.h"
 #include "inject/lsan_tls.h"
 #include "inject/patch.h"
 #include "inject/static_tls.h"
@@ -168,7 +169,15 @@ EXPORTED unsigned la_objopen(struct link_map *module, Lmid_t namespace, uintptr_
     else if (first_arguments)
         static_tls_admit(module, first_arguments, first_variables);
     patch_runtime(module, audit_landing);
-    return 0;
+    return LA_FLG_BINDFROM | (line_info_is_for(file_name(module->l_name)) ? LA_FLG_BINDTO : 0);
+}
+
+EXPORTED uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned index, uintptr_t *user,
+                                uintptr_t *owner, unsigned *flags, const char *name)
+{
+    (void)index, (void)user, (void)owner;
+    *flags |= LA_SYMB_NOPLTENTER | LA_SYMB_NOPLTEXIT;
+    return line_info_wrap(name, symbol->st_value);
 }
 
 EXPORTED void la_activity(uintptr_t *cookie, unsigned flag)

@@ -1,5 +1,5 @@
 pkglib_LTLIBRARIES += libdecoygpu-inject.la
-libdecoygpu_inject_la_SOURCES = inject/inject.c core/ending.c
+libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c core/ending.c
 libdecoygpu_inject_la_LDFLAGS = -module -avoid-version
 
 pkglib_LTLIBRARIES += libdecoygpu-crash.la
@@ -22,9 +22,9 @@ $(quiet_lists): .libs/%: inject/%
 	$(AM_V_GEN)$(MKDIR_P) .libs && cat $< > $@
 
 audit_sources = inject/audit.c inject/elf_symbols.c inject/lsan_tls.c inject/patch.c \
-	inject/static_tls.c
+	inject/line_info.c inject/static_tls.c
 audit_headers = inject/elf_symbols.h inject/freestanding.h inject/lsan_tls.h inject/patch.h \
-	inject/static_tls.h
+	inject/line_info.h inject/static_tls.h
 EXTRA_DIST += $(audit_sources) $(audit_headers)
 
 if WITH_CUDA

@@ -2,7 +2,10 @@
 
 #include "core/misuse.h"
 #include "core/names.h"
+#include "report/demangle.h"
 #include "report/sites.h"
+
+#include <stdlib.h>
 
 void incidents_add_rules(json_t *report, const struct setup *setup)
 {
@@ -107,6 +110,26 @@ static json_t *count_test_fault(json_t *rules, const struct reader *reader,
     return rule;
 }
 
+/* The driver knows a kernel only by its symbol. */
+static void set_note(json_t *entry, const char *note)
+{
+    const char *symbol = strstr(note, "kernel _Z");
+
+    if (!symbol) {
+        set_text(entry, "note", note);
+        return;
+    }
+    symbol += strlen("kernel ");
+    size_t length = strcspn(symbol, ",: ");
+    char *mangled = must_print("%.*s", (int)length, symbol), *name = demangle(mangled);
+    char *text = must_print("%.*s%s%s", (int)(symbol - note), note, name, symbol + length);
+    set_text(entry, "note", text);
+    set_text(entry, "kernel", mangled);
+    free(mangled);
+    free(name);
+    free(text);
+}
+
 static void add_incident(json_t *report, struct reader *reader,
                          const struct incident_entry *incident, struct map *index)
 {
@@ -129,7 +152,7 @@ static void add_incident(json_t *report, struct reader *reader,
     set_number(entry, "ordinal", incident->ordinal);
     site_describe(entry, reader, identity->site);
     if (incident->note)
-        set_text(entry, "note", reader_text(reader, incident->note));
+        set_note(entry, reader_text(reader, incident->note));
     if (identity->type == INCIDENT_FAULT && incident->plain_nth &&
         !reader->header->has_many_threads)
         set_number(entry, "nth", incident->plain_nth);

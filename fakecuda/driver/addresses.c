@@ -1,12 +1,13 @@
 #include "fakecuda/driver/addresses.h"
 
-/* The first two lie just below where Linux loads programs, which the sanitizers and Valgrind allow.
- * The host never maps the third, which is for when the first is used up. */
+/* The first three lie just below where Linux loads programs, which the sanitizers and Valgrind
+ * allow. The host never maps the last, which is for when the first is used up. */
 static const struct {
-    enum window window;
+    enum address_window window;
     address start, end;
 } stretches[] = {
-    {WINDOW_DEVICE, 0x550000000000, 0x554000000000},
+    {WINDOW_DEVICE, 0x550000000000, 0x553f00000000},
+    {WINDOW_VARIABLES, 0x553f00000000, 0x554000000000},
     {WINDOW_HOST, 0x554000000000, 0x555500000000},
     {WINDOW_DEVICE, 0x400000000000, 0x540000000000},
 };
@@ -33,7 +34,7 @@ static bool claim_in(size_t stretch, struct range *range, size_t alignment)
     return true;
 }
 
-bool addresses_claim(enum window window, struct range *range, size_t alignment)
+bool addresses_claim(enum address_window window, struct range *range, size_t alignment)
 {
     for (int round = 0; round < 2; round++) {
         for (size_t i = 0; i < COUNT_OF(stretches); i++) {
@@ -58,6 +59,11 @@ void addresses_give(const struct range *range)
 bool addresses_are_claimed(address start)
 {
     return ranges_find(&claimed, start, 1);
+}
+
+bool addresses_are_near(address start)
+{
+    return addresses_are_ours(start) || stretches[0].start - start < (address)1 << 36;
 }
 
 bool addresses_are_ours(address start)

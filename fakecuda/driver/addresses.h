@@ -6,12 +6,15 @@
 #include "core/ranges.h"
 #include "fakecuda/abi.h"
 
-enum window { WINDOW_DEVICE, WINDOW_HOST };
+enum address_window { WINDOW_DEVICE, WINDOW_VARIABLES, WINDOW_HOST };
 
 /* Sets and claims `range->start` for `range->size` bytes. False if nothing is left. */
-bool addresses_claim(enum window window, struct range *range, size_t alignment);
+bool addresses_claim(enum address_window window, struct range *range, size_t alignment);
 void addresses_give(const struct range *range);
 bool addresses_are_claimed(address start);
+
+/* Whether it is close enough to those to be the result of a bad index. */
+bool addresses_are_near(address start);
 
 /* Whether the address lies where only we hand out memory. Async-signal-safe. */
 bool addresses_are_ours(address start);

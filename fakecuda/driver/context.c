@@ -5,6 +5,7 @@
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/pool.h"
 #include "fakecuda/driver/schedule.h"
+#include "fakecuda/machine/run.h"
 
 #define SCHEDULE_FLAGS 7U
 #define ALL_FLAGS 0xffU
@@ -100,6 +101,7 @@ int context_synchronised(struct context *context)
 {
     int error = fault_take_deferred(&entry->call, context_devices(context));
 
+    printing_flush();
     pool_trim_all(context->device, true);
     context_note_error(context, error, false);
     return context->device->sticky_error ? context->device->sticky_error : error;
@@ -158,6 +160,7 @@ static void deactivate(struct context *context)
         return;
     context->active = false;
     schedule_wait_for_context(context);
+    printing_flush();
     while (context->owned) {
         struct owned *owned = context->owned;
         context_disown(owned);
@@ -172,6 +175,7 @@ static void deactivate(struct context *context)
     context->legacy_stream = NULL;
     context->cache_config = context->bank_config = 0;
     context->peers = 0;
+    context->heap_used = 0;
 }
 
 void *context_reserve_object(struct context *context, struct object_plan plan)

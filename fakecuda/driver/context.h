@@ -18,7 +18,7 @@ struct context {
     struct object object; /* hidden for a primary context */
     struct device *device;
     bool active;
-    uint64_t id, cost;
+    uint64_t id, cost, heap_used;
     unsigned flags;
     struct owned *owned;
     struct page *pages;

@@ -1,4 +1,4 @@
-/* A context's flags, limits and peers. They are kept and given back, and change nothing else. */
+/* A context's flags, limits and peers. */
 #include "fakecuda/driver/context.h"
 
 enum { LIMIT_SYNC_DEPTH = 3, LAST_CACHE_CONFIG = 3, LAST_BANK_CONFIG = 2, FOUR_BYTE_BANKS = 1 };

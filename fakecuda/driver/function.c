@@ -179,6 +179,10 @@ WITH_FUNCTION(cu_function_configure, (void *handle, unsigned config), false,
               config > LAST_CONFIG ? CUDA_ERROR_INVALID_VALUE : 0)
 WITH_FUNCTION(cu_kernel_configure, (void *handle, unsigned config, int ordinal), true,
               config > LAST_CONFIG || !device_at(ordinal) ? CUDA_ERROR_INVALID_VALUE : 0)
+/* PyCUDA calls these two, though only cuLaunchGrid, which is not supported, would use their values. */
+WITH_FUNCTION(cu_function_block_shape, (void *handle, int x, int y, int z), false,
+              x > 0 && y > 0 && z > 0 ? 0 : CUDA_ERROR_INVALID_VALUE)
+WITH_FUNCTION(cu_function_shared_size, (void *handle), false, 0)
 WITH_FUNCTION(cu_function_name, (const char **name, void *handle), false,
               REPLY(name, function_info(function)->name))
 WITH_FUNCTION(cu_kernel_name, (const char **name, void *handle), true,

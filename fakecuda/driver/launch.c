@@ -2,6 +2,8 @@
 
 #include "fakecuda/driver/event.h"
 #include "fakecuda/driver/function.h"
+#include "fakecuda/driver/kernel_names.h"
+#include "fakecuda/driver/variables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,20 +103,48 @@ int launch_prepare(struct operation *operation, const struct kernel_parameters *
     return error ? error : take_arguments(operation, function_info(function), given);
 }
 
-int launch_issue(const struct launch *launch)
+static int create_run(struct operation *operation, const struct compiled *kernel)
 {
-    struct problem note;
+    struct launch *launch = &operation->launch;
+    struct module *module = launch->function->module;
+    const struct kernel_info *info = function_info(launch->function);
+    size_t count = kernel->facts.variable_count;
+    address *variables = calloc(count + 1, sizeof *variables);
+    int error = !variables ? CUDA_ERROR_OUT_OF_MEMORY
+                : count    ? variables_place(module->library, module)
+                           : 0;
 
-    if (!function_find(launch->function))
+    for (size_t i = 0; !error && i < count; i++)
+        variables[i] = variables_address(module, kernel->facts.variables[i]);
+    if (!error)
+        launch->run = run_create(&(struct run_plan){
+            kernel, info->name, module->owned.context, &launch->given, operation->owned_bytes,
+            info->parameter_size, variables, launch->is_cooperative});
+    free(variables);
+    return error ? error : launch->run ? 0 : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+int launch_issue(struct operation *operation)
+{
+    const struct function *function = function_find(operation->launch.function);
+    struct problem problem;
+
+    if (!function)
         return CUDA_ERROR_INVALID_HANDLE;
-    if (process.setup.skip_kernels) {
+    const struct kernel_info *info = function_info(function);
+    struct compiled *kernel = &function->library->kernels[function->index].compiled;
+    if (kernel_is_skipped(info->name)) {
         __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
         return 0;
     }
-    problem_set(
-        &note, "cannot run the CUDA kernel %s; `--kernels skip` checks and counts launches instead",
-        function_info(launch->function)->name);
-    return entry_unsupported(note.text);
+    int error = compile_kernel(kernel, &function->library->image, info, &problem);
+    if (!error || error == CUDA_ERROR_OUT_OF_MEMORY)
+        return error ? error : create_run(operation, kernel);
+    problem_prefix(&problem, "cannot run the CUDA kernel %.1200s: ", info->name);
+    problem_append(&problem,
+                   "; `--kernels skip` or `--skip-kernel NAME` checks and counts launches instead");
+    entry_unsupported(problem.text);
+    return error;
 }
 
 /* All blocks of a cooperative launch must be on the card at once. */
@@ -138,6 +168,7 @@ static int launch(const struct kernel_parameters *given, struct stream *handle, 
         error = CUDA_ERROR_INVALID_HANDLE;
     if (!error && cooperative && !is_resident(&operation.launch, stream->owned.context->device))
         error = CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    operation.launch.is_cooperative = cooperative;
     if (!error)
         error = stream_submit(stream, &operation);
     operation_clear(&operation);

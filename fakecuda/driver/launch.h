@@ -7,5 +7,5 @@
 int launch_prepare(struct operation *operation, const struct kernel_parameters *given,
                    struct context *context);
 
-/* Its turn has come, directly or in a graph. */
-int launch_issue(const struct launch *launch);
+/* Its turn has come, directly or in a graph. Gives it its `run`. */
+int launch_issue(struct operation *operation);

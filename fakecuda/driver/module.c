@@ -42,8 +42,10 @@ static void finalise_library(struct object *object)
 
     while (library->modules)
         entry_drop(&library->modules->owned.object);
-    for (size_t i = 0; library->kernels && i < library->image.kernel_count; i++)
+    for (size_t i = 0; library->kernels && i < library->image.kernel_count; i++) {
         drop_function(library->kernels[i].handle);
+        ptx_clear(&library->kernels[i].compiled.facts);
+    }
     free(library->kernels);
     variables_drop(library->managed, &library->image);
     image_clear(&library->image);
@@ -93,7 +95,8 @@ void jit_options_report(struct jit_options options, const char *error)
 struct image_target library_target(void)
 {
     const struct device *device = context_current() ? context_current()->device : device_at(0);
-    return (struct image_target){device_architecture(device), device->spec->cuda.any_architecture};
+    return (struct image_target){device_architecture(device), device->spec->cuda.any_architecture,
+                                 !process.setup.skip_kernels};
 }
 
 int library_load(struct library **result, const void *data, size_t size, struct jit_options options,

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "fakecuda/driver/region.h"
-#include "fakecuda/image/image.h"
+#include "fakecuda/machine/run.h"
 
 #define FUNCTION_ATTRIBUTE_COUNT 16
 
@@ -18,6 +18,7 @@ struct function {
 
 struct kernel_state {
     struct function *handle;
+    struct compiled compiled;
     unsigned changed; /* a bit for each attribute that the program has set */
     int attributes[FUNCTION_ATTRIBUTE_COUNT];
 };

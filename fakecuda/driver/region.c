@@ -70,13 +70,19 @@ bool region_place_at(struct region *region, address start)
     return true;
 }
 
+/* So that a kernel that overruns an allocation does not land in the next. */
+static uint64_t with_gap(uint64_t size)
+{
+    return sum(size, size < DEVICE_ALIGNMENT ? 1 : lesser(size, LARGE_PAGE));
+}
+
 bool region_place_on_device(struct region *region)
 {
     uint64_t size = region->owned.object.bytes;
 
-    region->claim.size = size;
-    return addresses_claim(WINDOW_DEVICE, &region->claim,
-                           size > LARGE_PAGE / 2 ? LARGE_PAGE : DEVICE_ALIGNMENT) &&
+    region->claim.size = with_gap(size);
+    return addresses_claim(region->owned.object.hidden ? WINDOW_VARIABLES : WINDOW_DEVICE,
+                           &region->claim, size > LARGE_PAGE / 2 ? LARGE_PAGE : DEVICE_ALIGNMENT) &&
            region_place_at(region, region->claim.start);
 }
 
@@ -85,7 +91,7 @@ bool region_place_on_host(struct region *region)
     size_t size = region->owned.object.bytes;
 
     region->on_host = true;
-    region->claim.size = size;
+    region->claim.size = with_gap(size);
     /* Managed memory may exceed the window, at any address. No host could pin that much. */
     if (!addresses_claim(WINDOW_HOST, &region->claim, (size_t)getpagesize()) &&
         region_kind(region) == KIND_CUDA_PINNED)

@@ -20,6 +20,7 @@ struct task {
     struct operation operation;
     ticket own, awaited;
     struct object *pinned;
+    bool is_resting; /* a kernel that polls has had its turn */
 };
 
 static struct task *queue, **queue_end = &queue; /* in the order of the calls */
@@ -82,8 +83,8 @@ static void run(struct task **link)
 
     if (task->operation.type == OPERATION_HOST)
         call_host(task);
-    else
-        operation_perform(&task->operation, task->lane.context);
+    else if ((task->is_resting = !operation_perform(&task->operation, task->lane.context)))
+        return;
     *link = task->next;
     if (!task->next)
         queue_end = link;
@@ -96,8 +97,18 @@ static void run(struct task **link)
 
 static bool can_run(const struct task *task)
 {
-    return !is_held_up(task->lane, task->own - 1) && schedule_is_done(task->awaited) &&
+    return !task->is_resting && !is_held_up(task->lane, task->own - 1) &&
+           schedule_is_done(task->awaited) &&
            (operation_is_ready(&task->operation) || !task->lane.context->active);
+}
+
+static void rest(void)
+{
+    struct timespec soon = clock_span(clock_ms() + VALUE_POLL_MS + 1);
+
+    pthread_cond_clockwait(&changed, &entry_lock, CLOCK_MONOTONIC, &soon);
+    for (struct task *task = queue; task; task = task->next)
+        task->is_resting = false;
 }
 
 static void *work(void *unused)
@@ -109,11 +120,10 @@ static void *work(void *unused)
         struct task **link = &queue;
         while (*link && !can_run(*link))
             link = &(*link)->next;
-        struct timespec soon = clock_span(clock_ms() + VALUE_POLL_MS + 1);
         if (*link)
             run(link);
         else if (queue)
-            pthread_cond_clockwait(&changed, &entry_lock, CLOCK_MONOTONIC, &soon);
+            rest();
         else
             pthread_cond_wait(&changed, &entry_lock);
     }
@@ -144,10 +154,9 @@ int schedule_run(struct stream *stream, const struct operation *operation, ticke
                  ticket *result)
 {
     if (operation->type != OPERATION_HOST && schedule_is_idle(stream) &&
-        schedule_is_done(awaited) && operation_is_ready(operation)) {
-        operation_perform(operation, stream->owned.context);
+        schedule_is_done(awaited) && operation_is_ready(operation) &&
+        operation_perform(operation, stream->owned.context))
         return REPLY(result, 0);
-    }
     struct task *task = enqueue(lane_of(stream), operation);
     if (!task)
         return CUDA_ERROR_OUT_OF_MEMORY;

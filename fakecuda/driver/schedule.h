@@ -1,6 +1,6 @@
 /* When work happens. It is done at once, inside its call, unless it has to wait: for a host
- * function, which runs on a thread of ours and may block, or for a value in memory. Only then is
- * there a queue. The waits here let go of the CUDA lock. */
+ * function, which runs on a thread of ours and may block, or, as a kernel may, for a value in
+ * memory. Only then is there a queue. The waits here let go of the CUDA lock. */
 #pragma once
 
 #include "fakecuda/driver/stream.h"

@@ -83,13 +83,14 @@ int stream_issue(struct stream *stream, const struct operation *operation)
     struct device *device = stream->owned.context->device;
     bool has_event = operation->type == OPERATION_WAIT || operation->type == OPERATION_RECORD;
     struct event *event = has_event ? cuda_event_find(operation->event) : NULL;
+    struct operation issued = *operation;
     int error = has_event && !event                   ? CUDA_ERROR_INVALID_HANDLE
-                : operation->type == OPERATION_LAUNCH ? launch_issue(&operation->launch)
+                : operation->type == OPERATION_LAUNCH ? launch_issue(&issued)
                                                       : 0;
     ticket work;
 
     if (!error)
-        error = schedule_run(stream, operation,
+        error = schedule_run(stream, &issued,
                              event && operation->type == OPERATION_WAIT ? event->work : 0, &work);
     if (error)
         return error;

@@ -58,35 +58,51 @@ static const struct region *find(const struct library *library, const struct mod
     return NULL;
 }
 
-/* Fills in the initial values that are addresses of other variables. */
+address variables_address(const struct module *module, size_t index)
+{
+    const struct region *managed = module->library->managed[index];
+    return (managed ? managed : module->variables[index])->range.start;
+}
+
+/* Fills in the initial values that are addresses of functions or of other variables. */
 static void relocate(const struct module *module)
 {
     const struct image *image = &module->library->image;
 
     for (size_t i = 0; i < image->relocation_count; i++) {
         const struct relocation *at = &image->relocations[i];
-        const struct region *holder = module->variables[at->variable],
-                            *target = find(module->library, module, at->target);
-        char *bytes = holder && target
-                          ? region_bytes(holder->range.start + at->offset, &(size_t){0}, true)
-                          : NULL;
+        const struct ptx_symbol *symbol = image_find_symbol(
+            image, image->variables[at->variable].source, at->target, strlen(at->target));
+        address target = !symbol ? 0
+                         : symbol->kind == PTX_VARIABLE
+                             ? variables_address(module, symbol->variable)
+                             : ptx_function_address(symbol);
+        char *bytes = target ? region_bytes(variables_address(module, at->variable) + at->offset,
+                                            &(size_t){0}, true)
+                             : NULL;
         if (bytes)
-            memcpy(bytes, &(uint64_t){(target->range.start + at->addend) >> at->shift}, at->size);
+            memcpy(bytes, &(uint64_t){(target + at->addend) >> at->shift}, at->size);
     }
+}
+
+int variables_place(struct library *library, struct module *module)
+{
+    struct device *device = module ? module->owned.context->device : device_at(0);
+    int error = library->managed ? 0 : create_all(&library->managed, &library->image, device, true);
+
+    if (!error && module && !module->variables &&
+        !(error = create_all(&module->variables, &library->image, device, false)))
+        relocate(module);
+    return error;
 }
 
 static int answer(struct library *library, struct module *module, const char *name, address *start,
                   size_t *size)
 {
-    struct device *device = module ? module->owned.context->device : device_at(0);
-    int error = !name || (!start && !size) ? CUDA_ERROR_INVALID_VALUE
-                : library->managed         ? 0
-                                   : create_all(&library->managed, &library->image, device, true);
-
-    if (!error && module && !module->variables &&
-        !(error = create_all(&module->variables, &library->image, device, false)))
-        relocate(module);
+    int error =
+        !name || (!start && !size) ? CUDA_ERROR_INVALID_VALUE : variables_place(library, module);
     const struct region *region = error ? NULL : find(library, module, name);
+
     if (!region)
         return error ? error : CUDA_ERROR_NOT_FOUND;
     PUT(start, region->range.start);

@@ -1,6 +1,8 @@
 /* Cubins: ELF files of machine code, whose .nv.info sections describe each kernel. */
 #include "fakecuda/image/formats.h"
 
+#include "core/array.h"
+
 #include <elf.h>
 #include <string.h>
 
@@ -164,8 +166,8 @@ static bool add_symbols(struct image *image, const struct cubin *cubin, Elf64_Sh
     return fine;
 }
 
-int cubin_add(struct image *image, const char *data, size_t size, struct image_target target,
-              struct problem *problem)
+static int open_cubin(struct cubin *result, const char *data, size_t size,
+                      struct image_target target, struct problem *problem)
 {
     struct cubin cubin = {.data = data, .size = size};
     const Elf64_Ehdr *header = &cubin.header;
@@ -183,9 +185,103 @@ int cubin_add(struct image *image, const char *data, size_t size, struct image_t
         return IMAGE_ERROR(CUDA_ERROR_NO_BINARY_FOR_GPU, problem,
                            "the cubin is for sm_%d, and the device is sm_%d", cubin.architecture,
                            target.architecture);
-    for (size_t i = 0; i < header->e_shnum; i++)
-        if (section_at(&cubin, i).sh_type == SHT_SYMTAB &&
-            !add_symbols(image, &cubin, section_at(&cubin, i), problem))
+    *result = cubin;
+    return 0;
+}
+
+static int add_machine_code(struct image *image, const struct cubin *cubin, struct problem *problem)
+{
+    for (size_t i = 0; i < cubin->header.e_shnum; i++)
+        if (section_at(cubin, i).sh_type == SHT_SYMTAB &&
+            !add_symbols(image, cubin, section_at(cubin, i), problem))
             return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the cubin is damaged");
     return 0;
+}
+
+static bool add_modules(struct image *image, const char *ptx)
+{
+    static const char start[] = "\n.version";
+    const char *first = strstr(ptx, start + 1);
+    struct problem problem;
+
+    for (const char *next = first ? strstr(first, start) : NULL; ptx;
+         ptx = next, next = next ? strstr(next + 1, start) : NULL)
+        if (ptx_add(image, ptx, next ? (size_t)(next - ptx) : strlen(ptx),
+                    (struct image_target){.takes_any = true}, &problem))
+            return false;
+    return true;
+}
+
+/* False if the PTX lacks one of the kernels. */
+static bool copy_needs(struct image *image, size_t first, const struct image *machine_code)
+{
+    struct map by_name = {0};
+    bool has_all = true;
+
+    for (size_t i = first; i < image->kernel_count; i++)
+        has_all &= map_put(
+            &by_name, hash_bytes(0, image->kernels[i].name, strlen(image->kernels[i].name)), i + 1);
+    for (const struct kernel_info *from = machine_code->kernels;
+         has_all && from < machine_code->kernels + machine_code->kernel_count; from++) {
+        uint64_t number = map_get(&by_name, hash_bytes(0, from->name, strlen(from->name)));
+        has_all = number;
+        if (has_all) {
+            image->kernels[number - 1].registers = from->registers;
+            image->kernels[number - 1].shared = from->shared;
+            image->kernels[number - 1].local = from->local;
+        }
+    }
+    map_clear(&by_name);
+    return has_all;
+}
+
+int cubin_add_with_ptx(struct image *image, const char *data, size_t size, const char *ptx,
+                       struct image_target target, struct problem *problem)
+{
+    struct image earlier = *image, machine_code = {0};
+    struct cubin cubin;
+    int error = open_cubin(&cubin, data, size, target, problem);
+
+    if (!error && ptx)
+        error = add_machine_code(&machine_code, &cubin, problem);
+    bool has_ptx = !error && ptx && add_modules(image, ptx) &&
+                   copy_needs(image, earlier.kernel_count, &machine_code);
+    image_clear(&machine_code);
+    if (error || has_ptx)
+        return error;
+    image_cut_back(image, &earlier);
+    return add_machine_code(image, &cubin, problem);
+}
+
+/* -lineinfo and -G leave the PTX in the cubin, with a 0 for each line's end. To be freed; or NULL.
+ */
+static char *embedded_ptx(const struct cubin *cubin)
+{
+    char *text = NULL;
+    size_t length = 0, room = 0;
+
+    for (size_t i = 0; i < cubin->header.e_shnum; i++) {
+        Elf64_Shdr section = section_at(cubin, i);
+        const char *bytes = text_starts_with(name_of(cubin, section), ".nv_debug_ptx_txt")
+                                ? bytes_of(cubin, section)
+                                : NULL;
+        if (!bytes || !array_reserve(&text, &room, length + section.sh_size + 2, 1))
+            continue;
+        for (size_t at = 0; at <= section.sh_size; at++)
+            text[length++] = (char)(at < section.sh_size && bytes[at] ? bytes[at] : '\n');
+        text[length] = '\0';
+    }
+    return text;
+}
+
+int cubin_add(struct image *image, const char *data, size_t size, struct image_target target,
+              struct problem *problem)
+{
+    struct cubin cubin;
+    int error = open_cubin(&cubin, data, size, target, problem);
+    char *ptx = !error && target.wants_ptx ? embedded_ptx(&cubin) : NULL;
+
+    error = error ? error : cubin_add_with_ptx(image, data, size, ptx, target, problem);
+    free(ptx);
+    return error;
 }

@@ -70,27 +70,42 @@ static bool unpack(const struct member *member, const char *packed, char *unpack
                        member->unpacked_size;
 }
 
-static int add_member(struct image *image, const struct member *member, const char *code,
-                      struct image_target target, struct problem *problem)
-{
-    bool is_packed = member->flags & (PACKED_LZ4 | PACKED_ZSTD);
-    char *unpacked = is_packed && member->packed_size <= member->size &&
-                             member->unpacked_size <= LARGEST_UNPACKED
-                         ? malloc(member->unpacked_size + 1)
-                         : NULL;
-    size_t size = is_packed ? member->unpacked_size : member->size;
-    int error =
-        is_packed && !(unpacked && unpack(member, code, unpacked))
-            ? IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the fat binary cannot be unpacked")
-            : 0;
+struct choice {
+    struct member member;
+    const char *code;
+    char *copy; /* unpacked, with a 0 after it */
+    size_t size;
+};
 
-    if (unpacked)
-        code = unpacked;
-    if (!error)
-        error = member->kind == KIND_CUBIN
-                    ? cubin_add(image, code, size, target, problem)
-                    : ptx_add(image, code, strnlen(code, size), target, problem);
-    free(unpacked);
+static int take_out(struct choice *choice, struct problem *problem)
+{
+    const struct member *member = &choice->member;
+    bool is_packed = member->flags & (PACKED_LZ4 | PACKED_ZSTD);
+
+    choice->size = is_packed ? member->unpacked_size : member->size;
+    if (choice->size <= LARGEST_UNPACKED && (!is_packed || member->packed_size <= member->size))
+        choice->copy = calloc(choice->size + 1, 1);
+    if (choice->copy && !is_packed)
+        memcpy(choice->copy, choice->code, choice->size);
+    else if (!choice->copy || !unpack(member, choice->code, choice->copy))
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the fat binary cannot be unpacked");
+    return 0;
+}
+
+static int add_choices(struct image *image, struct choice *best, struct choice *ptx,
+                       struct image_target target, struct problem *problem)
+{
+    bool has_both = target.wants_ptx && ptx->code && ptx->code != best->code;
+    int error = take_out(best, problem);
+
+    if (!error && has_both && !(error = take_out(ptx, problem)))
+        error = cubin_add_with_ptx(image, best->copy, best->size, ptx->copy, target, problem);
+    else if (!error)
+        error = best->member.kind == KIND_CUBIN
+                    ? cubin_add(image, best->copy, best->size, target, problem)
+                    : ptx_add(image, best->copy, strlen(best->copy), target, problem);
+    free(best->copy);
+    free(ptx->copy);
     return error;
 }
 
@@ -109,25 +124,25 @@ int fat_add(struct image *image, const char *data, size_t size, struct image_tar
             struct problem *problem)
 {
     size_t length = fat_length(data, size), at = sizeof(struct fat_header);
-    struct member member, best = {0};
-    const char *code = NULL;
+    struct choice best = {0}, ptx = {0};
+    struct member member;
 
     for (; at < length && length - at >= sizeof member; at += member.header_size + member.size) {
         memcpy(&member, data + at, sizeof member);
         if (member.header_size < sizeof member ||
             sum(member.header_size, member.size) > length - at)
             break;
-        if (rank(&member, target) > rank(&best, target)) {
-            best = member;
-            code = data + at + member.header_size;
-        }
+        if (rank(&member, target) > rank(&best.member, target))
+            best = (struct choice){member, data + at + member.header_size};
+        if (member.kind == KIND_PTX && rank(&member, target) > rank(&ptx.member, target))
+            ptx = (struct choice){member, data + at + member.header_size};
     }
     if (at != length)
         return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the fat binary is damaged");
-    if (!code)
+    if (!best.code)
         return IMAGE_ERROR(CUDA_ERROR_NO_BINARY_FOR_GPU, problem,
                            "the fat binary has no code for sm_%d", target.architecture);
-    return add_member(image, &best, code, target, problem);
+    return add_choices(image, &best, &ptx, target, problem);
 }
 
 size_t image_next_fat_binary(const char **data, size_t *size)

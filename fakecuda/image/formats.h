@@ -12,6 +12,19 @@ int cubin_add(struct image *image, const char *data, size_t size, struct image_t
 int ptx_add(struct image *image, const char *text, size_t size, struct image_target target,
             struct problem *problem);
 
+/* Machine code with its PTX, which may be several modules in a row. The PTX says what there is, and
+ * the machine code what each kernel needs. If the PTX cannot be read, only the machine code counts.
+ */
+int cubin_add_with_ptx(struct image *image, const char *data, size_t size, const char *ptx,
+                       struct image_target target, struct problem *problem);
+
+/* To the last source. False if memory runs out. */
+bool image_add_symbol(struct image *image, struct ptx_symbol symbol, const char *name,
+                      size_t length, bool is_visible);
+
+/* Drops all that was added since `earlier`, a copy of the struct. */
+void image_cut_back(struct image *image, const struct image *earlier);
+
 /* Machine code runs on its own generation, from its own revision on. */
 static inline bool cubin_fits(int architecture, struct image_target target)
 {

@@ -1,6 +1,7 @@
 #include "fakecuda/image/formats.h"
 
 #include "core/array.h"
+#include "fakecuda/ptx/translate.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -27,8 +28,10 @@ static int add_single(struct image *image, const char *data, size_t size,
         return fat_add(image, data, size, target, problem);
     if (starts_with(data, size, ELFMAG))
         return cubin_add(image, data, size, target, problem);
-    return ptx_add(image, data, size == UNKNOWN_SIZE ? strlen(data) : strnlen(data, size), target,
-                   problem);
+    /* What is in a fat binary has been through a compiler, and is only read when it is launched. */
+    int error = ptx_add(image, data, size == UNKNOWN_SIZE ? strlen(data) : strnlen(data, size),
+                        target, problem);
+    return error ? error : ptx_check(image, problem);
 }
 
 static int add_bundle(struct image *image, const char *data, size_t size,
@@ -98,18 +101,43 @@ bool image_is_resolved(const struct image *image, struct problem *problem)
     return true;
 }
 
+static void cut_list(struct text_list *list, size_t count)
+{
+    while (list->count > count) {
+        free(list->items[--list->count]);
+        list->items[list->count] = NULL;
+    }
+}
+
+void image_cut_back(struct image *image, const struct image *earlier)
+{
+    while (image->kernel_count > earlier->kernel_count) {
+        free(image->kernels[--image->kernel_count].name);
+        free(image->kernels[image->kernel_count].parameters);
+    }
+    while (image->variable_count > earlier->variable_count) {
+        free(image->variables[--image->variable_count].name);
+        free(image->variables[image->variable_count].initial);
+    }
+    while (image->relocation_count > earlier->relocation_count)
+        free(image->relocations[--image->relocation_count].target);
+    while (image->source_count > earlier->source_count)
+        free(image->sources[--image->source_count].text);
+    cut_list(&image->defined, earlier->defined.count);
+    cut_list(&image->needed, earlier->needed.count);
+    for (size_t i = 0; i < image->names.capacity; i++)
+        if (image->names.slots[i].value > earlier->symbol_count)
+            image->names.slots[i].value = UINT64_MAX; /* which no search takes */
+    image->symbol_count = earlier->symbol_count;
+    image->constant_size = earlier->constant_size;
+}
+
 void image_clear(struct image *image)
 {
-    for (size_t i = 0; i < image->kernel_count; i++) {
-        free(image->kernels[i].name);
-        free(image->kernels[i].parameters);
-    }
-    for (size_t i = 0; i < image->variable_count; i++) {
-        free(image->variables[i].name);
-        free(image->variables[i].initial);
-    }
-    for (size_t i = 0; i < image->relocation_count; i++)
-        free(image->relocations[i].target);
+    image_cut_back(image, &(struct image){0});
+    map_clear(&image->names);
+    free(image->sources);
+    free(image->symbols);
     free(image->kernels);
     free(image->variables);
     free(image->relocations);

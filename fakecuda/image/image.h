@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/cuda_errors.h"
+#include "core/map.h"
 #include "core/text.h"
 
 /* For an image in the program's memory, which is then taken at its word. */
@@ -21,6 +22,7 @@ struct kernel_info {
     uint64_t shared, local;
     uint64_t registers, max_threads; /* the latter is 0 unless the kernel sets a bound */
     int architecture;
+    size_t symbol; /* plus 1; 0 if there is no PTX of it */
 };
 
 struct variable_info {
@@ -29,6 +31,7 @@ struct variable_info {
     char *initial; /* the rest is zeroes */
     size_t initial_size, initial_room;
     bool is_managed;
+    size_t source;
 };
 
 /* An initial value that is, or is a byte of, another variable's address. */
@@ -37,6 +40,34 @@ struct relocation {
     unsigned shift;
     char *target;
     uint64_t addend;
+};
+
+struct ptx_source {
+    char *text;
+    size_t size;
+    bool is_debug;
+};
+
+enum ptx_kind {
+    PTX_KERNEL,
+    PTX_FUNCTION,
+    PTX_VARIABLE,
+    PTX_SHARED,
+    PTX_DYNAMIC_SHARED,
+    PTX_DECLARED,
+    PTX_DECLARED_FUNCTION
+};
+
+/* A name at the top level of some PTX. */
+struct ptx_symbol {
+    enum ptx_kind kind;
+    size_t source;
+    uint64_t key;
+    size_t start; /* of a routine's head, in the source */
+    unsigned line;
+    bool is_address_taken;
+    size_t variable;
+    uint64_t size, alignment;
 };
 
 /* A zeroed struct is empty. */
@@ -48,11 +79,17 @@ struct image {
         relocation_room;
     uint64_t constant_size;
     struct text_list defined, needed; /* device functions */
+    struct ptx_source *sources;
+    struct ptx_symbol *symbols;
+    size_t source_count, source_room, symbol_count, symbol_room;
+    struct map names;
+    bool knows_addresses_taken;
 };
 
 struct image_target {
     int architecture; /* 90 for sm_90 */
     bool takes_any;
+    bool wants_ptx; /* even beside machine code, since kernels are to run */
 };
 
 /* Nothing of `data` is needed afterwards. */
@@ -63,6 +100,14 @@ int image_add(struct image *image, const void *data, size_t size, struct image_t
 bool image_is_resolved(const struct image *image, struct problem *problem);
 
 void image_clear(struct image *image);
+
+/* As seen from this source. NULL if it does not declare the name. */
+const struct ptx_symbol *image_find_symbol(const struct image *image, size_t source,
+                                           const char *name, size_t length);
+
+/* Whether a function can be the target of an indirect call; and what a pointer to it holds. */
+bool image_takes_address(const struct image *image, const struct ptx_symbol *function);
+uint64_t ptx_function_address(const struct ptx_symbol *function);
 
 /* Several images as one; each follows its size, and is padded to a multiple of 8. */
 struct bundle {

@@ -2,141 +2,57 @@
  * function's body only the declarations of memory are read. */
 #include "core/array.h"
 #include "fakecuda/image/formats.h"
-#include "fakecuda/ptx/lexer.h"
+#include "fakecuda/ptx/declaration.h"
 
 #define NEWEST_VERSION 9
 #define ASSUMED_REGISTERS 32
-
-struct declaration {
-    struct token name;
-    uint64_t size, alignment, element_size;
-    bool is_float, is_managed, is_unsized;
-};
+#define LARGEST_PTX ((size_t)512 << 20)
 
 struct outline {
-    struct lexer lexer;
+    struct ptx_reader reader;
     struct image *image;
-    struct problem *problem;
+    struct ptx_source *source;
+    bool is_visible; /* of the statement that is being read */
     int architecture;
     struct declaration *shared; /* those outside any function */
     size_t shared_count, shared_room;
 };
 
-static bool expected(struct outline *outline, const char *what)
-{
-    struct token found = outline->lexer.token;
-
-    return IMAGE_ERROR(false, outline->problem,
-                       "line %u of the PTX: expected %s, and found \"%.*s\"", found.line, what,
-                       (int)lesser(found.length, 40), found.text);
-}
-
-static bool need(struct outline *outline, const char *sign)
-{
-    return lexer_accept(&outline->lexer, sign) || expected(outline, sign);
-}
-
-static bool need_number(struct outline *outline, uint64_t *number)
-{
-    if (!token_number(outline->lexer.token, false, 0, number))
-        return expected(outline, "a number");
-    lexer_take(&outline->lexer);
-    return true;
-}
-
 static bool has_memory(struct outline *outline, bool succeeded)
 {
-    return succeeded ||
-           IMAGE_ERROR(false, outline->problem, "the PTX declares more than there is room for");
+    return succeeded || IMAGE_ERROR(false, outline->reader.problem,
+                                    "the PTX declares more than there is room for");
 }
 
-/* From just after an opening bracket to just after its partner. */
-static bool skip_to(struct outline *outline, const char *open, const char *close)
+static bool declare(struct outline *outline, struct token name, struct ptx_symbol symbol)
 {
-    for (size_t depth = 1; depth;) {
-        if (outline->lexer.token.type == TOKEN_END)
-            return expected(outline, close);
-        struct token token = lexer_take(&outline->lexer);
-        depth = depth + token_is(token, open) - token_is(token, close);
-    }
-    return true;
+    return has_memory(outline, image_add_symbol(outline->image, symbol, name.text, name.length,
+                                                outline->is_visible));
 }
 
-/* The number in ".u32" or ".v4"; 0 if the directive is not one of these letters and a number. */
-static uint64_t number_after(struct token token, const char *letters)
+/* Where the parser is to start. */
+static struct ptx_symbol routine_here(const struct outline *outline, enum ptx_kind kind)
 {
-    uint64_t number = 0;
-    size_t at = token.length > 3 && strncmp(token.text, ".bf", 3) == 0 ? 3 : 2;
-
-    for (; strchr(letters, token.text[1]) && at < lesser(token.length, 6) &&
-           token.text[at] >= '0' && token.text[at] <= '9';
-         at++)
-        number = number * 10 + (uint64_t)(token.text[at] - '0');
-    return at + 2 == token.length && token.text[at] == 'x' ? number * 2
-           : at == token.length                            ? number
-                                                           : 0;
-}
-
-static bool read_type(struct outline *outline, struct declaration *type)
-{
-    struct lexer *lexer = &outline->lexer;
-    uint64_t lanes = 1, alignment = 0, pointee_alignment;
-    bool is_pointer = false;
-
-    *type = (struct declaration){0};
-    while (lexer->token.type == TOKEN_DIRECTIVE) {
-        struct token token = lexer_take(lexer);
-        if (token_is(token, ".align") &&
-            !need_number(outline, is_pointer ? &pointee_alignment : &alignment))
-            return false;
-        if (token_is(token, ".attribute") && lexer_accept(lexer, "(")) {
-            type->is_managed = token_is(lexer->token, ".managed");
-            if (!skip_to(outline, "(", ")"))
-                return false;
-        }
-        is_pointer |= token_is(token, ".ptr");
-        lanes = greater(lanes, number_after(token, "v"));
-        if (number_after(token, "bsuf") || token_is(token, ".texref") ||
-            token_is(token, ".surfref") || token_is(token, ".samplerref")) {
-            type->element_size =
-                number_after(token, "bsuf") ? number_after(token, "bsuf") / 8 : sizeof(uint64_t);
-            type->is_float = token.text[1] == 'f';
-        }
-    }
-    type->size = type->element_size * lanes;
-    type->alignment = greater(greater(alignment, type->size), 1);
-    return type->size || expected(outline, "a type");
-}
-
-static bool read_name(struct outline *outline, struct declaration *declaration)
-{
-    if (outline->lexer.token.type != TOKEN_WORD)
-        return expected(outline, "a name");
-    declaration->name = lexer_take(&outline->lexer);
-    while (lexer_accept(&outline->lexer, "[")) {
-        uint64_t count = 1;
-        declaration->is_unsized |= token_is(outline->lexer.token, "]");
-        if ((!token_is(outline->lexer.token, "]") && !need_number(outline, &count)) ||
-            !need(outline, "]"))
-            return false;
-        declaration->size = product(declaration->size, count);
-    }
-    return true;
+    struct token token = outline->reader.lexer.token;
+    return (struct ptx_symbol){
+        .kind = kind, .start = (size_t)(token.text - outline->source->text), .line = token.line};
 }
 
 /* name, generic(name) or either with "+ offset"; `mask` picks one byte of it. */
 static bool read_address(struct outline *outline, size_t offset, size_t size, uint64_t mask)
 {
     struct image *image = outline->image;
-    bool is_wrapped = lexer_accept(&outline->lexer, "generic") && need(outline, "(");
-    struct token name = outline->lexer.token;
+    bool is_wrapped =
+        lexer_accept(&outline->reader.lexer, "generic") && ptx_need(&outline->reader, "(");
+    struct token name = outline->reader.lexer.token;
     uint64_t addend = 0;
 
     if (name.type != TOKEN_WORD)
-        return expected(outline, "a value");
-    lexer_take(&outline->lexer);
-    if ((is_wrapped && !need(outline, ")")) ||
-        (lexer_accept(&outline->lexer, "+") && !need_number(outline, &addend)) ||
+        return ptx_expected(&outline->reader, "a value");
+    lexer_take(&outline->reader.lexer);
+    if ((is_wrapped && !ptx_need(&outline->reader, ")")) ||
+        (lexer_accept(&outline->reader.lexer, "+") &&
+         !ptx_need_number(&outline->reader, &addend)) ||
         !has_memory(outline,
                     array_reserve(&image->relocations, &image->relocation_room,
                                   image->relocation_count + 1, sizeof *image->relocations)))
@@ -156,7 +72,7 @@ static bool read_address(struct outline *outline, size_t offset, size_t size, ui
 static bool read_value(struct outline *outline, const struct declaration *type,
                        struct variable_info *variable)
 {
-    struct lexer *lexer = &outline->lexer;
+    struct lexer *lexer = &outline->reader.lexer;
     size_t offset = variable->initial_size, size = lesser(type->element_size, sizeof(uint64_t));
     bool negative = lexer_accept(lexer, "-");
     uint64_t bits = 0;
@@ -164,13 +80,13 @@ static bool read_value(struct outline *outline, const struct declaration *type,
     if (type->is_unsized)
         variable->size = offset + size;
     if (offset + size > variable->size)
-        return expected(outline, "no more values");
+        return ptx_expected(&outline->reader, "no more values");
     if (!token_number(lexer->token, negative, type->is_float ? size : 0, &bits))
         return read_address(outline, offset, size, 0) &&
                has_memory(outline, image_set_initial(variable, offset, &bits, size));
     lexer_take(lexer);
     if (lexer_accept(lexer, "(")) {
-        if (!read_address(outline, offset, size, bits) || !need(outline, ")"))
+        if (!read_address(outline, offset, size, bits) || !ptx_need(&outline->reader, ")"))
             return false;
         bits = 0;
     }
@@ -183,13 +99,13 @@ static bool read_initial(struct outline *outline, const struct declaration *type
     size_t depth = 0;
 
     do {
-        while (lexer_accept(&outline->lexer, "{"))
+        while (lexer_accept(&outline->reader.lexer, "{"))
             depth++;
-        if (!token_is(outline->lexer.token, "}") && !read_value(outline, type, variable))
+        if (!token_is(outline->reader.lexer.token, "}") && !read_value(outline, type, variable))
             return false;
-        while (depth && lexer_accept(&outline->lexer, "}"))
+        while (depth && lexer_accept(&outline->reader.lexer, "}"))
             depth--;
-    } while (depth && need(outline, ","));
+    } while (depth && ptx_need(&outline->reader, ","));
     return !depth;
 }
 
@@ -197,13 +113,25 @@ static bool read_variables(struct outline *outline, struct token space, bool is_
 {
     struct declaration type, one;
 
-    if (!read_type(outline, &type))
+    if (!ptx_read_type(&outline->reader, &type))
         return false;
     do {
         one = type;
-        if (!read_name(outline, &one))
+        if (!ptx_read_name(&outline->reader, &one))
             return false;
-        if (is_extern || token_is(space, ".local"))
+        enum ptx_kind kind = token_is(space, ".shared") ? (one.is_unsized ? PTX_DYNAMIC_SHARED
+                                                           : is_extern    ? PTX_DECLARED
+                                                                          : PTX_SHARED)
+                             : is_extern || one.is_opaque || token_is(space, ".local")
+                                 ? PTX_DECLARED
+                                 : PTX_VARIABLE;
+        if (!declare(outline, one.name,
+                     (struct ptx_symbol){.kind = kind,
+                                         .variable = outline->image->variable_count,
+                                         .size = one.size,
+                                         .alignment = one.alignment}))
+            return false;
+        if (is_extern || kind == PTX_DYNAMIC_SHARED || token_is(space, ".local"))
             continue;
         if (token_is(space, ".shared")) {
             if (!has_memory(outline, array_reserve(&outline->shared, &outline->shared_room,
@@ -218,42 +146,44 @@ static bool read_variables(struct outline *outline, struct token space, bool is_
             return false;
         variable->size = one.size;
         variable->is_managed = one.is_managed;
-        if (lexer_accept(&outline->lexer, "=") && !read_initial(outline, &one, variable))
+        variable->source = outline->image->source_count - 1;
+        if (lexer_accept(&outline->reader.lexer, "=") && !read_initial(outline, &one, variable))
             return false;
         outline->image->constant_size += token_is(space, ".const") ? variable->size : 0;
-    } while (lexer_accept(&outline->lexer, ","));
-    return need(outline, ";");
+    } while (lexer_accept(&outline->reader.lexer, ","));
+    return ptx_need(&outline->reader, ";");
 }
 
 static bool read_parameters(struct outline *outline, struct kernel_info *kernel)
 {
-    if (!lexer_accept(&outline->lexer, "(") || lexer_accept(&outline->lexer, ")"))
+    if (!lexer_accept(&outline->reader.lexer, "(") || lexer_accept(&outline->reader.lexer, ")"))
         return true;
     do {
         struct declaration one;
-        if (!need(outline, ".param") || !read_type(outline, &one) || !read_name(outline, &one) ||
+        if (!ptx_need(&outline->reader, ".param") || !ptx_read_type(&outline->reader, &one) ||
+            !ptx_read_name(&outline->reader, &one) ||
             !has_memory(outline, image_set_parameter(
                                      kernel, kernel->parameter_count,
                                      round_up(kernel->parameter_size, one.alignment), one.size)))
             return false;
-    } while (lexer_accept(&outline->lexer, ","));
-    return need(outline, ")");
+    } while (lexer_accept(&outline->reader.lexer, ","));
+    return ptx_need(&outline->reader, ")");
 }
 
 /* What stands between a function's parameters and its body or semicolon. */
 static bool read_tuning(struct outline *outline, struct kernel_info *kernel)
 {
-    struct lexer *lexer = &outline->lexer;
+    struct lexer *lexer = &outline->reader.lexer;
 
     while (lexer->token.type == TOKEN_DIRECTIVE) {
         struct token directive = lexer_take(lexer);
         uint64_t total = 1, number;
         for (bool more = lexer->token.type == TOKEN_NUMBER; more; more = lexer_accept(lexer, ",")) {
-            if (!need_number(outline, &number))
+            if (!ptx_need_number(&outline->reader, &number))
                 return false;
             total = product(total, number);
         }
-        if (token_is(directive, ".pragma") && !skip_to(outline, "", ";"))
+        if (token_is(directive, ".pragma") && !ptx_skip_to(&outline->reader, "", ";"))
             return false;
         if (token_is(directive, ".maxntid") || token_is(directive, ".reqntid"))
             kernel->max_threads = total;
@@ -268,26 +198,26 @@ static void add_memory(uint64_t *total, const struct declaration *declaration)
 
 static bool read_body(struct outline *outline, struct kernel_info *kernel)
 {
-    const char *start = outline->lexer.token.text;
+    const char *start = outline->reader.lexer.token.text;
     bool starts_statement = true;
 
     for (size_t depth = 1; depth;) {
-        if (outline->lexer.token.type == TOKEN_END)
-            return expected(outline, "}");
-        struct token token = lexer_take(&outline->lexer);
+        if (outline->reader.lexer.token.type == TOKEN_END)
+            return ptx_expected(&outline->reader, "}");
+        struct token token = lexer_take(&outline->reader.lexer);
         struct declaration one;
         depth = depth + token_is(token, "{") - token_is(token, "}");
         if (starts_statement && (token_is(token, ".shared") || token_is(token, ".local"))) {
-            if (!read_type(outline, &one) || !read_name(outline, &one))
+            if (!ptx_read_type(&outline->reader, &one) || !ptx_read_name(&outline->reader, &one))
                 return false;
             add_memory(token_is(token, ".shared") ? &kernel->shared : &kernel->local, &one);
         }
-        starts_statement =
-            token_is(token, ";") || token_is(token, "{") || outline->lexer.token.line > token.line;
+        starts_statement = token_is(token, ";") || token_is(token, "{") ||
+                           outline->reader.lexer.token.line > token.line;
     }
     for (size_t i = 0; i < outline->shared_count; i++) {
         const struct declaration *shared = &outline->shared[i];
-        if (memmem(start, (size_t)(outline->lexer.token.text - start), shared->name.text,
+        if (memmem(start, (size_t)(outline->reader.lexer.token.text - start), shared->name.text,
                    shared->name.length))
             add_memory(&kernel->shared, shared);
     }
@@ -296,9 +226,10 @@ static bool read_body(struct outline *outline, struct kernel_info *kernel)
 
 static bool read_kernel(struct outline *outline)
 {
+    struct ptx_symbol symbol = routine_here(outline, PTX_KERNEL);
     struct declaration named = {0};
 
-    if (!read_name(outline, &named))
+    if (!ptx_read_name(&outline->reader, &named))
         return false;
     struct kernel_info *kernel =
         image_new_kernel(outline->image, named.name.text, named.name.length);
@@ -307,49 +238,50 @@ static bool read_kernel(struct outline *outline)
         return false;
     kernel->architecture = outline->architecture;
     kernel->registers = ASSUMED_REGISTERS;
-    if (!lexer_accept(&outline->lexer, ";"))
-        return need(outline, "{") && read_body(outline, kernel);
+    kernel->symbol = outline->image->symbol_count + 1;
+    if (!lexer_accept(&outline->reader.lexer, ";"))
+        return declare(outline, named.name, symbol) && ptx_need(&outline->reader, "{") &&
+               read_body(outline, kernel);
     free(kernel->name); /* only a declaration */
     free(kernel->parameters);
     outline->image->kernel_count--;
-    return true;
+    return declare(outline, named.name, (struct ptx_symbol){.kind = PTX_DECLARED_FUNCTION});
 }
 
 static bool read_function(struct outline *outline)
 {
-    struct lexer *lexer = &outline->lexer;
+    struct ptx_symbol symbol = routine_here(outline, PTX_FUNCTION);
+    struct lexer *lexer = &outline->reader.lexer;
     struct declaration named = {0};
 
     if ((lexer_accept(lexer, ".attribute") &&
-         !(need(outline, "(") && skip_to(outline, "(", ")"))) ||
-        (lexer_accept(lexer, "(") && !skip_to(outline, "(", ")")) || !read_name(outline, &named) ||
-        (lexer_accept(lexer, "(") && !skip_to(outline, "(", ")")) ||
+         !(ptx_need(&outline->reader, "(") && ptx_skip_to(&outline->reader, "(", ")"))) ||
+        (lexer_accept(lexer, "(") && !ptx_skip_to(&outline->reader, "(", ")")) ||
+        !ptx_read_name(&outline->reader, &named) ||
+        (lexer_accept(lexer, "(") && !ptx_skip_to(&outline->reader, "(", ")")) ||
         !read_tuning(outline, &(struct kernel_info){0}))
         return false;
     struct token name = named.name;
     bool is_defined = !lexer_accept(lexer, ";");
-    if (is_defined && !(need(outline, "{") && skip_to(outline, "{", "}")))
+    if (is_defined && !(ptx_need(&outline->reader, "{") && ptx_skip_to(&outline->reader, "{", "}")))
+        return false;
+    symbol.kind = is_defined ? PTX_FUNCTION : PTX_DECLARED_FUNCTION;
+    if (!declare(outline, name, symbol))
         return false;
     if (!is_defined && !memmem(lexer->token.text, (size_t)(lexer->end - lexer->token.text),
                                name.text, name.length))
         return true;
     return text_list_add(is_defined ? &outline->image->defined : &outline->image->needed,
-                         outline->problem, "%.*s", (int)name.length, name.text) == 0;
-}
-
-static void skip_line(struct lexer *lexer, unsigned line)
-{
-    while (lexer->token.type != TOKEN_END && lexer->token.line == line)
-        lexer_take(lexer);
+                         outline->reader.problem, "%.*s", (int)name.length, name.text) == 0;
 }
 
 static bool read_statement(struct outline *outline)
 {
-    struct lexer *lexer = &outline->lexer;
+    struct lexer *lexer = &outline->reader.lexer;
     bool is_extern = lexer_accept(lexer, ".extern");
 
-    (void)(lexer_accept(lexer, ".visible") || lexer_accept(lexer, ".weak") ||
-           lexer_accept(lexer, ".common"));
+    outline->is_visible = (lexer_accept(lexer, ".visible") || lexer_accept(lexer, ".weak") ||
+                           lexer_accept(lexer, ".common"));
     struct token first = lexer->token;
     if (lexer_accept(lexer, ".entry"))
         return read_kernel(outline);
@@ -359,14 +291,14 @@ static bool read_statement(struct outline *outline)
         lexer_accept(lexer, ".shared") || lexer_accept(lexer, ".local"))
         return read_variables(outline, first, is_extern);
     if (lexer_accept(lexer, ".address_size"))
-        return lexer_accept(lexer, "64") || expected(outline, "64");
+        return lexer_accept(lexer, "64") || ptx_expected(&outline->reader, "64");
     if (lexer_accept(lexer, ".section"))
-        return skip_to(outline, "", "{") && skip_to(outline, "{", "}");
+        return ptx_skip_to(&outline->reader, "", "{") && ptx_skip_to(&outline->reader, "{", "}");
     if (lexer_accept(lexer, ".pragma") || lexer_accept(lexer, ".alias"))
-        return skip_to(outline, "", ";");
+        return ptx_skip_to(&outline->reader, "", ";");
     if (!token_is(first, ".file") && !token_is(first, ".loc") && !token_is(first, "@"))
-        return expected(outline, "a declaration");
-    skip_line(lexer, first.line);
+        return ptx_expected(&outline->reader, "a declaration");
+    ptx_skip_line(lexer, first.line);
     return true;
 }
 
@@ -382,25 +314,26 @@ static int leading_number(const char *text, size_t length)
 
 static int read_head(struct outline *outline, struct image_target target)
 {
-    struct lexer *lexer = &outline->lexer;
+    struct lexer *lexer = &outline->reader.lexer;
 
     if (!lexer_accept(lexer, ".version"))
-        return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, outline->problem,
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, outline->reader.problem,
                            "this is no PTX, cubin or fat binary");
     struct token version = lexer_take(lexer);
     if (leading_number(version.text, version.length) > NEWEST_VERSION)
-        return IMAGE_ERROR(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, outline->problem,
+        return IMAGE_ERROR(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, outline->reader.problem,
                            "the PTX is of a later version than %d", NEWEST_VERSION);
-    if (!need(outline, ".target"))
+    if (!ptx_need(&outline->reader, ".target"))
         return CUDA_ERROR_INVALID_PTX;
     do {
         struct token word = lexer_take(lexer);
+        outline->source->is_debug |= token_is(word, "debug");
         if (word.length > strlen("sm_") && strncmp(word.text, "sm_", strlen("sm_")) == 0)
             outline->architecture =
                 leading_number(word.text + strlen("sm_"), word.length - strlen("sm_"));
     } while (lexer_accept(lexer, ","));
     if (outline->architecture > target.architecture && !target.takes_any)
-        return IMAGE_ERROR(CUDA_ERROR_INVALID_PTX, outline->problem,
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_PTX, outline->reader.problem,
                            "the PTX is for sm_%d, and the device is sm_%d", outline->architecture,
                            target.architecture);
     return 0;
@@ -409,10 +342,21 @@ static int read_head(struct outline *outline, struct image_target target)
 int ptx_add(struct image *image, const char *text, size_t size, struct image_target target,
             struct problem *problem)
 {
-    struct outline outline = {.lexer = lexer_start(text, size), .image = image, .problem = problem};
+    if (size > LARGEST_PTX)
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_PTX, problem, "the PTX is larger than %zu MiB",
+                           LARGEST_PTX >> 20);
+    char *copy = array_reserve(&image->sources, &image->source_room, image->source_count + 1,
+                               sizeof *image->sources)
+                     ? strndup(text, size)
+                     : NULL;
+    if (!copy)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    struct outline outline = {
+        {lexer_start(copy, strlen(copy)), problem}, image, &image->sources[image->source_count++]};
+    *outline.source = (struct ptx_source){.text = copy, .size = strlen(copy)};
     int error = read_head(&outline, target);
 
-    while (!error && outline.lexer.token.type != TOKEN_END)
+    while (!error && outline.reader.lexer.token.type != TOKEN_END)
         error = read_statement(&outline) ? 0 : CUDA_ERROR_INVALID_PTX;
     free(outline.shared);
     return error;

@@ -1,0 +1,6 @@
+/* Which kernels the scenario skips. */
+#pragma once
+
+#include <stdbool.h>
+
+bool kernel_is_skipped(const char *symbol);

@@ -1,0 +1,41 @@
+/* The instructions that a kernel leaves to the service, as an H100 computes them. Values are bits,
+ * and integers come extended as their type says. No locking. */
+#pragma once
+
+#include "fakecuda/machine/interface.h"
+
+uint64_t integer_compute(union form form, uint64_t a, uint64_t b, uint64_t c, uint64_t d);
+uint64_t integer_with_carry(union form form, uint64_t a, uint64_t b, uint64_t c, uint32_t *carry);
+
+/* What an atomic or a reduction makes of `old`. */
+uint64_t integer_combine(union form form, uint64_t old, uint64_t b, uint64_t c);
+uint64_t real_accumulate(union form form, uint64_t old, uint64_t b, bool is_shared);
+
+uint64_t real_compute(union form form, uint64_t a, uint64_t b, uint64_t c);
+uint64_t convert_compute(union form form, uint64_t a, uint64_t b);
+
+/* One lane, exactly. */
+double real_unpack(const struct type_info *type, uint64_t bits, bool flushes);
+
+/* Rounds once, and obeys the form's rounding, ftz, sat, relu and satfinite. */
+uint64_t real_pack(const struct type_info *type, double value, union form form);
+
+static inline double double_of(uint64_t bits)
+{
+    return (union {
+               uint64_t bits;
+               double value;
+           }){bits}
+        .value;
+}
+
+static inline uint64_t bits_of(double value)
+{
+    return (union {
+               double value;
+               uint64_t bits;
+           }){value}
+        .bits;
+}
+
+#define QUIET_BIT (UINT64_C(1) << 51)

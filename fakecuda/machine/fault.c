@@ -1,0 +1,149 @@
+/* A kernel's faults: the sticky error that a real card gives, and a finding that says more. */
+#include "fakecuda/driver/addresses.h"
+#include "fakecuda/machine/machine.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FARTHEST_NEIGHBOUR ((uint64_t)1 << 36)
+
+void fault_raise(struct worker *worker, const struct thread *thread, struct fault fault)
+{
+    struct run *run = worker->run;
+    uint64_t block = worker->block ? worker->block->index : 0;
+
+    memcpy(fault.ctaid, worker->view.ctaid, sizeof fault.ctaid);
+    if (thread)
+        memcpy(fault.tid, thread->tid, sizeof fault.tid);
+    pthread_mutex_lock(&run->lock);
+    if (block < run->first_faulty_block) {
+        free(run->fault.text);
+        run->fault = fault;
+        __atomic_store_n(&run->first_faulty_block, block, __ATOMIC_RELAXED);
+    } else {
+        free(fault.text);
+    }
+    pthread_mutex_unlock(&run->lock);
+}
+
+/* An overrun is likelier than an underrun, so of two as near the lower one wins. */
+static const struct region *nearest_to(uint64_t wanted)
+{
+    const struct region *nearest = region_last_at(wanted);
+
+    for (uint64_t near = 0, far = nearest ? 0 : FARTHEST_NEIGHBOUR; near < far;) {
+        uint64_t middle = near + (far - near) / 2, start = wanted - lesser(wanted, middle);
+        const struct region *found = region_overlapping(start, wanted - start + 1);
+        found = found ? found : region_overlapping(wanted, lesser(middle + 1, UINT64_MAX - wanted));
+        nearest = found ? found : nearest;
+        *(found ? &far : &near) = middle + !found;
+    }
+    return nearest;
+}
+
+static enum misuse place_in_region(const struct access *access, const struct region *region,
+                                   struct problem *note)
+{
+    uint64_t start = region->range.start, size = region->range.size,
+             offset = access->address - start;
+    const char *what = region->owned.object.hidden && object_is_usable(&region->owned.object)
+                           ? "a variable"
+                           : "an allocation";
+
+    if (offset < size && region_at(access->address) != region) {
+        problem_append(note, ", byte %" PRIu64 " of %" PRIu64 " that have been freed", offset,
+                       size);
+        return MISUSE_USE_AFTER_RELEASE;
+    }
+    if (offset < size)
+        problem_append(note, ", byte %" PRIu64 " of %s of %" PRIu64 " bytes%s", offset, what, size,
+                       size - offset < access->size || access->address % access->size
+                           ? ""
+                           : ", which this device may not access in that way");
+    else if (access->address < start)
+        problem_append(note, ", %" PRIu64 " bytes before %s of %" PRIu64 " bytes",
+                       start - access->address, what, size);
+    else
+        problem_append(note, ", %" PRIu64 " bytes after %s of %" PRIu64 " bytes", offset - size,
+                       what, size);
+    return MISUSE_OUT_OF_BOUNDS;
+}
+
+/* The host's addresses differ from run to run, so only ours are shown. */
+static enum misuse describe_access(const struct run *run, struct problem *note,
+                                   const struct region **region)
+{
+    const struct access *access = &run->fault.access;
+    const struct view *view = &run->workers[0]->view;
+    bool is_shared = access->space == SPACE_SHARED;
+
+    problem_append(note, "%s %" PRIu64 " byte%s at %s", access->writes ? "wrote" : "read",
+                   access->size, access->size == 1 ? "" : "s",
+                   run->fault.kind == FAULT_MISALIGNED ? "the misaligned " : "");
+    if (is_shared || access->space == SPACE_LOCAL) {
+        problem_append(note, "offset %d of %" PRIu64 " bytes of %s memory",
+                       (int)(access->address - (is_shared ? RESERVED_SHARED : 0)),
+                       is_shared ? run->kernel.facts.shared_size + view->dynamic_size
+                                 : view->local_size,
+                       is_shared ? "shared" : "local");
+        return MISUSE_OUT_OF_BOUNDS;
+    }
+    bool is_ours = addresses_are_near(access->address);
+    *region = is_ours ? nearest_to(access->address) : region_last_at(access->address);
+    if (is_ours || access->address < SPACE_SIZE)
+        problem_append(note, "address 0x%" PRIx64, access->address);
+    else
+        problem_append(note, *region
+                                 ? "address"
+                                 : "an address outside CUDA's memory, such as one of the host's");
+    return *region ? place_in_region(access, *region, note) : MISUSE_OUT_OF_BOUNDS;
+}
+
+static void record(struct run *run, const char *deed)
+{
+    const struct fault *fault = &run->fault;
+    const struct region *region = NULL;
+    enum misuse misuse = MISUSE_KERNEL_FAULT;
+    struct problem note;
+
+    problem_set(&note, "kernel %.1200s, block (%u,%u,%u), thread (%u,%u,%u) %s", run->name,
+                fault->ctaid[0], fault->ctaid[1], fault->ctaid[2], fault->tid[0], fault->tid[1],
+                fault->tid[2], deed);
+    if (!*deed)
+        misuse = describe_access(run, &note, &region);
+    incident_explain_misuse(&run->launch.call,
+                            fault->kind == FAULT_MISALIGNED ? MISUSE_KERNEL_FAULT : misuse,
+                            region ? &region->owned.object : NULL, note.text);
+}
+
+void fault_report(struct run *run)
+{
+    /* A trap or an assertion is the program's own way to fail, and a bad free has been recorded. */
+    static const struct {
+        int error;
+        const char *deed;
+    } kinds[] = {
+        [FAULT_OUT_OF_BOUNDS] = {CUDA_ERROR_ILLEGAL_ADDRESS, ""},
+        [FAULT_MISALIGNED] = {CUDA_ERROR_MISALIGNED_ADDRESS, ""},
+        [FAULT_OVERFLOW] = {CUDA_ERROR_ILLEGAL_ADDRESS,
+                            "overflowed its stack; see cudaLimitStackSize"},
+        [FAULT_BAD_TARGET] = {CUDA_ERROR_ILLEGAL_INSTRUCTION,
+                              "called an address that is no function of its module"},
+        [FAULT_DEADLOCK] = {CUDA_ERROR_LAUNCH_TIMEOUT,
+                            "waits for threads that wait elsewhere, and would hang"},
+        [FAULT_BAD_FREE] = {CUDA_ERROR_LAUNCH_FAILED},
+        [FAULT_TRAP] = {CUDA_ERROR_LAUNCH_FAILED},
+        [FAULT_ASSERTION] = {CUDA_ERROR_ASSERT},
+        [FAULT_NO_MEMORY] = {CUDA_ERROR_LAUNCH_FAILED},
+    };
+
+    if (kinds[run->fault.kind].deed)
+        record(run, kinds[run->fault.kind].deed);
+    if (run->fault.kind == FAULT_NO_MEMORY)
+        process_trouble("the host refused the memory to run a kernel");
+    printing_flush();
+    if (run->fault.text)
+        fputs(run->fault.text, stderr);
+    context_note_error(run->context, kinds[run->fault.kind].error, true);
+}

@@ -1,0 +1,30 @@
+/* Reads the pieces of PTX that a module's outline and a routine's body share. On failure a function
+ * sets the problem and returns false. No locking. */
+#pragma once
+
+#include "core/problem.h"
+#include "fakecuda/ptx/lexer.h"
+
+struct ptx_reader {
+    struct lexer lexer;
+    struct problem *problem;
+};
+
+struct declaration {
+    struct token name;
+    uint64_t size, alignment, element_size;
+    bool is_float, is_predicate, is_managed, is_unsized, is_opaque;
+};
+
+bool ptx_expected(struct ptx_reader *reader, const char *what);
+bool ptx_need(struct ptx_reader *reader, const char *sign);
+bool ptx_need_number(struct ptx_reader *reader, uint64_t *number);
+
+/* From just after an opening bracket to just after its partner. */
+bool ptx_skip_to(struct ptx_reader *reader, const char *open, const char *close);
+void ptx_skip_line(struct lexer *lexer, unsigned line);
+
+bool ptx_read_type(struct ptx_reader *reader, struct declaration *type);
+
+/* With any dimensions. */
+bool ptx_read_name(struct ptx_reader *reader, struct declaration *declaration);

@@ -1,0 +1,240 @@
+/* The kernel's frame, its branches, and what threads wait for. */
+#include "fakecuda/ptx/emitter.h"
+
+#define SPINS_PER_PAUSE 16
+
+/* LLVM's time grows with the square of the branches in one function, and each inline check has two.
+ */
+#define MOST_INLINE_CHECKS 100
+
+void emit_pause(struct emitter *emitter, enum wait wait)
+{
+    unsigned resume = ++emitter->resumes;
+
+    EMIT(emitter, "t->resume = %u; t->wait = %d; goto pause; resume%u:;", resume, wait, resume);
+}
+
+void emit_fault_check(struct emitter *emitter)
+{
+    if (emitter->is_large)
+        EMIT(emitter, "if (w->has_faulted) return;");
+}
+
+static void emit_exit(struct emitter *emitter)
+{
+    EMIT(emitter, "goto done;");
+}
+
+static void emit_jump(struct emitter *emitter, const struct operand *label)
+{
+    if (emitter->routine->instructions + label->label <= emitter->at)
+        emit_fault_check(emitter);
+    EMIT(emitter, "goto at%u_%zu;", emitter->routine->number, label->label);
+}
+
+static void emit_branch(struct emitter *emitter)
+{
+    const struct instruction *at = emitter->at;
+    const struct operand *target = &at->operands[at->count - 1];
+
+    if (at->may_spin) {
+        EMIT(emitter, "if (++t->spins %% %d == 0) {", SPINS_PER_PAUSE);
+        emit_pause(emitter, WAIT_SPIN);
+        EMIT(emitter, "}");
+    }
+    if (target->kind != OPERAND_LIST) {
+        emit_jump(emitter, target);
+        return;
+    }
+    EMIT(emitter, "switch (%s) {", at->count > 1 ? text_of_input(emitter, 0) : "0");
+    for (size_t i = 0; i < target->count; i++) {
+        EMIT(emitter, "case %zu: ", i);
+        emit_jump(emitter, &target->items[i]);
+    }
+    EMIT(emitter, "} goto lost;");
+}
+
+static void emit_results_of_wait(struct emitter *emitter)
+{
+    const struct instruction *at = emitter->at;
+
+    if (at->results)
+        emit_result(emitter, &at->operands[0], type_of_input(at, 0), "t->value");
+    emit_result(emitter, &at->second, TYPE_PRED, "t->flag");
+}
+
+static void emit_barrier(struct emitter *emitter)
+{
+    const struct instruction *at = emitter->at;
+    size_t last = at->count - 1;
+    bool has_count = at->count == (at->results ? 4 : 2);
+    uint64_t number = 1;
+
+    if (at->count == 1 && token_number(at->operands[0].token, false, 0, &number) && !number) {
+        EMIT(emitter, "stops += %d;", STOP_AT_PLAIN_BARRIER);
+        emit_pause(emitter, WAIT_PLAIN_BARRIER);
+        return;
+    }
+    EMIT(emitter, "t->form = %" PRIu64 "UL; t->lane = %s; t->bounds = %s; t->value = %s;",
+         at->form.word, text_of_input(emitter, at->results),
+         has_count ? text_of_input(emitter, at->results + 1) : "0",
+         at->results ? text_of_operand(emitter, &at->operands[last], TYPE_PRED) : "0");
+    emit_pause(emitter, WAIT_BARRIER);
+    emit_results_of_wait(emitter);
+}
+
+static void emit_warp(struct emitter *emitter)
+{
+    const struct instruction *at = emitter->at;
+    size_t inputs = at->count - at->results;
+
+    if (inputs)
+        EMIT(emitter, "t->form = %" PRIu64 "UL; t->mask = %s;", at->form.word,
+             text_of_input(emitter, at->count - 1));
+    else if (emitter->routine->is_kernel)
+        EMIT(emitter, "t->root = %u;", emitter->resumes + 1);
+    if (inputs > 1)
+        EMIT(emitter, "t->value = %s;", text_of_input(emitter, 1));
+    if (inputs > 2)
+        EMIT(emitter, "t->lane = %s; t->bounds = %s;", text_of_input(emitter, 2),
+             text_of_input(emitter, 3));
+    emit_pause(emitter, inputs ? WAIT_WARP : WAIT_CONVERGENCE);
+    emit_results_of_wait(emitter);
+}
+
+static void emit_arrival(struct emitter *emitter)
+{
+    EMIT(emitter, "%s;",
+         text_of_service(emitter, emitter->at->form, text_of_input(emitter, 0),
+                         text_of_input(emitter, 1), "0", "0"));
+}
+
+static void emit_trap(struct emitter *emitter)
+{
+    EMIT(emitter, "%s; return;",
+         text_of_service(emitter, (union form){.operation = OP_TRAP}, "0", "0", "0", "t"));
+}
+
+void emit_plain(struct emitter *emitter)
+{
+    static void (*const emitters[FAMILY_NOTHING + 1])(struct emitter *) = {
+        [FAMILY_VALUE] = emit_value,     [FAMILY_REAL] = emit_value,
+        [FAMILY_CARRY] = emit_value,     [FAMILY_MOVE] = emit_move,
+        [FAMILY_COMPARE] = emit_compare, [FAMILY_ADDRESS] = emit_memory,
+        [FAMILY_IN_SPACE] = emit_memory, [FAMILY_LOAD] = emit_memory,
+        [FAMILY_STORE] = emit_memory,    [FAMILY_ATOMIC] = emit_memory,
+        [FAMILY_COPY] = emit_memory,     [FAMILY_BRANCH] = emit_branch,
+        [FAMILY_CALL] = emit_call,       [FAMILY_RETURN] = emit_return,
+        [FAMILY_EXIT] = emit_exit,       [FAMILY_TRAP] = emit_trap,
+        [FAMILY_BARRIER] = emit_barrier, [FAMILY_ARRIVE] = emit_arrival,
+        [FAMILY_WARP] = emit_warp};
+    if (emitters[emitter->at->shape->family])
+        emitters[emitter->at->shape->family](emitter);
+}
+
+static void emit_instruction(struct emitter *emitter)
+{
+    const struct instruction *at = emitter->at;
+
+    if (at->is_target)
+        EMIT(emitter, "at%u_%td:;\n", emitter->routine->number,
+             at - emitter->routine->instructions);
+
+    if (at->guard.kind != OPERAND_SINK)
+        EMIT(emitter, "if (%s) {", text_of_operand(emitter, &at->guard, TYPE_PRED));
+    emit_plain(emitter);
+    fputs(at->guard.kind != OPERAND_SINK ? "}\n" : "\n", emitter->out);
+}
+
+void emit_registers(struct emitter *emitter)
+{
+    const struct routine *routine = emitter->routine;
+
+    for (size_t i = 0; i < routine->register_count; i++)
+        if (!routine->registers[i]->is_kept)
+            EMIT(emitter, "%s r%zu;", routine->registers[i]->bits > 32 ? "ulong" : "uint", i);
+}
+
+static void emit_routine(struct emitter *emitter)
+{
+    const struct routine *routine = emitter->routine;
+
+    EMIT(emitter, "{\n");
+    emit_registers(emitter);
+    EMIT(emitter, "\nroutine%u:;", routine->number);
+    emit_entry(emitter);
+    for (emitter->at = routine->instructions; emitter->at < routine->instructions + routine->count;
+         emitter->at++)
+        emit_instruction(emitter);
+    EMIT(emitter, "}\n");
+}
+
+static void emit_ending(struct emitter *emitter)
+{
+    bool has_calls = emitter->translation->has_calls;
+
+    EMIT(emitter, "dispatch: switch (resume) {\ncase 0: goto start;\n");
+    for (unsigned resume = 1; resume <= emitter->resumes; resume++)
+        EMIT(emitter, "case %u: goto resume%u;\n", resume, resume);
+    EMIT(emitter, "default: __builtin_unreachable(); }\n");
+    EMIT(emitter, "lost: %s; return;\n",
+         text_of_service(emitter, (union form){.operation = OP_BAD_TARGET}, "0", "0", "0", "t"));
+    EMIT(emitter, "overflow: %s; return;\n",
+         text_of_service(emitter, (union form){.operation = OP_OVERFLOW}, "0", "0", "0", "t"));
+    EMIT(emitter, "pause: %s continue;\n",
+         has_calls ? "t->stack = stack; t->local_top = top;" : "");
+    EMIT(emitter, "done: stops += %d; %s continue;\n", STOP_AT_EXIT,
+         emitter->resumes ? TEXT(emitter, "t->resume = 0; t->wait = %d;", WAIT_FOREVER) : "");
+    EMIT(emitter, "begin: resume = %s; stack = t->stack; top = %s; goto dispatch;\n",
+         emitter->resumes ? "t->resume" : "0", has_calls ? "t->local_top" : "0");
+    EMIT(emitter, "start: %s %s goto routine0;\n}}}\n", emitter->resumes ? "t->spins = 0;" : "",
+         has_calls ? "stack = t->first_stack; top = t->path = 0;" : "");
+}
+
+static size_t count_checks(const struct translation *translation)
+{
+    size_t count = 0;
+
+    for (const struct routine *routine = translation->first; routine; routine = routine->next)
+        for (const struct instruction *at = routine->instructions;
+             at < routine->instructions + routine->count; at++)
+            count += at->shape->family >= FAMILY_LOAD && at->shape->family <= FAMILY_COPY &&
+                     at->space != SPACE_PARAM;
+    return count;
+}
+
+size_t emit_kernel(struct translation *translation, FILE *out)
+{
+    struct emitter emitter = {.translation = translation,
+                              .out = out,
+                              .is_large = count_checks(translation) > MOST_INLINE_CHECKS};
+    uint64_t addresses =
+        sizeof(struct view) + round_up(translation->first->parameter_size, FRAME_ALIGNMENT);
+
+    fputs(kernel_prelude, out);
+    EMIT(&emitter,
+         "#define PARAMETERS ((ulong)w + %zu)\n"
+         "#define ADDRESS(i) AT(ulong, (ulong)w + %" PRIu64 " + 8 * i)\n"
+         "#define WINDOW(i) ((global struct window *)((ulong)w + %" PRIu64 ") + i)\n",
+         sizeof(struct view), addresses, addresses + sizeof(uint64_t) * translation->address_count);
+    EMIT(&emitter,
+         "kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(ulong views) {\n"
+         "global struct view *w = (global struct view *)AT(ulong, views + 8 * get_group_id(0));\n"
+         "for (ulong stops = 0, count; (count = serve(w, %d, stops, 0, 0, 0));) {\n",
+         OP_NEXT_ROUND);
+    emit_stream(&emitter);
+    EMIT(&emitter,
+         "ulong ready = w->ready, end = ready + 8 * count, shared = w->shared;\n"
+         "uint shared_size = w->shared_size;\n"
+         "for (stops = 0; ready != end; ready += 8) {\n"
+         "global struct thread *t = (global struct thread *)AT(ulong, ready);\n"
+         "ulong stack, v, p; uint top, resume; %s\n"
+         "global struct view *u = w; goto begin;\n",
+         /* Otherwise LLVM hoists thousands of values out of the loop, and spills them all. */
+         emitter.is_large ? "__asm__ volatile(\"\" : \"+r\"(w));" : "");
+    for (emitter.routine = translation->first; emitter.routine;
+         emitter.routine = emitter.routine->next)
+        emit_routine(&emitter);
+    emit_ending(&emitter);
+    return emitter.windows;
+}

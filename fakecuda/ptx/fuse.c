@@ -1,0 +1,130 @@
+/* NVIDIA's assembler fuses a product into the sums that use it, unless a rounding is named, and
+ * that changes their last bit. On an H100 it did so if the product had no other use, also through a
+ * negation, and for the first operand of a sum of two products. This does the same in a basic
+ * block. */
+#include "fakecuda/ptx/shapes.h"
+
+#define FARTHEST 512
+
+struct tally {
+    const struct reg *reg;
+    unsigned reads, writes;
+};
+
+static void add_to_tally(struct reg *reg, bool is_result, void *context)
+{
+    struct tally *tally = context;
+
+    *(is_result ? &tally->writes : &tally->reads) += reg == tally->reg;
+}
+
+static struct tally tally_in(const struct instruction *instruction, const struct reg *reg)
+{
+    struct tally tally = {.reg = reg};
+
+    instruction_visit(instruction, add_to_tally, &tally);
+    return tally;
+}
+
+static bool is_loose(const struct instruction *at, enum operation_code operation)
+{
+    return at->shape->family == FAMILY_REAL && at->form.operation == operation &&
+           !at->form.rounding;
+}
+
+static bool is_sum(const struct instruction *at)
+{
+    return is_loose(at, OP_ADD) || is_loose(at, OP_SUB);
+}
+
+static bool ends_block(const struct instruction *at)
+{
+    return at->shape->family == FAMILY_BRANCH || at->shape->family == FAMILY_CALL ||
+           at[1].is_target;
+}
+
+static bool is_only_summed(const struct instruction *source, const struct instruction *end,
+                           union form product)
+{
+    const struct reg *reg = source->operands[0].reg;
+    unsigned reads = 0;
+
+    if (source->operands[0].kind != OPERAND_REGISTER || source->guard.kind != OPERAND_SINK)
+        return false;
+    for (const struct instruction *at = source + 1;
+         at < end && at < source + FARTHEST && !ends_block(at - 1); at++) {
+        struct tally tally = tally_in(at, reg);
+        bool is_alike =
+            at->form.types[0] == product.types[0] && (at->form.flags & FLAG_FTZ) == product.flags;
+        if (tally.reads &&
+            !(is_alike && (is_sum(at) || (is_loose(at, OP_NEG) && !is_loose(source, OP_NEG) &&
+                                          is_only_summed(at, end, product)))))
+            return false;
+        reads += tally.reads;
+        if (tally.writes && at->guard.kind == OPERAND_SINK)
+            return true;
+        if (reads == reg->uses)
+            return true;
+    }
+    return false;
+}
+
+/* In the same block; or NULL. */
+static const struct instruction *definition_of(const struct routine *routine,
+                                               const struct instruction *user,
+                                               const struct operand *operand)
+{
+    for (const struct instruction *at = user; operand->kind == OPERAND_REGISTER &&
+                                              at > routine->instructions && user - at < FARTHEST &&
+                                              !ends_block(at - 1);)
+        if (tally_in(--at, operand->reg).writes)
+            return at;
+    return NULL;
+}
+
+static bool is_unchanged(const struct instruction *from, const struct instruction *to,
+                         const struct operand *operand)
+{
+    while (from < to && !(operand->kind == OPERAND_REGISTER && tally_in(from, operand->reg).writes))
+        from++;
+    return from == to;
+}
+
+static bool fuse(struct translation *translation, const struct routine *routine,
+                 struct instruction *sum, size_t side)
+{
+    const struct instruction *product = definition_of(routine, sum, &sum->operands[side]);
+    bool is_negated = product && is_loose(product, OP_NEG) && product->guard.kind == OPERAND_SINK;
+
+    if (is_negated)
+        product = definition_of(routine, product, &product->operands[1]);
+    if (!product || !product->is_fusible || !is_unchanged(product, sum, &product->operands[1]) ||
+        !is_unchanged(product, sum, &product->operands[2]))
+        return false;
+    struct operand *operands = translation_take(translation, 4, sizeof *operands);
+    bool subtracts = sum->form.operation == OP_SUB;
+    operands[0] = sum->operands[0];
+    operands[1] = product->operands[1];
+    operands[2] = product->operands[2];
+    operands[3] = sum->operands[3 - side];
+    operands[1].is_negated ^= is_negated ^ (subtracts && side == 2);
+    operands[3].is_negated ^= subtracts && side == 1;
+    for (sum->shape = shapes; sum->shape->operation != OP_FMA;)
+        sum->shape++;
+    sum->form.operation = OP_FMA;
+    sum->operands = operands;
+    sum->count = 4;
+    return true;
+}
+
+void fuse_products(struct translation *translation, struct routine *routine)
+{
+    struct instruction *end = routine->instructions + routine->count;
+
+    for (struct instruction *at = routine->instructions; !routine->is_debug && at < end; at++)
+        at->is_fusible = is_loose(at, OP_MUL) && !(at->form.flags & FLAG_SAT) &&
+                         is_only_summed(at, end, at->form);
+    for (struct instruction *at = routine->instructions; !routine->is_debug && at < end; at++)
+        if (is_sum(at) && !fuse(translation, routine, at, 1))
+            fuse(translation, routine, at, 2);
+}

@@ -1,0 +1,150 @@
+/* One kernel with all that it calls, as the parser leaves it and the emitter takes it. Everything
+ * lives in the translation's arena, and any step leaves by translation_fail. No locking. */
+#pragma once
+
+#include "fakecuda/image/image.h"
+#include "fakecuda/machine/interface.h"
+#include "fakecuda/ptx/lexer.h"
+
+#include <setjmp.h>
+
+#define MOST_WORDS 10
+#define MOST_OPERANDS 8
+#define FRAME_ALIGNMENT 16
+
+struct routine;
+
+struct reg {
+    unsigned number, bits;
+    unsigned definitions, uses;
+    bool shows_bits; /* some use can tell one NaN from another */
+    bool is_loaded;  /* its value may depend on global memory */
+    bool is_kept;    /* in the thread's stack, since it lives across a pause or a call */
+    uint64_t offset; /* there */
+};
+
+struct variable {
+    enum space space;
+    bool is_dynamic;
+    uint64_t size, alignment;
+    uint64_t offset; /* in its frame or space; of global memory, an index into the addresses */
+    struct reg *reg; /* of a parameter that is declared as one */
+    struct variable *next;
+};
+
+enum operand_kind {
+    OPERAND_SINK,
+    OPERAND_NAME, /* until it is resolved */
+    OPERAND_NUMBER,
+    OPERAND_REGISTER,
+    OPERAND_SPECIAL,
+    OPERAND_VARIABLE,
+    OPERAND_FUNCTION,
+    OPERAND_LABEL,
+    OPERAND_LIST,
+};
+
+struct operand {
+    enum operand_kind kind;
+    bool is_negated, is_address;
+    struct token token;
+    uint64_t offset;
+    size_t count; /* of a list */
+    union {
+        struct reg *reg;
+        const char *special; /* in OpenCL C */
+        struct variable *variable;
+        const struct ptx_symbol *function;
+        size_t label; /* the instruction's index */
+        struct operand *items;
+    };
+};
+
+struct instruction {
+    const struct shape *shape; /* NULL if it is not supported */
+    struct token opcode;       /* with all its words */
+    union form form;
+    enum space space;
+    unsigned lanes, scope;
+    unsigned logic; /* an enum combination: how a comparison meets its last operand; or 0 */
+    bool is_ordered, is_target, is_fusible;
+    bool may_spin;                /* a branch back over a poll */
+    struct operand guard, second; /* sinks for none; the latter follows a "|" */
+    struct operand *operands;
+    size_t count, results;
+    struct routine *callee;
+};
+
+struct routine {
+    const struct ptx_symbol *symbol;
+    unsigned number;
+    bool is_kernel, is_debug, polls, is_visiting;
+    struct instruction *instructions;
+    size_t count;
+    struct reg **registers;
+    size_t register_count;
+    struct variable *parameters, *results;
+    uint64_t parameter_size, result_size;
+    uint64_t local_size, stack_size;   /* of its own frames */
+    uint64_t local_depth, stack_depth; /* with those of its callees */
+    struct routine *next;
+};
+
+struct translation {
+    const struct image *image;
+    struct problem *problem;
+    jmp_buf failure;
+    struct arena *arena;
+    struct map *symbols; /* the parser's */
+    struct map *linked;  /* routines and variables, by their symbol in the image */
+    struct routine *first, *last;
+    struct variable *shared;
+    size_t *addresses, address_count, address_room; /* the image's variables that it uses */
+    uint64_t local_alignment, shared_size;
+    bool has_calls, calls_indirectly, is_recursive, uses_reserved_shared, is_serial;
+};
+
+/* Zeroed. */
+void *translation_take(struct translation *translation, size_t count, size_t size);
+
+/* Makes room for one more in an array of the arena. */
+void translation_grow(struct translation *translation, void *array, size_t count, size_t *room,
+                      size_t size);
+void translation_put(struct translation *translation, struct map *map, uint64_t key,
+                     const void *value);
+char *translation_print(struct translation *translation, const char *format, ...) PRINTF_LIKE(2, 3);
+
+_Noreturn void translation_fail(struct translation *translation, int error, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+_Noreturn void translation_reject(struct translation *translation, struct token where,
+                                  const char *what);
+_Noreturn void translation_refuse(struct translation *translation, struct token what);
+
+/* Returns 0, or the error with which `step` failed. The arena is gone afterwards. */
+int translation_run(const struct image *image, struct problem *problem,
+                    void (*step)(struct translation *translation, void *context), void *context);
+
+/* The steps, in their order. */
+void parse_routine(struct translation *translation, struct routine *routine);
+void link_kernel(struct translation *translation, const struct ptx_symbol *kernel);
+void fuse_products(struct translation *translation, struct routine *routine);
+void place_registers(struct translation *translation, struct routine *routine);
+void place_frames(struct translation *translation);
+
+/* For the parser: what a name outside the routine stands for. */
+void link_name(struct translation *translation, const struct routine *routine,
+               struct operand *operand);
+
+static inline const struct type_info *type_of(const struct instruction *instruction, size_t index)
+{
+    return &type_infos[instruction->form.types[index]];
+}
+
+typedef void register_visitor(struct reg *reg, bool is_result, void *context);
+
+/* What it reads, then what it writes. */
+void instruction_visit(const struct instruction *instruction, register_visitor *visit,
+                       void *context);
+
+/* Whether a thread may stop at it, and start again after it or, for an access, at it. */
+bool instruction_pauses(const struct instruction *instruction);

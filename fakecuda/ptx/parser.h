@@ -1,0 +1,36 @@
+/* What the parser's files share. */
+#pragma once
+
+#include "fakecuda/ptx/declaration.h"
+#include "fakecuda/ptx/ir.h"
+
+struct parser {
+    struct ptx_reader reader;
+    struct translation *translation;
+    struct routine *routine;
+    unsigned scope, *outer_scopes; /* by scope, from 1 */
+    size_t scope_count, scope_room, instruction_room, register_room;
+    uint64_t local_top;
+};
+
+/* Passes on the failure of a ptx_reader's function. */
+void parser_check(struct parser *parser, bool succeeded);
+
+/* `range` is the N of "name<N>", or 0. */
+void names_declare(struct parser *parser, struct token name, struct operand meaning,
+                   uint64_t range);
+struct reg *names_new_register(struct parser *parser, unsigned bits);
+
+/* Resolves a name that has been declared by now, seen from this scope. */
+bool names_look_up(struct parser *parser, unsigned scope, struct operand *operand);
+
+/* Likewise for those of PTX's own. */
+bool names_find_special(struct parser *parser, struct operand *operand);
+
+struct operand parse_operand(struct parser *parser);
+
+/* After any guard and label. */
+void parse_instruction(struct parser *parser, struct instruction *instruction, struct token opcode);
+
+/* Once the routine's labels are known. */
+void parse_resolve(struct parser *parser, struct instruction *instruction);

@@ -1,0 +1,193 @@
+#include "fakecuda/ptx/shapes.h"
+
+#include <string.h>
+
+enum field {
+    FIELD_FLAG,
+    FIELD_ROUNDING,
+    FIELD_INTEGRAL,
+    FIELD_SPACE,
+    FIELD_LANES,
+    FIELD_ORDER,
+    FIELD_VARIANT,
+    FIELD_RELATION
+};
+
+#define LESS_OR_GREATER (IF_LESS | IF_GREATER)
+
+static const struct meaning {
+    const char *words;
+    enum field field;
+    unsigned value;
+} meanings[] = {
+    {"global", FIELD_SPACE, SPACE_GLOBAL},
+    {"param|param::entry|param::func", FIELD_SPACE, SPACE_PARAM},
+    {"shared|shared::cta", FIELD_SPACE, SPACE_SHARED},
+    {"local", FIELD_SPACE, SPACE_LOCAL},
+    {"const", FIELD_SPACE, SPACE_CONST},
+    {"v2", FIELD_LANES, 2},
+    {"v4", FIELD_LANES, 4},
+    {"v8", FIELD_LANES, 8},
+    {"volatile|relaxed|acquire|release", FIELD_ORDER, true},
+    {"rn", FIELD_ROUNDING, ROUND_NEAREST},
+    {"rz", FIELD_ROUNDING, ROUND_ZERO},
+    {"rm", FIELD_ROUNDING, ROUND_DOWN},
+    {"rp", FIELD_ROUNDING, ROUND_UP},
+    {"rna", FIELD_ROUNDING, ROUND_AWAY},
+    {"rni", FIELD_INTEGRAL, ROUND_NEAREST},
+    {"rzi", FIELD_INTEGRAL, ROUND_ZERO},
+    {"rmi", FIELD_INTEGRAL, ROUND_DOWN},
+    {"rpi", FIELD_INTEGRAL, ROUND_UP},
+    {"ftz", FIELD_FLAG, FLAG_FTZ},
+    {"sat", FIELD_FLAG, FLAG_SAT},
+    {"relu", FIELD_FLAG, FLAG_RELU},
+    {"NaN", FIELD_FLAG, FLAG_NAN},
+    {"xorsign", FIELD_FLAG, FLAG_XORSIGN},
+    {"satfinite", FIELD_FLAG, FLAG_FINITE},
+    {"approx", FIELD_FLAG, FLAG_APPROX},
+    {"hi", FIELD_FLAG, FLAG_HIGH},
+    {"wrap", FIELD_FLAG, FLAG_WRAP},
+    {"shiftamt", FIELD_FLAG, FLAG_SHIFT_AMOUNT},
+    {"cc", FIELD_FLAG, FLAG_CARRY_OUT},
+    {"eq", FIELD_RELATION, IF_EQUAL},
+    {"ne", FIELD_RELATION, LESS_OR_GREATER},
+    {"lt|lo", FIELD_RELATION, IF_LESS},
+    {"le|ls", FIELD_RELATION, IF_LESS | IF_EQUAL},
+    {"gt|hi", FIELD_RELATION, IF_GREATER},
+    {"ge|hs", FIELD_RELATION, IF_GREATER | IF_EQUAL},
+    {"equ", FIELD_RELATION, IF_UNORDERED | IF_EQUAL},
+    {"neu", FIELD_RELATION, IF_UNORDERED | LESS_OR_GREATER},
+    {"ltu", FIELD_RELATION, IF_UNORDERED | IF_LESS},
+    {"leu", FIELD_RELATION, IF_UNORDERED | IF_LESS | IF_EQUAL},
+    {"gtu", FIELD_RELATION, IF_UNORDERED | IF_GREATER},
+    {"geu", FIELD_RELATION, IF_UNORDERED | IF_GREATER | IF_EQUAL},
+    {"num", FIELD_RELATION, LESS_OR_GREATER | IF_EQUAL},
+    {"nan", FIELD_RELATION, IF_UNORDERED},
+    {"min", FIELD_VARIANT, COMBINE_MIN},
+    {"max", FIELD_VARIANT, COMBINE_MAX},
+    {"and", FIELD_VARIANT, COMBINE_AND},
+    {"or", FIELD_VARIANT, COMBINE_OR},
+    {"xor", FIELD_VARIANT, COMBINE_XOR},
+    {"inc", FIELD_VARIANT, COMBINE_INC},
+    {"dec", FIELD_VARIANT, COMBINE_DEC},
+    {"exch", FIELD_VARIANT, COMBINE_EXCHANGE},
+    {"cas", FIELD_VARIANT, COMBINE_SWAP},
+    {"f4e", FIELD_VARIANT, PERMUTE_F4E},
+    {"b4e", FIELD_VARIANT, PERMUTE_B4E},
+    {"rc8", FIELD_VARIANT, PERMUTE_RC8},
+    {"ecl", FIELD_VARIANT, PERMUTE_ECL},
+    {"ecr", FIELD_VARIANT, PERMUTE_ECR},
+    {"rc16", FIELD_VARIANT, PERMUTE_RC16},
+    {"finite", FIELD_VARIANT, IS_ZERO | IS_SUBNORMAL | IS_NORMAL},
+    {"infinite", FIELD_VARIANT, IS_INFINITE},
+    {"number", FIELD_VARIANT, IS_ZERO | IS_SUBNORMAL | IS_NORMAL | IS_INFINITE},
+    {"notanumber", FIELD_VARIANT, IS_NAN},
+    {"normal", FIELD_VARIANT, IS_ZERO | IS_NORMAL},
+    {"subnormal", FIELD_VARIANT, IS_SUBNORMAL},
+};
+
+/* `choices` are joined by "|", and end at a space. */
+static bool is_among(struct token word, const char *choices)
+{
+    for (size_t length;; choices += length + 1) {
+        length = strcspn(choices, "| ");
+        if (length == word.length && memcmp(choices, word.text, length) == 0)
+            return true;
+        if (choices[length] != '|')
+            return false;
+    }
+}
+
+static enum type type_named(struct token word)
+{
+    enum type type = TYPE_COUNT - 1;
+
+    while (type && !token_is(word, type_infos[type].name))
+        type--;
+    return type;
+}
+
+/* A type among a row's words is one of the later ones. */
+static bool fits(const struct shape *shape, const struct token *words, size_t count,
+                 size_t first_type, unsigned types)
+{
+    unsigned named = types;
+
+    for (const char *group = strchr(shape->words, ' '); group; group = strchr(group + 1, ' ')) {
+        size_t at = 1;
+        while (at < count && (at == first_type || !is_among(words[at], group + 1)))
+            at++;
+        if (at == count)
+            return false;
+        named |= 1U << at;
+    }
+    for (size_t at = 1; at < count; at++)
+        if (!(named >> at & 1) && !is_among(words[at], shape->optional))
+            return false;
+    return true;
+}
+
+static void apply(struct instruction *instruction, const struct meaning *meaning)
+{
+    bool compares = instruction->shape->family == FAMILY_COMPARE;
+    union form *form = &instruction->form;
+
+    if (meaning->field == FIELD_ROUNDING || meaning->field == FIELD_INTEGRAL)
+        form->rounding = (uint8_t)meaning->value;
+    if (meaning->field == FIELD_FLAG || meaning->field == FIELD_INTEGRAL)
+        form->flags |= (uint16_t)(meaning->field == FIELD_FLAG ? meaning->value : FLAG_INTEGRAL);
+    else if (meaning->field == FIELD_SPACE)
+        instruction->space = (enum space)meaning->value;
+    else if (meaning->field == FIELD_LANES)
+        instruction->lanes = meaning->value;
+    else if (meaning->field == FIELD_ORDER)
+        instruction->is_ordered = true;
+    else if (meaning->field == (compares ? FIELD_RELATION : FIELD_VARIANT))
+        form->variant = (uint8_t)meaning->value;
+    else if (meaning->field == FIELD_VARIANT)
+        instruction->logic = meaning->value;
+}
+
+static bool is_unsupported_opcode(struct token opcode)
+{
+    for (const char *at = unsupported_opcodes; at; at = strchr(at + 1, ' '))
+        if (is_among(opcode, at + 1))
+            return true;
+    return false;
+}
+
+enum shape_match shape_find(struct instruction *instruction, const struct token *words,
+                            size_t count)
+{
+    size_t type_count = 0, first_type = 0;
+    unsigned types = 0;
+    bool is_known = false;
+
+    for (size_t at = 1; at < count && type_count < COUNT_OF(instruction->form.types); at++) {
+        if (!type_named(words[at]))
+            continue;
+        first_type = first_type ? first_type : at;
+        instruction->form.types[type_count++] = (uint8_t)type_named(words[at]);
+        types |= 1U << at;
+    }
+    for (const struct shape *shape = shapes; !instruction->shape && shape < shapes + shape_count;
+         shape++) {
+        if (!is_among(words[0], shape->words))
+            continue;
+        is_known = true;
+        if (shape->types >> instruction->form.types[0] & 1 &&
+            fits(shape, words, count, first_type, types))
+            instruction->shape = shape;
+    }
+    if (!instruction->shape)
+        return is_known || is_unsupported_opcode(words[0]) ? SHAPE_UNSUPPORTED : SHAPE_UNKNOWN;
+    instruction->form.operation = (uint8_t)instruction->shape->operation;
+    instruction->lanes = 1;
+    if (instruction->shape->family == FAMILY_CARRY && words[0].length == strlen("addc"))
+        instruction->form.flags |= FLAG_CARRY_IN;
+    for (size_t at = 1; at < count; at++)
+        for (size_t i = 0; !(types >> at & 1) && i < COUNT_OF(meanings); i++)
+            if (is_among(words[at], meanings[i].words))
+                apply(instruction, &meanings[i]);
+    return SHAPE_FOUND;
+}

@@ -1,0 +1,24 @@
+/* Turns a kernel's PTX into OpenCL C. Functions return 0 or the driver's error. No locking. */
+#pragma once
+
+#include "fakecuda/image/image.h"
+
+#define TRANSLATED_KERNEL "run"
+
+struct translated {
+    char *source;
+    size_t *variables, variable_count; /* the image's, whose addresses follow the parameters */
+    size_t parameter_size, window_count;
+    uint64_t shared_size, local_size, stack_size; /* the last two for each thread */
+    bool is_recursive;                            /* so that those are only a start */
+    bool is_serial;                               /* its blocks can see each other's progress */
+    bool uses_reserved_shared;
+    size_t instruction_count;
+};
+
+int ptx_translate(const struct image *image, const struct kernel_info *kernel,
+                  struct translated *result, struct problem *problem);
+void ptx_clear(struct translated *translated);
+
+/* Reads the bodies of the routines in the image's last source, as far as they are supported. */
+int ptx_check(const struct image *image, struct problem *problem);
