@@ -36,7 +36,7 @@ cuda_sources = \
 	fakecuda/machine/arithmetic.h fakecuda/machine/block.c fakecuda/machine/compile.c \
 	fakecuda/machine/convert.c fakecuda/machine/fault.c fakecuda/machine/heap.c \
 	fakecuda/machine/integer.c fakecuda/machine/interface.h fakecuda/machine/machine.h \
-	fakecuda/machine/printing.c fakecuda/machine/real.c fakecuda/machine/run.c \
+	fakecuda/machine/phases.c fakecuda/machine/printing.c fakecuda/machine/real.c fakecuda/machine/run.c \
 	fakecuda/machine/run.h fakecuda/machine/service.c fakecuda/machine/types.c \
 	fakecuda/machine/warp.c fakecuda/runtime/abi.h fakecuda/runtime/array.c \
 	fakecuda/runtime/copy.c fakecuda/runtime/copy.h fakecuda/runtime/memory.c \

@@ -1,5 +1,6 @@
 /* The dynamic linker's auditor in every process of a run. It leads each request for one of NVIDIA's
- * libraries to ours, even one by absolute path, and patches static runtimes as they load. */
+ * libraries to ours, even one by absolute path, and patches static runtimes as they load. It must
+ * have no la_symbind: with one, glibc loses a block in each dlopen. */
 #include "core/base.h"
 #include "core/locate.h"
 #include "inject/elf_symbols.h"
@@ -169,15 +170,8 @@ EXPORTED unsigned la_objopen(struct link_map *module, Lmid_t namespace, uintptr_
     else if (first_arguments)
         static_tls_admit(module, first_arguments, first_variables);
     patch_runtime(module, audit_landing);
-    return LA_FLG_BINDFROM | (line_info_is_for(file_name(module->l_name)) ? LA_FLG_BINDTO : 0);
-}
-
-EXPORTED uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned index, uintptr_t *user,
-                                uintptr_t *owner, unsigned *flags, const char *name)
-{
-    (void)index, (void)user, (void)owner;
-    *flags |= LA_SYMB_NOPLTENTER | LA_SYMB_NOPLTEXIT;
-    return line_info_wrap(name, symbol->st_value);
+    line_info_request(module);
+    return 0;
 }
 
 EXPORTED void la_activity(uintptr_t *cookie, unsigned flag)

@@ -28,3 +28,13 @@ static inline const char *elf_function_name(const struct elf_symbols *symbols, s
                ? symbols->names + symbol->st_name
                : NULL;
 }
+
+/* Of the module as it is loaded; the linker has made addresses absolute. */
+static inline Elf64_Xword elf_dynamic_value(const struct link_map *module, Elf64_Sxword tag)
+{
+    const Elf64_Dyn *entry = module->l_ld;
+
+    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
+        entry++;
+    return entry->d_un.d_val;
+}

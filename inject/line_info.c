@@ -1,8 +1,13 @@
 #include "inject/line_info.h"
 
 #include "core/base.h"
+#include "inject/elf_symbols.h"
+
+#include <sys/mman.h>
 
 #define MOST_OPTIONS 1024
+
+#define PAGE 4096
 
 typedef int compiler(void *subject, int count, const char *const *options);
 
@@ -39,22 +44,42 @@ static compiler *const wrappers[COUNT_OF(wrapped)] = {
     compile_0, compile_1, compile_2, compile_3, compile_4, compile_5, compile_6, compile_7};
 /* clang-format on */
 
-bool line_info_is_for(const char *library_name)
+static uintptr_t wrap(uintptr_t function)
 {
-    return after(library_name, "libnvrtc") || after(library_name, "libnvJitLink");
-}
-
-uintptr_t line_info_wrap(const char *symbol, uintptr_t function)
-{
-    if (!are_equal(symbol, "nvrtcCompileProgram") && !are_equal(symbol, "nvJitLinkCreate") &&
-        !after(symbol, "__nvJitLinkCreate"))
-        return function;
     for (size_t slot = 0; slot < COUNT_OF(wrapped); slot++) {
-        compiler *known = NULL;
-        if (__atomic_compare_exchange_n(&wrapped[slot], &known, (compiler *)function, false,
-                                        __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) ||
-            known == (compiler *)function)
-            return (uintptr_t)wrappers[slot];
+        if (wrapped[slot] && wrapped[slot] != (compiler *)function)
+            continue;
+        wrapped[slot] = (compiler *)function;
+        return (uintptr_t)wrappers[slot];
     }
     return function;
+}
+
+/* It changes the module's own table of symbols, which may share a page with code. */
+static void redirect(const struct link_map *module, size_t index)
+{
+    Elf64_Addr *value = &((Elf64_Sym *)elf_dynamic_value(module, DT_SYMTAB))[index].st_value;
+    long page = (long)value - (long)value % PAGE;
+
+    if (system_call(SYS_mprotect, page, PAGE, PROT_READ | PROT_WRITE, 0, 0))
+        return;
+    *value = wrap(module->l_addr + *value) - module->l_addr;
+    system_call(SYS_mprotect, page, PAGE, PROT_READ | PROT_EXEC, 0, 0);
+}
+
+void line_info_request(const struct link_map *module)
+{
+    const char *file = file_name(module->l_name);
+    struct elf_symbols symbols;
+
+    if (!(after(file, "libnvrtc") || after(file, "libnvJitLink")) ||
+        !elf_symbols_open(&symbols, module, SHT_DYNSYM))
+        return;
+    for (size_t i = 0; i < symbols.count; i++) {
+        const char *name = elf_function_name(&symbols, i);
+        if (name && (are_equal(name, "nvrtcCompileProgram") || are_equal(name, "nvJitLinkCreate") ||
+                     after(name, "__nvJitLinkCreate")))
+            redirect(module, i);
+    }
+    elf_symbols_close(&symbols);
 }

@@ -1,6 +1,6 @@
 #include "inject/lsan_tls.h"
 
-#include "inject/freestanding.h"
+#include "inject/elf_symbols.h"
 
 #include <sys/mman.h>
 
@@ -22,24 +22,14 @@ static void *find_variable(const struct tls_index *index)
     return block && block != (char *)-1 ? block + index->offset : general_way(index);
 }
 
-static Elf64_Xword dynamic_value(const struct link_map *module, Elf64_Sxword tag)
-{
-    const Elf64_Dyn *entry = module->l_ld;
-
-    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
-        entry++;
-    return entry->d_un.d_val;
-}
-
-/* Not through la_symbind: for any auditor that has one, glibc loses a block with each dlopen. */
 void lsan_tls_shorten(const struct link_map *module)
 {
     if (!after(file_name(module->l_name), "liblsan"))
         return;
-    const Elf64_Rela *slots = (const void *)dynamic_value(module, DT_JMPREL);
-    const Elf64_Sym *symbols = (const void *)dynamic_value(module, DT_SYMTAB);
-    const char *names = (const void *)dynamic_value(module, DT_STRTAB);
-    for (size_t i = 0; i < dynamic_value(module, DT_PLTRELSZ) / sizeof *slots; i++) {
+    const Elf64_Rela *slots = (const void *)elf_dynamic_value(module, DT_JMPREL);
+    const Elf64_Sym *symbols = (const void *)elf_dynamic_value(module, DT_SYMTAB);
+    const char *names = (const void *)elf_dynamic_value(module, DT_STRTAB);
+    for (size_t i = 0; i < elf_dynamic_value(module, DT_PLTRELSZ) / sizeof *slots; i++) {
         Elf64_Addr slot = module->l_addr + slots[i].r_offset;
         if (!are_equal(names + symbols[ELF64_R_SYM(slots[i].r_info)].st_name, "__tls_get_addr") ||
             system_call(SYS_mprotect, (long)(slot - slot % PAGE), PAGE, PROT_READ | PROT_WRITE, 0,

@@ -37,5 +37,5 @@ dist-hook:
 	cp $(srcdir)/tests/*.py $(distdir)/tests/
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
-EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/icd/icd.yaml tests/outside tests/programs \
-	tests/run-all
+EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/icd/icd.yaml tests/kernels tests/outside \
+	tests/programs tests/run-all

@@ -5,12 +5,7 @@ from cuda_tools import headers, link, nvml_header, toolkit
 from harness import TESTS
 
 PROBES = TESTS / "fidelity"
-NEEDS_A_KERNEL = ("launch.result", "sticky_error.", "kernel_faults.")
-SKIP = ("--profile", "h100", "--kernels", "skip")
-
-
-def answers(text):
-    return [line for line in text.splitlines() if not line.startswith(NEEDS_A_KERNEL)]
+H100 = ("--profile", "h100")
 
 
 def recorded(name):
@@ -23,11 +18,11 @@ def build(shop, name, *flags, version=13):
 
 
 @pytest.mark.parametrize(
-    "name", ["driver", "runtime", "contexts", "memory", "copies", "streams", "graphs", "modules"]
+    "name", ["driver", "runtime", "contexts", "memory", "copies", "streams", "graphs", "modules", "sticky"]
 )
 def test_a_probe(shop, name):
-    result = shop.run(build(shop, f"cuda_{name}", *link("libcudart.so.13")), *SKIP)
-    assert answers(result.out) == answers(recorded(f"cuda_{name}"))
+    result = shop.run(build(shop, f"cuda_{name}", *link("libcudart.so.13")), *H100)
+    assert result.out == recorded(f"cuda_{name}")
     assert result.report["unsupported"] == result.report["errors"] == []
 
 
@@ -36,19 +31,19 @@ def test_a_probe(shop, name):
 def test_each_runtime_static_and_shared(shop, version, library):
     (runtime,) = toolkit(version).glob(f"lib/{library}")
     program = build(shop, "cuda_versions", runtime, "-lstdc++", version=version)
-    assert shop.run(program, *SKIP).out == recorded(f"cuda_versions{version}")
+    assert shop.run(program, *H100).out == recorded(f"cuda_versions{version}")
 
 
 def test_a_program_that_nvcc_compiled(cuda):
     program = cuda.nvcc(
         (PROBES / "cuda_compiled.cu").read_text(), "-I", PROBES, *link("libcuda.so.1")
     )
-    assert answers(cuda.run(program, *SKIP).out) == answers(recorded("cuda_compiled"))
+    assert cuda.run(program, *H100).out == recorded("cuda_compiled")
 
 
 def test_nvml(shop):
     program = build(shop, "nvml", *nvml_header(), *link("libnvidia-ml.so.1"))
-    assert shop.run(program, *SKIP).out == recorded("nvml")
+    assert shop.run(program, *H100).out == recorded("nvml")
 
 
 @pytest.mark.parametrize(
@@ -56,7 +51,7 @@ def test_nvml(shop):
 )
 def test_an_injected_kernel_fault_has_the_effects_of_a_real_one(shop, probe, case):
     fault = "--fail=cuLaunchKernel=illegal_address,effect=deferred"
-    result = shop.run([build(shop, f"cuda_{probe}"), case], *SKIP, fault)
+    result = shop.run([build(shop, f"cuda_{probe}"), case], *H100, "--kernels=skip", fault)
     wanted = [line for line in recorded(f"cuda_{probe}").splitlines() if line.startswith(case)]
     assert result.out.splitlines() == wanted
 
@@ -66,4 +61,4 @@ def test_every_attribute_of_the_h100(cuda):
     rows = [line.replace("(", " ").replace(")", " ").split() for line in listing if "(" in line]
     body = "".join(f"cudaDeviceGetAttribute(&argc, {row[1]}, 0); say(argc);" for row in rows)
     assert len(rows) > 100
-    assert cuda.run(cuda.c(body), *SKIP).said == [int(row[-1]) for row in rows]
+    assert cuda.run(cuda.c(body), *H100).said == [int(row[-1]) for row in rows]

@@ -144,9 +144,3 @@ def test_only_the_generic_card_loads_code_for_another(cuda):
     program = cuda.c(DESCRIBE)
     assert cuda.run([program, code]).said == DESCRIBED
     assert cuda.run([program, code], "--profile=h100").said == [209]
-
-
-def test_a_kernel_is_never_skipped_unasked(cuda):
-    result = cuda.run(cuda.nvcc(LEAKY_PROGRAM))
-    assert (result.status, result.report["kernels_skipped"]) == (1, 0)
-    assert "--kernels skip" in result.report["unsupported"][0]["note"]

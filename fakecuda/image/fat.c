@@ -125,6 +125,8 @@ int fat_add(struct image *image, const char *data, size_t size, struct image_tar
 {
     size_t length = fat_length(data, size), at = sizeof(struct fat_header);
     struct choice best = {0}, ptx = {0};
+    /* Where machine code fits, even PTX for a later card can stand in for it. */
+    struct image_target any = {target.architecture, .takes_any = true};
     struct member member;
 
     for (; at < length && length - at >= sizeof member; at += member.header_size + member.size) {
@@ -134,7 +136,7 @@ int fat_add(struct image *image, const char *data, size_t size, struct image_tar
             break;
         if (rank(&member, target) > rank(&best.member, target))
             best = (struct choice){member, data + at + member.header_size};
-        if (member.kind == KIND_PTX && rank(&member, target) > rank(&ptx.member, target))
+        if (member.kind == KIND_PTX && rank(&member, any) > rank(&ptx.member, any))
             ptx = (struct choice){member, data + at + member.header_size};
     }
     if (at != length)

@@ -14,6 +14,7 @@
 struct wrapper {
     uint32_t magic, version;
     const char *data;
+    const char *const *parts; /* in version 2: what a device link was made from, ended by NULL */
 };
 
 static bool starts_with(const char *data, size_t size, const char *magic)
@@ -54,11 +55,38 @@ static int add_bundle(struct image *image, const char *data, size_t size,
     return error;
 }
 
+static void cut_list(struct text_list *list, size_t count)
+{
+    while (list->count > count) {
+        free(list->items[--list->count]);
+        list->items[list->count] = NULL;
+    }
+}
+
+/* A device link has only machine code, but its parts still have their PTX. */
+static int add_wrapped(struct image *image, const struct wrapper *wrapper,
+                       struct image_target target, struct problem *problem)
+{
+    struct image earlier = *image;
+    const char *const *part = wrapper->version == 2 ? wrapper->parts : NULL;
+
+    while (part && *part && !add_single(image, *part, UNKNOWN_SIZE, target, problem))
+        part++;
+    if (part && part != wrapper->parts && !*part) {
+        cut_list(&image->needed,
+                 earlier.needed.count); /* the link has found them, some in the driver */
+        return 0;
+    }
+    image_cut_back(image, &earlier);
+    *problem->text = '\0';
+    return add_single(image, wrapper->data, UNKNOWN_SIZE, target, problem);
+}
+
 int image_add(struct image *image, const void *data, size_t size, struct image_target target,
               struct problem *problem)
 {
     if (size == UNKNOWN_SIZE && starts_with(data, size, WRAPPER_MAGIC))
-        data = ((const struct wrapper *)data)->data;
+        return add_wrapped(image, data, target, problem);
     return (starts_with(data, size, BUNDLE_MAGIC) ? add_bundle : add_single)(image, data, size,
                                                                              target, problem);
 }
@@ -99,14 +127,6 @@ bool image_is_resolved(const struct image *image, struct problem *problem)
             return IMAGE_ERROR(false, problem, "the device function %s is called but not defined",
                                image->needed.items[i]);
     return true;
-}
-
-static void cut_list(struct text_list *list, size_t count)
-{
-    while (list->count > count) {
-        free(list->items[--list->count]);
-        list->items[list->count] = NULL;
-    }
 }
 
 void image_cut_back(struct image *image, const struct image *earlier)

@@ -144,6 +144,17 @@ enum combination {
     COMBINE_SWAP
 };
 
+enum phase_action {
+    PHASE_ARRIVE,
+    PHASE_ARRIVE_EXPECT,
+    PHASE_DROP,
+    PHASE_EXPECT,
+    PHASE_COMPLETE,
+    PHASE_INIT,
+    PHASE_TEST,
+    PHASE_TEST_PARITY
+};
+
 enum operation_code {
     OP_NONE,
     /* machine/integer.c */
@@ -208,6 +219,7 @@ enum operation_code {
     OP_NEXT_ROUND,
     OP_LOCATE,
     OP_ATOMIC,
+    OP_PHASE,
     OP_ARRIVE,
     OP_PRINT,
     OP_ASSERT,

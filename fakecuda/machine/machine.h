@@ -113,3 +113,5 @@ bool printing_assert(struct worker *worker, struct thread *thread, uint64_t cond
                      uint64_t file, uint64_t line);
 bool heap_allocate(struct worker *worker, struct thread *thread, uint64_t size);
 bool heap_free(struct worker *worker, struct thread *thread, uint64_t start);
+
+uint64_t phases_update(enum phase_action action, uint64_t *cell, uint64_t operand);

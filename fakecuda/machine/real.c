@@ -94,12 +94,12 @@ static uint64_t compute_double(union form form, double a, double b, double c)
     bool chooses = form.operation == OP_MIN || form.operation == OP_MAX;
     double first = form.operation == OP_DIV && isnan(a) ? a : isnan(b) ? b : isnan(c) ? c : a;
 
-    if (chooses ? isnan(a) && isnan(b) : isnan(first))
-        return bits_of(first) | QUIET_BIT;
     if (form.flags & FLAG_APPROX && form.flags & FLAG_FTZ) { /* these see only the high words */
         double result = evaluate(form, double_of(bits_of(a) & HIGH_WORD), b, c, false);
         return bits_of(real_unpack(&type_infos[TYPE_F64], bits_of(result), true)) & HIGH_WORD;
     }
+    if (chooses ? isnan(a) && isnan(b) : isnan(first))
+        return bits_of(first) | QUIET_BIT;
     return bits_of(form.rounding > ROUND_NEAREST ? evaluate_directed(form, a, b, c)
                                                  : evaluate(form, a, b, c, false));
 }

@@ -57,6 +57,8 @@ static uint64_t serve_thread(struct worker *worker, union form form, uint64_t a,
                                         (struct window *)c);
     case OP_ATOMIC:
         return update(worker, form, a, b, c);
+    case OP_PHASE:
+        return phases_update(form.variant, (uint64_t *)a, b);
     case OP_ARRIVE:
         worker->block->has_arrivals = true;
         return ++worker->block->arrivals[a % BARRIER_COUNT];

@@ -116,7 +116,35 @@ static void emit_atomic(struct emitter *emitter)
          text_of_service(emitter, at->form, "p", text_of_input(emitter, at->results + 1),
                          text_of_input(emitter, at->results + 2), "0"));
     if (at->results)
-        emit_result(emitter, &at->operands[0], at->form.types[0], "v");
+        emit_result(emitter, &at->operands[0], type_of_input(at, 0), "v");
+}
+
+/* `i` bytes past an address operand. */
+static struct operand advanced(struct emitter *emitter, size_t index)
+{
+    const struct operand *start = &emitter->at->operands[index];
+
+    return (struct operand){.kind = OPERAND_SPECIAL,
+                            .special = TEXT(emitter, "%s + i", text_of_address(emitter, start))};
+}
+
+/* A copy into shared memory tells an mbarrier of its bytes. */
+static void emit_bulk_copy(struct emitter *emitter)
+{
+    const struct instruction *at = emitter->at;
+    bool is_load = at->form.variant == PHASE_COMPLETE;
+    struct operand to = advanced(emitter, 0), from = advanced(emitter, 1);
+
+    EMIT(emitter, "for (uint i = 0; i < %s; i += 16) {", text_of_input(emitter, 2));
+    emit_location(emitter, &to, is_load ? SPACE_SHARED : SPACE_GLOBAL, 16, true);
+    EMIT(emitter, "v = p;");
+    emit_location(emitter, &from, is_load ? SPACE_GLOBAL : SPACE_SHARED, 16, false);
+    EMIT(emitter, "AT(ulong, v) = AT(ulong, p); AT(ulong, v + 8) = AT(ulong, p + 8);}");
+    if (!is_load)
+        return;
+    emit_location(emitter, &at->operands[3], SPACE_SHARED, sizeof(uint64_t), true);
+    EMIT(emitter, "%s;",
+         text_of_service(emitter, at->form, "p", text_of_input(emitter, 2), "0", "0"));
 }
 
 /* It is done at once. What lies beyond the source's size becomes zeroes. */
@@ -139,10 +167,7 @@ static void emit_async_copy(struct emitter *emitter)
          : is_predicate ? TEXT(emitter, "%s ? 0 : 16", text_of_operand(emitter, extra, TYPE_PRED))
                         : text_of_input(emitter, 3),
          size);
-    struct operand source = at->operands[1];
-    source.kind = OPERAND_SPECIAL;
-    source.special = TEXT(emitter, "%s + i", text_of_input(emitter, 1));
-    source.offset = 0;
+    struct operand source = advanced(emitter, 1);
     emit_location(emitter, &source, SPACE_GLOBAL, 1, false);
     EMIT(emitter, "AT(uchar, v + i) = AT(uchar, p);}");
 }
@@ -194,7 +219,7 @@ void emit_memory(struct emitter *emitter)
         emit_atomic(emitter);
         break;
     case FAMILY_COPY:
-        emit_async_copy(emitter);
+        (emitter->at->form.operation ? emit_bulk_copy : emit_async_copy)(emitter);
         break;
     default:
         emit_transfer(emitter);

@@ -29,8 +29,8 @@ static uint64_t bits_of_number(const struct operand *operand, enum type type)
     size_t float_size = type == TYPE_F32 ? sizeof(float) : type == TYPE_F64 ? sizeof(double) : 0;
     uint64_t bits = 0;
 
-    token_number(operand->token, operand->is_negated && type != TYPE_PRED, float_size, &bits);
-    return type == TYPE_PRED ? !bits == operand->is_negated : bits + operand->offset;
+    token_number(operand->token, operand->is_negated, float_size, &bits);
+    return type == TYPE_PRED ? bits != 0 : bits + operand->offset;
 }
 
 static const char *text_of_name(struct emitter *emitter, const struct operand *operand)

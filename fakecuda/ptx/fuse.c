@@ -1,10 +1,13 @@
 /* NVIDIA's assembler fuses a product into the sums that use it, unless a rounding is named, and
  * that changes their last bit. On an H100 it did so if the product had no other use, also through a
- * negation, and for the first operand of a sum of two products. This does the same in a basic
- * block. */
+ * negation or a move, and for the first operand of a sum of two products. This does the same in a
+ * basic block. */
 #include "fakecuda/ptx/shapes.h"
 
+#include <string.h>
+
 #define FARTHEST 512
+#define MOST_STEPS 4
 
 struct tally {
     const struct reg *reg;
@@ -37,14 +40,35 @@ static bool is_sum(const struct instruction *at)
     return is_loose(at, OP_ADD) || is_loose(at, OP_SUB);
 }
 
+static bool passes_on(const struct instruction *at)
+{
+    return at->guard.kind == OPERAND_SINK &&
+           (is_loose(at, OP_NEG) ||
+            (at->shape->family == FAMILY_MOVE && at->operands[0].kind == OPERAND_REGISTER &&
+             at->operands[1].kind == OPERAND_REGISTER));
+}
+
+/* The assembler makes these into code with branches. */
+static bool has_slow_path(const struct instruction *at)
+{
+    enum operation_code operation = at->form.operation;
+
+    if (at->shape->family == FAMILY_VALUE)
+        return type_of(at, 0)->bits == 64 &&
+               (strcmp(at->shape->words, "div") == 0 || strcmp(at->shape->words, "rem") == 0) &&
+               at->operands[2].kind != OPERAND_NUMBER;
+    return at->form.rounding &&
+           (operation == OP_DIV || operation == OP_RCP || operation == OP_SQRT);
+}
+
 static bool ends_block(const struct instruction *at)
 {
-    return at->shape->family == FAMILY_BRANCH || at->shape->family == FAMILY_CALL ||
-           at[1].is_target;
+    return has_slow_path(at) || at->shape->family == FAMILY_BRANCH ||
+           at->shape->family == FAMILY_CALL || at[1].is_target;
 }
 
 static bool is_only_summed(const struct instruction *source, const struct instruction *end,
-                           union form product)
+                           union form product, unsigned steps)
 {
     const struct reg *reg = source->operands[0].reg;
     unsigned reads = 0;
@@ -56,9 +80,8 @@ static bool is_only_summed(const struct instruction *source, const struct instru
         struct tally tally = tally_in(at, reg);
         bool is_alike =
             at->form.types[0] == product.types[0] && (at->form.flags & FLAG_FTZ) == product.flags;
-        if (tally.reads &&
-            !(is_alike && (is_sum(at) || (is_loose(at, OP_NEG) && !is_loose(source, OP_NEG) &&
-                                          is_only_summed(at, end, product)))))
+        if (tally.reads && !(is_alike && is_sum(at)) &&
+            !(steps && passes_on(at) && is_only_summed(at, end, product, steps - 1)))
             return false;
         reads += tally.reads;
         if (tally.writes && at->guard.kind == OPERAND_SINK)
@@ -94,10 +117,11 @@ static bool fuse(struct translation *translation, const struct routine *routine,
                  struct instruction *sum, size_t side)
 {
     const struct instruction *product = definition_of(routine, sum, &sum->operands[side]);
-    bool is_negated = product && is_loose(product, OP_NEG) && product->guard.kind == OPERAND_SINK;
+    bool is_negated = false;
 
-    if (is_negated)
-        product = definition_of(routine, product, &product->operands[1]);
+    for (; product && passes_on(product);
+         product = definition_of(routine, product, &product->operands[1]))
+        is_negated ^= product->form.operation == OP_NEG;
     if (!product || !product->is_fusible || !is_unchanged(product, sum, &product->operands[1]) ||
         !is_unchanged(product, sum, &product->operands[2]))
         return false;
@@ -123,7 +147,7 @@ void fuse_products(struct translation *translation, struct routine *routine)
 
     for (struct instruction *at = routine->instructions; !routine->is_debug && at < end; at++)
         at->is_fusible = is_loose(at, OP_MUL) && !(at->form.flags & FLAG_SAT) &&
-                         is_only_summed(at, end, at->form);
+                         is_only_summed(at, end, at->form, MOST_STEPS);
     for (struct instruction *at = routine->instructions; !routine->is_debug && at < end; at++)
         if (is_sum(at) && !fuse(translation, routine, at, 1))
             fuse(translation, routine, at, 2);

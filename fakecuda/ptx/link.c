@@ -147,8 +147,8 @@ static void survey(struct translation *translation, struct routine *routine)
         instruction_visit(at, count_register, at);
         if (at->shape->family == FAMILY_CALL)
             link_call(translation, at);
-        translation->is_serial |=
-            is_coherent(at) && at->space != SPACE_SHARED && at->space != SPACE_LOCAL;
+        translation->is_serial |= is_coherent(at) && at->space != SPACE_SHARED &&
+                                  at->space != SPACE_LOCAL && at->form.operation != OP_PHASE;
     }
     for (const struct variable *parameter = routine->parameters; parameter;
          parameter = parameter->next)

@@ -39,7 +39,8 @@ static void choose_lane(struct parser *parser, struct operand *operand, struct t
 static struct operand parse_simple(struct parser *parser)
 {
     struct lexer *lexer = &parser->reader.lexer;
-    struct operand operand = {.is_negated = lexer_accept(lexer, "!") || lexer_accept(lexer, "-")};
+    bool is_inverted = lexer_accept(lexer, "!");
+    struct operand operand = {.is_negated = is_inverted || lexer_accept(lexer, "-")};
 
     operand.token = lexer_take(lexer);
     if (token_is(operand.token, "_"))
@@ -47,6 +48,8 @@ static struct operand parse_simple(struct parser *parser)
     operand.kind = operand.token.type == TOKEN_WORD ? OPERAND_NAME : OPERAND_NUMBER;
     if (operand.kind == OPERAND_NUMBER && !token_number(operand.token, false, 0, &(uint64_t){0}))
         reject(parser, operand.token, "expected an operand");
+    if (operand.kind == OPERAND_NUMBER && is_inverted)
+        translation_refuse(parser->translation, operand.token);
     bool is_declared =
         operand.kind == OPERAND_NAME && names_look_up(parser, parser->scope, &operand);
     if (lexer->token.type == TOKEN_DIRECTIVE &&

@@ -37,6 +37,7 @@
 #define SERVED(words, optional, types, operands, operation) {words, optional, types, operands, FAMILY_VALUE, operation}
 #define REAL(words, optional, types, operands, operation, expression) {words, optional, types, operands, FAMILY_REAL, operation, expression}
 #define WARP(words, types, operands, operation) {words, "", types, operands, FAMILY_WARP, operation}
+#define PHASE(words, optional, operands, action) {words, "shared|shared::cta|" ORDERS optional, T(B64), operands, FAMILY_ATOMIC, OP_PHASE, .variant = (action)}
 #define NOTHING(words, optional, operands) {words, optional, T(NONE), operands, FAMILY_NOTHING}
 
 /* The most frequent come first. */
@@ -157,6 +158,21 @@ const struct shape shapes[] = {
     {"atom cas", ACCESS, BITS, "Tatt", FAMILY_ATOMIC, OP_ATOMIC},
     {"red " COMBINED, ACCESS "|noftz", WIDE_BITS | WORDS | LONGS | REALS, "at?x", FAMILY_ATOMIC, OP_ATOMIC},
     {"cp async ca|cg shared|shared::cta global", HINTS, T(NONE), "aau?ux", FAMILY_COPY},
+    {"cp async bulk shared::cta|shared::cluster global mbarrier::complete_tx::bytes", HINTS, T(NONE), "aaua?x", FAMILY_COPY, OP_PHASE, .variant = PHASE_COMPLETE},
+    {"cp async bulk global shared::cta bulk_group", HINTS, T(NONE), "aau?x", FAMILY_COPY, OP_PHASE, .variant = PHASE_INIT},
+    PHASE("mbarrier init", "", "au", PHASE_INIT),
+    PHASE("mbarrier arrive", "|noComplete", "Ta?u", PHASE_ARRIVE),
+    PHASE("mbarrier arrive expect_tx", "", "Tau", PHASE_ARRIVE_EXPECT),
+    PHASE("mbarrier arrive_drop", "|noComplete", "Ta?u", PHASE_DROP),
+    PHASE("mbarrier expect_tx", "", "au", PHASE_EXPECT),
+    PHASE("mbarrier complete_tx", "", "au", PHASE_COMPLETE),
+    PHASE("mbarrier test_wait|try_wait", "", "Pat?u", PHASE_TEST),
+    PHASE("mbarrier test_wait|try_wait parity", "", "Pau?u", PHASE_TEST_PARITY),
+    PHASE("cp async mbarrier arrive noinc", "", "a", PHASE_ARRIVE),
+    {"cp async mbarrier arrive", "shared|shared::cta", T(B64), "a", FAMILY_NOTHING},
+    {"mbarrier inval", "shared|shared::cta", T(B64), "a", FAMILY_NOTHING},
+    NOTHING("cp async bulk commit_group|wait_group", "read", "?u"),
+    NOTHING("fence proxy|mbarrier_init", "async|global|shared::cta|release|cluster", ""),
     NOTHING("cp async commit_group|wait_group|wait_all", "", "?u"),
     NOTHING("membar|fence", "cta|gl|gpu|sys|cluster|sc|acq_rel|acquire|release", ""),
     NOTHING("prefetch|prefetchu", "global|local|L1|L2|L2::evict_last|L2::evict_normal", "a"),
@@ -191,7 +207,7 @@ const size_t shape_count = COUNT_OF(shapes);
 const char unsupported_opcodes[] =
     " alloca applypriority clusterlaunchcontrol createpolicy discard getctarank istypep ldmatrix "
     "mapa "
-    "mbarrier mma movmatrix multimem setmaxnreg stackrestore stacksave stmatrix suld suq sured "
+    "mma movmatrix multimem setmaxnreg stackrestore stacksave stmatrix suld suq sured "
     "sust "
     "tcgen05 tensormap tex tld4 txq vabsdiff vabsdiff2 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax "
     "vmax2 "

@@ -22,7 +22,7 @@ static const struct meaning {
 } meanings[] = {
     {"global", FIELD_SPACE, SPACE_GLOBAL},
     {"param|param::entry|param::func", FIELD_SPACE, SPACE_PARAM},
-    {"shared|shared::cta", FIELD_SPACE, SPACE_SHARED},
+    {"shared|shared::cta|shared::cluster", FIELD_SPACE, SPACE_SHARED},
     {"local", FIELD_SPACE, SPACE_LOCAL},
     {"const", FIELD_SPACE, SPACE_CONST},
     {"v2", FIELD_LANES, 2},
@@ -182,6 +182,7 @@ enum shape_match shape_find(struct instruction *instruction, const struct token 
     if (!instruction->shape)
         return is_known || is_unsupported_opcode(words[0]) ? SHAPE_UNSUPPORTED : SHAPE_UNKNOWN;
     instruction->form.operation = (uint8_t)instruction->shape->operation;
+    instruction->form.variant = instruction->shape->variant;
     instruction->lanes = 1;
     if (instruction->shape->family == FAMILY_CARRY && words[0].length == strlen("addc"))
         instruction->form.flags |= FLAG_CARRY_IN;

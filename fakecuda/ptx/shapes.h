@@ -40,6 +40,7 @@ struct shape {
     /* OpenCL C. $1 to $4 are the operands after the result, as 64-bit integers or, in FAMILY_REAL,
      * as floats. $N is the type's width, and $S a cast to its signedness. */
     const char *expression;
+    uint8_t variant; /* of the operation, if the words alone don't say */
 };
 
 enum shape_match { SHAPE_FOUND, SHAPE_UNSUPPORTED, SHAPE_UNKNOWN };

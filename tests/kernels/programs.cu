@@ -281,6 +281,35 @@ __global__ void awaits_host(volatile int *flag, int *out)
     out[id()] = *flag;
 }
 
+// On sm_90 this is mbarriers and bulk copies; before, libcu++ does it with atomics.
+__global__ void arrive_and_wait(int *out)
+{
+    __shared__ alignas(16) int tile[64];
+#pragma nv_diag_suppress static_var_with_dynamic_init
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    auto block = cg::this_thread_block();
+
+    out[1024 + id()] = id() * 7;
+    if (threadIdx.x == 0)
+        init(&barrier, blockDim.x);
+    __threadfence();
+    block.sync();
+    cuda::memcpy_async(block, tile, out + 1024 + blockIdx.x * 64,
+                       cuda::aligned_size_t<16>(sizeof tile), barrier);
+    for (int round = 0; round < 3; round++) {
+        barrier.arrive_and_wait();
+        int next = tile[(threadIdx.x + 33) % 64];
+        barrier.wait(barrier.arrive());
+        tile[threadIdx.x] = next + round;
+    }
+    if (threadIdx.x % 2)
+        return barrier.arrive_and_drop();
+    for (int round = 0; round < 2; round++) {
+        barrier.arrive_and_wait();
+        out[id()] += tile[63 - threadIdx.x];
+    }
+}
+
 static void show(const char *name)
 {
     static int host[words];
@@ -320,6 +349,7 @@ int main()
     cudaLaunchCooperativeKernel((void *)whole_grid, 8, 64, arguments);
     show("whole_grid");
     RUN(groups, 2, 128);
+    RUN(arrive_and_wait, 2, 64);
     RUN(arithmetic, 2, 256);
     RUN(heap, 2, 40);
     RUN(printing, 1, 2);
