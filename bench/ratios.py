@@ -102,8 +102,13 @@ def opencl(decoygpu: str) -> None:
 def sweep(decoygpu: str) -> None:
     program = build("cl_pipeline", "-lOpenCL")
     command = [decoygpu, "sweep", "--json", "sweep.json", program]
-    plain, swept = medians(lambda: wall_time([decoygpu, "run", program]), lambda: wall_time(command))
-    points, jobs = json.loads(Path("sweep.json").read_text())["points"], len(os.sched_getaffinity(0))
+    plain, swept = medians(
+        lambda: wall_time([decoygpu, "run", program]), lambda: wall_time(command)
+    )
+    points, jobs = (
+        json.loads(Path("sweep.json").read_text())["points"],
+        len(os.sched_getaffinity(0)),
+    )
     print(f"\n{f'{points} points, {jobs} jobs':22} {'plain runs':>14} {'the sweep':>14}")
     show("nanoseconds", points * plain["wall"] / jobs, swept["wall"], 1.2)
 

@@ -177,21 +177,17 @@ static void supervise(struct watch *watch, const struct scenario *scenario, json
            !(watch->is_unattended && watch->outcome.interrupted))
         pause_until(watch, deadline);
     watch->outcome.timed_out = watch->child && clock_ms() >= deadline;
-    if (watch->outcome.timed_out || watch->outcome.interrupted) {
-        end_all(watch);
-    } else if (wait_for_all(watch, scenario->grace_ms, 0)) {
+    bool is_stopped = watch->outcome.timed_out || watch->outcome.interrupted;
+    if (!is_stopped && wait_for_all(watch, scenario->grace_ms, 0))
         return;
-    } else if (folder_is_in_use()) {
-        watch->outcome.outlived = true;
-        if (!watch->is_unattended)
-            account_add_error(report, FOLDER_STILL_IN_USE);
+    watch->outcome.outlived = !is_stopped && folder_is_in_use();
+    if (watch->outcome.outlived && !watch->is_unattended)
+        account_add_error(report, FOLDER_STILL_IN_USE);
+    if (is_stopped || watch->outcome.outlived || watch->is_unattended)
         end_all(watch);
-    } else if (watch->is_unattended) {
-        end_all(watch);
-    } else {
+    else
         append_text(json_object_get(report, "warnings"),
                     "the command left processes running; what they do from now on is not checked");
-    }
 }
 
 json_t *trial_run(struct trial *trial)

@@ -10,16 +10,15 @@
  * unchanged, when memory runs out. */
 static inline bool array_reserve(void *array, size_t *room, size_t needed, size_t item_size)
 {
-    void *items;
-
-    memcpy(&items, array, sizeof items);
+    typedef void *__attribute__((may_alias)) any_pointer;
+    void *items = *(any_pointer *)array;
     if (items && needed <= *room)
         return true;
     size_t larger = greater(greater(needed, 1), *room * 2);
     items = reallocarray(items, larger, item_size);
     if (!items)
         return false;
-    memcpy(array, &items, sizeof items);
+    *(any_pointer *)array = items;
     *room = larger;
     return true;
 }

@@ -216,6 +216,7 @@ static uintptr_t pass_on(enum call_id call, const void *frame, any_function *fun
         errcode_ret += *at == ' ';
     if (errcode_ret && !*errcode_ret)
         *errcode_ret = (uintptr_t)&error;
+    __asm__("" : "+r"(function)); /* hides its true type, on which clang's analyser crashes */
     uintptr_t result = function(SEVEN_FROM(arguments), SEVEN_FROM(arguments + 7));
     if (errcode_ret)
         error = *(const cl_int *)*errcode_ret;
@@ -228,12 +229,10 @@ static uintptr_t pass_on(enum call_id call, const void *frame, any_function *fun
     return result;
 }
 
-/* The volatile hides the function's true type, on which clang's analyser crashes. */
 #define DEFINE_TRACER(name, ...) \
     static uintptr_t traced_##name(SEVEN(a), SEVEN(b)) \
     { \
-        any_function *volatile function = (any_function *)(void *)icd_##name; \
-        return pass_on(CALL_##name, __builtin_dwarf_cfa(), function, \
+        return pass_on(CALL_##name, __builtin_dwarf_cfa(), (any_function *)(void *)icd_##name, \
                        (uintptr_t[]){SEVEN_NAMES(a), SEVEN_NAMES(b)}); \
     }
 OPENCL_TRACED_CALLS(DEFINE_TRACER)

@@ -42,8 +42,8 @@ def launching(cuda, body, grid=1, block=64):
     """A program that gives a kernel, with this PTX in it, 1,000 words. It says three errors."""
     ptx = f""".version 8.0\n.target sm_80\n.address_size 64\n.entry k(.param .u64 words) {{
 .reg .b64 start, at; .reg .b32 id, r<4>; .reg .f32 f<8>; .reg .pred p;
-ld.param.u64 start, [words]; mov.u32 id, %tid.x; mov.u32 r0, %ctaid.x; mad.lo.u32 id, r0, {block}, id;
-mad.wide.u32 at, id, 4, start;\n{body}\nret; }}"""
+ld.param.u64 start, [words]; mov.u32 id, %tid.x; mov.u32 r0, %ctaid.x;
+mad.lo.u32 id, r0, {block}, id; mad.wide.u32 at, id, 4, start;\n{body}\nret; }}"""
     return cuda.c(f"""CUmodule module; CUfunction k; cudaMalloc(&p, 4000);
         int error = cuModuleLoadData(&module, {json.dumps(ptx)}); say(error);
         if (!error) {{
@@ -82,7 +82,7 @@ def test_a_deadlock_ends_the_kernel(cuda):
 @pytest.mark.parametrize(
     "instruction",
     [
-        "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {f0,f1,f2,f3}, {r0,r1}, {r2}, {f0,f1,f2,f3};",
+        "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {r0,r1}, {r2}, {r3}, {r0,r1};",
         "tex.1d.v4.f32.s32 {f0,f1,f2,f3}, [start, {id}];",
         "add.novel.f32 f0, f1, f2;",
     ],
@@ -100,7 +100,14 @@ def test_an_unsupported_instruction_is_named_and_can_be_skipped(cuda, instructio
 
 @pytest.mark.parametrize(
     "body",
-    ["frob.u32 id;", "add.u32 id, id;", "bra nowhere;", "mov.u32 id, missing;", "{", "ld.u32 id, at;"],
+    [
+        "frob.u32 id;",
+        "add.u32 id, id;",
+        "bra nowhere;",
+        "mov.u32 id, missing;",
+        "{",
+        "ld.u32 id, at;",
+    ],
 )
 def test_malformed_ptx_is_refused_as_it_loads(cuda, body):
     result = cuda.run(launching(cuda, body))
@@ -109,7 +116,10 @@ def test_malformed_ptx_is_refused_as_it_loads(cuda, body):
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [("-gencode=arch=compute_90,code=sm_90", "no PTX"), ("-rdc=true -DCHILD", "dynamic parallelism")],
+    [
+        ("-gencode=arch=compute_90,code=sm_90", "no PTX"),
+        ("-rdc=true -DCHILD", "dynamic parallelism"),
+    ],
 )
 def test_a_compiled_kernel_that_cannot_run_is_skipped_by_its_own_name(cuda, flags, cause):
     source = """__global__ void child() {}
@@ -131,7 +141,8 @@ def test_what_a_kernel_allocates_is_accounted(cuda):
     source = """__device__ void *volatile kept[3];
 __global__ void take() { kept[threadIdx.x] = malloc(40); }
 __global__ void give() { free(kept[threadIdx.x]); }
-int main(int count, char **) { take<<<1, 3>>>(); give<<<1, count + 1>>>(); cudaDeviceSynchronize(); }"""
+int main(int count, char **) {
+take<<<1, 3>>>(); give<<<1, count + 1>>>(); cudaDeviceSynchronize(); }"""
     program = cuda.nvcc(source)
     (leak,) = cuda.run(program).direct
     assert (leak["kind"], leak["bytes"], functions(leak)[-1]) == ("cuda.heap", 40, "main")

@@ -50,7 +50,9 @@ cuCtxDestroy(context); }
 
 def cuda_kinds(result):
     """Those that the host can make."""
-    return [kind for kind in result.report["counts"] if kind.startswith("cuda.") and kind != "cuda.heap"]
+    return [
+        kind for kind in result.report["counts"] if kind.startswith("cuda.") and kind != "cuda.heap"
+    ]
 
 
 def test_every_kind_is_reported_with_its_line(cuda):

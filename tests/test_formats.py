@@ -11,7 +11,9 @@ import pytest
 import yaml
 from harness import MIB, SOURCE, schema
 
-LEAKY = "cl_mem a = BUFFER(MIB);\nif (clFinish(queue)) abort();\nif (argc < 2) clReleaseMemObject(a);"
+LEAKY = (
+    "cl_mem a = BUFFER(MIB);\nif (clFinish(queue)) abort();\nif (argc < 2) clReleaseMemObject(a);"
+)
 NASTY = b"<script>&\"']]>\xff\x01\xef\xbf\xbf%0A\n::error::##[error]x"
 
 
@@ -56,7 +58,9 @@ def test_a_saved_report_converts_to_the_same_files(shop):
     shop.run([shop.opencl(LEAKY), "1"], scenario="{junit: a.xml, html: a.html}")
     assert shop.decoygpu("report", "--junit=b.xml", "--html=b.html", "report.json").status == 23
     for suffix in ("xml", "html"):
-        assert (shop.folder / f"a.{suffix}").read_text() == (shop.folder / f"b.{suffix}").read_text()
+        assert (shop.folder / f"a.{suffix}").read_text() == (
+            shop.folder / f"b.{suffix}"
+        ).read_text()
 
 
 def test_the_timeline_has_each_site_and_fault(shop):
@@ -102,7 +106,9 @@ def test_names_from_the_program_stay_text(shop, subcommand):
     flags += ("--calls=sync",) if subcommand == "sweep" else ()
     result = shop.decoygpu(subcommand, *flags, program, NASTY, env={"GITHUB_ACTIONS": "true"})
     assert "failure" in cases(shop)
-    assert "<script>&\"']]>" in "".join(ElementTree.parse(shop.folder / "out.xml").getroot().itertext())
+    assert "<script>&\"']]>" in "".join(
+        ElementTree.parse(shop.folder / "out.xml").getroot().itertext()
+    )
     page = Page(shop.folder / "out.html")
     assert "<script>" in page.text
     assert "script" not in dict(page.tags)
@@ -113,7 +119,7 @@ def test_names_from_the_program_stay_text(shop, subcommand):
 
 
 def test_a_replay_keeps_bytes_that_json_cannot_hold(shop):
-    program = shop.opencl("if (clFinish(queue)) { fputs(argv[1], fopen(\"seen\", \"w\")); BUFFER(1); }")
+    program = shop.opencl('if (clFinish(queue)) { fputs(argv[1], fopen("seen", "w")); BUFFER(1); }')
     result = shop.sweep([program, NASTY], "--calls=sync")
     (line,) = re.findall(r"replay: (.*)", result.text)
     for command in (result.report["findings"][0]["replay"], ["bash", "-c", line]):
@@ -136,10 +142,18 @@ def test_the_report_schema_refuses_a_wrong_report(shop):
 
 
 def test_the_scenario_schema_takes_every_scenario_and_refuses_a_typo():
-    files = [path for folder in ("scenarios", "examples", "tests") for path in (SOURCE / folder).rglob("*.yaml")]
+    files = [
+        path
+        for folder in ("scenarios", "examples", "tests")
+        for path in (SOURCE / folder).rglob("*.yaml")
+    ]
     texts = [path.read_text() for path in files if path.parent.name != "profiles"]
     for page in (SOURCE / "docs").glob("*.md"):
-        texts += re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL) if page.stem != "ci" else []
+        texts += (
+            re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL)
+            if page.stem != "ci"
+            else []
+        )
     assert len(texts) > 40
     for text in texts:
         schema("scenario").validate(yaml.safe_load(text))
@@ -149,7 +163,9 @@ def test_the_scenario_schema_takes_every_scenario_and_refuses_a_typo():
 
 def test_the_scenario_schema_has_every_option_and_kind(shop):
     described = schema("scenario").schema
-    options = set(re.findall(r"^  (?:-s, )?--([a-z-]+)", shop.decoygpu("run", "--help").out, re.MULTILINE))
+    options = set(
+        re.findall(r"^  (?:-s, )?--([a-z-]+)", shop.decoygpu("run", "--help").out, re.MULTILINE)
+    )
     own = {"scenario", "profile", "device-memory", "allocation", "fail"}
     assert {option.replace("-", "_") for option in options - own} <= set(described["properties"])
     assert described["$defs"]["kind"]["enum"] == list(shop.run("true").report["counts"])

@@ -61,7 +61,9 @@ def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
         imported.discard("abort")
     if library == "libdecoygpu.so":  # for what the program's own kernels print
         users = subprocess.getoutput(f"cd '{BUILD}' && nm -uA {RUNTIME_OBJECTS} | grep -w stdout")
-        assert [line.split(":")[0] for line in users.splitlines()] == ["fakecuda/machine/.libs/printing.o"]
+        assert [line.split(":")[0] for line in users.splitlines()] == [
+            "fakecuda/machine/.libs/printing.o"
+        ]
         imported.discard("stdout")
     assert not imported & {"abort", "__assert_fail", "printf", "puts", "stdout"}
 

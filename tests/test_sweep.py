@@ -121,7 +121,9 @@ def test_two_bugs_with_one_helper_are_two_findings(shop):
 
 
 def test_uncaught_exceptions_are_one_finding(shop):
-    program = shop.opencl("if (clFinish(queue)) throw 1;\nif (clFinish(queue)) throw 2;", suffix=".cpp")
+    program = shop.opencl(
+        "if (clFinish(queue)) throw 1;\nif (clFinish(queue)) throw 2;", suffix=".cpp"
+    )
     (finding,) = shop.sweep(program, "--calls", "sync").report["findings"]
     assert (finding["points"], functions(finding)) == ([1, 2], ["main"])
 
@@ -179,8 +181,13 @@ def test_a_point_that_is_not_reached_again_does_not_pass(shop):
 
 @pytest.mark.parametrize(
     "script",
-    ["./program; ./program bad", "./program & ./program bad & wait", "./program $$ $$; ./program $$",
-     "./program; BAD=1 ./program", "./program & BAD=1 ./program & wait"],
+    [
+        "./program; ./program bad",
+        "./program & ./program bad & wait",
+        "./program $$ $$; ./program $$",
+        "./program; BAD=1 ./program",
+        "./program & BAD=1 ./program & wait",
+    ],
 )
 def test_each_child_process_has_its_own_points(shop, script):
     shop.opencl("""cl_mem a = BUFFER(8);
@@ -254,7 +261,9 @@ def test_jobs_and_shards_do_not_change_the_result(shop):
 
 
 def test_an_interrupt_keeps_what_was_found(shop):
-    body = 'pair();\nif (clFinish(queue)) { fclose(fopen("waiting", "w")); pause(); }\nclFlush(queue);'
+    body = (
+        'pair();\nif (clFinish(queue)) { fclose(fopen("waiting", "w")); pause(); }\nclFlush(queue);'
+    )
     flags = ["-j1", "--calls=alloc,clF*", "--json=report.json", "--timeout=100"]
     master, terminal = pty.openpty()
     sweep = subprocess.Popen(
@@ -262,7 +271,7 @@ def test_an_interrupt_keeps_what_was_found(shop):
         cwd=shop.folder,
         env=shop.environment | {"TERM": "xterm"},
         stderr=terminal,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not (shop.folder / "waiting").exists() and sweep.poll() is None:
         time.sleep(0.01)

@@ -151,9 +151,9 @@ static void emit_bulk_copy(struct emitter *emitter)
 static void emit_async_copy(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
-    const struct operand *extra = at->count > 3 ? &at->operands[3] : NULL;
-    bool is_predicate = extra && extra->kind == OPERAND_REGISTER && extra->reg->bits == 1;
-    bool is_hint = extra && extra->kind == OPERAND_REGISTER && extra->reg->bits == 64;
+    const struct operand *extra = &at->operands[lesser(at->count - 1, 3)];
+    unsigned extra_bits = at->count > 3 && extra->kind == OPERAND_REGISTER ? extra->reg->bits : 0;
+    bool is_predicate = extra_bits == 1, is_hint = extra_bits == 64;
     uint64_t size = 0;
 
     if (!token_number(at->operands[2].token, false, 0, &size) ||
@@ -163,7 +163,7 @@ static void emit_async_copy(struct emitter *emitter)
     EMIT(emitter,
          "v = p; for (uint i = 0, count = %s; i < %" PRIu64
          "; i++) {AT(uchar, v + i) = 0; if (i >= count) continue;",
-         !extra || is_hint ? "16"
+         at->count == 3 || is_hint ? "16"
          : is_predicate ? TEXT(emitter, "%s ? 0 : 16", text_of_operand(emitter, extra, TYPE_PRED))
                         : text_of_input(emitter, 3),
          size);

@@ -150,14 +150,14 @@ static const char *text_of_answer(struct emitter *emitter)
 }
 
 /* A CPU's NaNs are not a GPU's. That matters only to a use that looks at the bits. */
-static void emit_real(struct emitter *emitter)
+static void emit_real(struct emitter *emitter, const char *expression)
 {
     const struct instruction *at = emitter->at;
     bool is_double = at->form.types[0] == TYPE_F64,
          changes_sign = at->form.operation == OP_NEG || at->form.operation == OP_ABS;
 
     fputs(is_double ? "v = as_ulong(" : "v = as_uint(", emitter->out);
-    emit_expression(emitter, at->shape->expression, true);
+    emit_expression(emitter, expression, true);
     fputs(");", emitter->out);
     if (at->operands[0].kind != OPERAND_REGISTER ||
         !(at->operands[0].reg->shows_bits || (is_double && changes_sign)))
@@ -196,7 +196,7 @@ void emit_value(struct emitter *emitter)
         emit_expression(emitter, expression, false);
         fputc(';', emitter->out);
     } else if (expression && is_plain_real) {
-        emit_real(emitter);
+        emit_real(emitter, expression);
     } else {
         EMIT(emitter, "v = %s;", text_of_answer(emitter));
     }

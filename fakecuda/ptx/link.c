@@ -268,7 +268,7 @@ void place_frames(struct translation *translation)
         local = routine->number ? greater(local, routine->local_depth) : 0;
         stack = routine->number ? greater(stack, routine->stack_depth) : 0;
     }
-    if (translation->calls_indirectly) {
+    if (translation->first && translation->calls_indirectly) {
         translation->is_recursive = true;
         translation->first->local_depth += local;
         translation->first->stack_depth += stack;

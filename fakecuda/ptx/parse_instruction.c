@@ -172,7 +172,7 @@ void parse_instruction(struct parser *parser, struct instruction *instruction, s
 {
     struct lexer *lexer = &parser->reader.lexer;
     struct token words[MOST_WORDS] = {opcode};
-    struct operand operands[MOST_OPERANDS];
+    struct operand operands[MOST_OPERANDS] = {0};
     size_t count = 1;
 
     while (lexer->token.type == TOKEN_DIRECTIVE) {

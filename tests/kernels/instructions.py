@@ -27,18 +27,30 @@ def integers(bits):
     edges = [0, 1, 2, 3, 7, 127, 128, 255, 256, 32767, 32768, 65535, 65519, 65520, top - 1, top]
     edges += [top + 1, 2**23, 2**24 + 1, 2**24 + 3, 2**31 - 1, 2**31, 2**32 - 1, 2**53 + 1]
     edges += [-1, -2, -3, -128, -129, -32769, -(2**31) - 1, -(2**24) - 1]
-    return [edge % (1 << bits) for edge in edges] + [noise("i", i, bits) >> i % 4 * 4 for i in range(32)]
+    return [edge % (1 << bits) for edge in edges] + [
+        noise("i", i, bits) >> i % 4 * 4 for i in range(32)
+    ]
 
 
 def floats(exponent, fraction):
     bias, unit = (1 << exponent - 1) - 1, 1 << fraction
     one, infinity, sign = bias * unit, (2 * bias + 1) * unit, 1 << exponent + fraction
     edges = [0, 1, unit - 1, unit, one, one + 1, one - 1, one - unit, one + unit // 2]
-    edges += [one + unit + unit // 4, infinity - 1, infinity, infinity + unit // 2 + 5, infinity + 3]
+    edges += [
+        one + unit + unit // 4,
+        infinity - 1,
+        infinity,
+        infinity + unit // 2 + 5,
+        infinity + 3,
+    ]
     edges += [min(infinity - 9, one + power * unit) for power in (7, 16, 31, 32, 63, 64)]
     edges += [max(2, one - power * unit) + unit // 2 for power in (24, 127)]
     middle = [one + (noise("e", i, 4) - 7) * unit + noise("f", i, fraction) for i in range(20)]
-    return edges + [edge + sign for edge in edges] + [v + sign * (i % 3 == 0) for i, v in enumerate(middle)]
+    return (
+        edges
+        + [edge + sign for edge in edges]
+        + [v + sign * (i % 3 == 0) for i, v in enumerate(middle)]
+    )
 
 
 def pairs(halves):
@@ -89,11 +101,14 @@ ld.param.u64 in, [operands]; mul.wide.u32 at, id, {8 * len(OPERANDS)}; add.u64 i
 ld.param.u64 out, [results]; mul.wide.u32 at, id, 16; add.u64 out, out, at;
 """
     for line in lines:
-        text += "{ .reg .pred %p, q, p<4>; .reg .b16 %h; .reg .b32 %w, t, u, v; .reg .b64 %x, y, z;\n"
+        text += (
+            "{ .reg .pred %p, q, p<4>; .reg .b16 %h; .reg .b32 %w, t, u, v; .reg .b64 %x, y, z;\n"
+        )
         for i, (name, number) in enumerate(OPERANDS):
             bits = POOLS[name][0]
             if re.search(rf"\b{name}{number}\b", line):
-                text += f".reg .b{bits} {name}{number}; ld.global.b{bits} {name}{number}, [in+{8 * i}];\n"
+                text += f".reg .b{bits} {name}{number};"
+                text += f"ld.global.b{bits} {name}{number}, [in+{8 * i}];\n"
         for number in set(re.findall(r"\bp([123])\b", line)):
             at = 8 * OPERANDS.index(("n", int(number)))
             text += f"ld.global.b32 v, [in+{at}]; and.b32 v, v, 2; setp.ne.u32 p{number}, v, 0;\n"
@@ -114,7 +129,9 @@ def run(lines):
         if error := getattr(cuda, name)(*arguments):
             sys.exit(f"{name}: error {error}\n{log.value.decode()}")
 
-    values = array.array("Q", (operand(*one, i) for i in range(THREADS) for one in OPERANDS)).tobytes()
+    values = array.array(
+        "Q", (operand(*one, i) for i in range(THREADS) for one in OPERANDS)
+    ).tobytes()
     call("cuInit", 0)
     call("cuDevicePrimaryCtxRetain", out(context), 0)
     call("cuCtxSetCurrent", context)
@@ -127,7 +144,20 @@ def run(lines):
         call("cuModuleLoadDataEx", out(module), kernel(some).encode(), 2, *options)
         call("cuModuleGetFunction", out(function), module, b"k")
         arguments = (ctypes.c_void_p * 2)(ctypes.addressof(inputs), ctypes.addressof(outputs))
-        call("cuLaunchKernel", function, THREADS // BLOCK, 1, 1, BLOCK, 1, 1, 0, None, arguments, None)
+        call(
+            "cuLaunchKernel",
+            function,
+            THREADS // BLOCK,
+            1,
+            1,
+            BLOCK,
+            1,
+            1,
+            0,
+            None,
+            arguments,
+            None,
+        )
         results = ctypes.create_string_buffer(16 * THREADS)
         for i in range(len(some)):
             start = ctypes.c_void_p(outputs.value + i * len(results))
