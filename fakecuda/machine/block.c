@@ -199,8 +199,10 @@ uint64_t block_next_round(struct worker *worker, uint64_t stops)
         worker->was_suspended = false;
         return block->ready_count;
     }
-    if (stops == block->live)
+    if (stops == block->live ||
+        (stops == block->ready_count * STOP_AT_STEP && !block->has_arrivals))
         return block->ready_count;
+    stops %= STOP_AT_STEP;
     block->live -= (unsigned)(stops / STOP_AT_EXIT);
     return block->live ? release(worker, block, stops) : finish(worker);
 }

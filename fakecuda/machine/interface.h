@@ -45,6 +45,7 @@ MACHINE_VIEWS
  */
 #define STOP_AT_PLAIN_BARRIER 1
 #define STOP_AT_EXIT (1 << 16)
+#define STOP_AT_STEP (UINT64_C(1) << 32)
 
 enum wait {
     WAIT_NONE,

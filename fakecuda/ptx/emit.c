@@ -11,6 +11,9 @@ void emit_pause(struct emitter *emitter, enum wait wait)
 {
     unsigned resume = ++emitter->resumes;
 
+    if (wait == WAIT_STEP || wait == WAIT_PLAIN_BARRIER)
+        EMIT(emitter, "stops += %" PRIu64 "UL;",
+             wait == WAIT_STEP ? STOP_AT_STEP : STOP_AT_PLAIN_BARRIER);
     EMIT(emitter, "t->resume = %u; t->wait = %d; goto pause; resume%u:;", resume, wait, resume);
 }
 
@@ -71,7 +74,6 @@ static void emit_barrier(struct emitter *emitter)
     uint64_t number = 1;
 
     if (at->count == 1 && token_number(at->operands[0].token, false, 0, &number) && !number) {
-        EMIT(emitter, "stops += %d;", STOP_AT_PLAIN_BARRIER);
         emit_pause(emitter, WAIT_PLAIN_BARRIER);
         return;
     }
