@@ -38,6 +38,8 @@ static bool put_known_handle(struct trace_line *line, const void *handle)
     const struct object *object = object_behind(handle);
     const struct _cl_platform_id *platform = handle;
 
+    if (!handle)
+        return false;
     if (object)
         trace_put_object(line, object->kind, object->id);
     else if (platform_is_ours(handle))
@@ -132,7 +134,7 @@ static void put_pointer(struct trace_line *line, char type, const uintptr_t *arg
         put_image(line, pointer);
         break;
     case 'A':
-        put_kernel_argument(line, pointer, argument[-1]);
+        put_kernel_argument(line, pointer, count);
         break;
     case 'O':
         put_handle(line, (const void *)*words);
@@ -173,20 +175,23 @@ static void write_call(enum call_id call, bool by_loader, uintptr_t result, cl_i
 {
     struct trace_line line = {.length = 0};
     const char *at = signatures[call].parameters;
-    size_t count = 0;
+    size_t count = 0, previous = 0;
 
     trace_put(&line, "%s%s(", by_loader ? "loader: " : "", catalog_calls[call].name);
     for (; *at && *at != 'E'; at += strcspn(at, " "), at += *at == ' ', argument++) {
         trace_put(&line, "%s%.*s=", at == signatures[call].parameters ? "" : ", ",
                   (int)strcspn(at + 2, " "), at + 2);
-        count = *at == 'n' ? (cl_uint)*argument : count;
-        put_argument(&line, error && strchr("OQUZA", *at) ? 'p' : *at, argument, count);
+        count = *at == 'n' ? (cl_uint)*argument : *at == 'A' ? previous : count;
+        previous = *argument;
+        put_argument(&line, (char)(error && strchr("OQUZA", *at) ? 'p' : *at), argument, count);
     }
     trace_put(&line, signatures[call].result == 'v' ? ")" : ") = ");
     if (error || signatures[call].result == 'e')
         trace_put_error(&line, API_OPENCL, error);
+    else if (signatures[call].result == 'h')
+        put_handle(&line, (const void *)result);
     else if (signatures[call].result != 'v')
-        put_argument(&line, signatures[call].result, &result, 0);
+        trace_put(&line, result ? "pointer" : "NULL");
     trace_record(&line);
 }
 
@@ -205,8 +210,11 @@ void trace_loader_call(enum call_id call, uintptr_t result, const uintptr_t *arg
 #define SEVEN_FROM(w) (w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5], (w)[6]
 typedef uintptr_t any_function(SEVEN(a), SEVEN(b));
 
-static uintptr_t pass_on(enum call_id call, const void *frame, any_function *function,
-                         uintptr_t *arguments)
+/* Not const: clang's analyser crashes on a call whose true type it can see. */
+#define UNTRACED_ROW(name, ...) [CALL_##name] = (any_function *)(void *)icd_##name,
+static any_function *untraced[] = {OPENCL_TRACED_CALLS(UNTRACED_ROW)};
+
+static uintptr_t pass_on(enum call_id call, const void *frame, uintptr_t *arguments)
 {
     const char *parameters = signatures[call].parameters, *errcode = strstr(parameters, "E:");
     uintptr_t *errcode_ret = errcode ? arguments : NULL;
@@ -216,8 +224,7 @@ static uintptr_t pass_on(enum call_id call, const void *frame, any_function *fun
         errcode_ret += *at == ' ';
     if (errcode_ret && !*errcode_ret)
         *errcode_ret = (uintptr_t)&error;
-    __asm__("" : "+r"(function)); /* hides its true type, on which clang's analyser crashes */
-    uintptr_t result = function(SEVEN_FROM(arguments), SEVEN_FROM(arguments + 7));
+    uintptr_t result = untraced[call](SEVEN_FROM(arguments), SEVEN_FROM(arguments + 7));
     if (errcode_ret)
         error = *(const cl_int *)*errcode_ret;
     else if (signatures[call].result == 'e')
@@ -232,7 +239,7 @@ static uintptr_t pass_on(enum call_id call, const void *frame, any_function *fun
 #define DEFINE_TRACER(name, ...) \
     static uintptr_t traced_##name(SEVEN(a), SEVEN(b)) \
     { \
-        return pass_on(CALL_##name, __builtin_dwarf_cfa(), (any_function *)(void *)icd_##name, \
+        return pass_on(CALL_##name, __builtin_dwarf_cfa(), \
                        (uintptr_t[]){SEVEN_NAMES(a), SEVEN_NAMES(b)}); \
     }
 OPENCL_TRACED_CALLS(DEFINE_TRACER)

@@ -34,7 +34,9 @@ __attribute__((constructor)) static void start(void)
 /* Returns the block that is to be freed in its place. */
 static void *exchange(void *block)
 {
-    size_t size = block && is_on ? malloc_usable_size(block) : SIZE_MAX;
+    if (!block || !is_on)
+        return block;
+    size_t size = malloc_usable_size(block);
 
     for (struct ring *ring = rings; ring < rings + COUNT_OF(rings); ring++) {
         if (size > ring->largest)

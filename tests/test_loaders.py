@@ -143,7 +143,9 @@ def test_1000_cycles_of_the_driver_leave_nothing_growing(shop, icd):
     result = shop.run(
         command, scenario=scenario, env={"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
     )
-    assert (result.status, result.said[:4]) == (0, result.said[4:])
+    assert (result.status, result.said[:3]) == (0, result.said[4:7])
+    # malloc may hand out a block with some slack, but one lost in each cycle would be 32,000 bytes.
+    assert abs(result.said[7] - result.said[3]) < 256
 
 
 @pytest.mark.parametrize("icd", ["1.0", "2.0"])

@@ -30,7 +30,7 @@ bool image_add_symbol(struct image *image, struct ptx_symbol symbol, const char 
 
     symbol.source = image->source_count - 1;
     symbol.key = key_of(symbol.source, name, length);
-    if (!is_definition(&symbol) && find(image, symbol.key))
+    if (!is_definition(&symbol) && map_get(&image->names, symbol.key))
         return true;
     if (!array_reserve(&image->symbols, &image->symbol_room, image->symbol_count + 1,
                        sizeof symbol))
