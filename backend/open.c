@@ -2,6 +2,7 @@
 #include "backend/backend.h"
 
 #include "backend/threads.h"
+#include "core/cores.h"
 #include "core/text.h"
 #include "core/textfile.h"
 
@@ -9,7 +10,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,8 +62,7 @@ static int find_device(void *library, struct problem *problem)
 {
     void *(*find)(const char *) =
         (void *(*)(const char *))dlsym(library, "clGetExtensionFunctionAddress");
-    clIcdGetPlatformIDsKHR_fn list =
-        find ? (clIcdGetPlatformIDsKHR_fn)find("clIcdGetPlatformIDsKHR") : NULL;
+    clIcdGetPlatformIDsKHR_fn list = find ? (clIcdGetPlatformIDsKHR_fn)find(ICD_LIST_CALL) : NULL;
     cl_platform_id platform = NULL;
 
     if (!list || list(1, &platform, NULL) != CL_SUCCESS || !platform)
@@ -108,13 +107,12 @@ int backend_open(const struct setup *setup, struct problem *problem)
 {
     char machine[128], group_size[32];
     uint64_t largest_group = 1;
-    cpu_set_t cores;
 
     /* pocl takes its largest buffer and image from the RAM, and its local memory from the caches.
      * An imaginary machine lifts those limits, and makes them the same everywhere. */
     snprintf(machine, sizeof machine,
              "numa:1(memory=16384GB) l3:1(size=32MB) l2:%d(size=2MB) l1d:1(size=2MB) core:1 pu:1",
-             sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 2);
+             (int)cores_allowed(2));
     for (size_t i = 0; i < setup->device_count; i++)
         largest_group =
             greater(largest_group, setup->devices[i].attributes[ATTRIBUTE_max_work_group_size]);

@@ -18,11 +18,11 @@ libreport_la_LIBADD = libcommon.la $(REPORT_LIBS)
 bin_PROGRAMS += decoygpu
 decoygpu_SOURCES = \
 	cli/commands.h cli/descendants.c cli/descendants.h cli/describe_ledger.c cli/doctor.c \
-	cli/env.c cli/folder.c cli/folder.h cli/host_leaks.c cli/host_leaks.h cli/installation.c \
-	cli/installation.h cli/judge_ledger.c cli/main.c cli/match_frames.c cli/profiles.c \
-	cli/report.c cli/run.c cli/scenario_files.c cli/scenario_files.h cli/selftest.c \
-	cli/selftest.h cli/sweep.c cli/test.c cli/trial.c cli/trial.h cli/validate.c \
-	cli/variables.c cli/variables.h cli/vendors.c cli/vendors.h sweep/attempt.c \
+	cli/env.c cli/folder.c cli/folder.h cli/held_signals.h cli/host_leaks.c cli/host_leaks.h \
+	cli/installation.c cli/installation.h cli/judge_ledger.c cli/main.c cli/match_frames.c \
+	cli/profiles.c cli/report.c cli/run.c cli/scenario_files.c cli/scenario_files.h \
+	cli/selftest.c cli/selftest.h cli/sweep.c cli/test.c cli/trial.c cli/trial.h \
+	cli/validate.c cli/variables.c cli/variables.h cli/vendors.c cli/vendors.h sweep/attempt.c \
 	sweep/attempt.h sweep/findings.c sweep/findings.h sweep/input.c sweep/input.h \
 	sweep/memory.c sweep/plan.c sweep/plan.h sweep/points.c sweep/repeat.c sweep/settings.c \
 	sweep/settings.h sweep/shards.c sweep/shards.h sweep/sweep.h sweep/symptoms.c \

@@ -2,6 +2,7 @@
 
 #include "cli/descendants.h"
 #include "cli/folder.h"
+#include "cli/held_signals.h"
 #include "core/clock.h"
 #include "core/crash_format.h"
 #include "core/ending.h"
@@ -26,8 +27,7 @@
 struct watch {
     const char *folder;
     bool is_unattended;
-    sigset_t signals, former_mask;
-    struct sigaction former_child_action;
+    struct held_signals signals;
     pid_t child; /* 0 once it has ended */
     struct outcome outcome;
 };
@@ -38,17 +38,10 @@ static void hold_signals(struct watch *watch)
     static const int held[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,  SIGTERM,
                                SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH, SIGPIPE};
 
-    sigemptyset(&watch->signals);
+    sigemptyset(&watch->signals.set);
     for (size_t i = 0; i < COUNT_OF(held); i++)
-        sigaddset(&watch->signals, held[i]);
-    sigprocmask(SIG_BLOCK, &watch->signals, &watch->former_mask);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &watch->former_child_action);
-}
-
-static void restore_signals(const struct watch *watch)
-{
-    sigaction(SIGCHLD, &watch->former_child_action, NULL);
-    sigprocmask(SIG_SETMASK, &watch->former_mask, NULL);
+        sigaddset(&watch->signals.set, held[i]);
+    signals_hold(&watch->signals);
 }
 
 static void detach(void)
@@ -65,7 +58,7 @@ static _Noreturn void become_command(const struct watch *watch, const struct tri
                                      int error_pipe)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    restore_signals(watch);
+    signals_restore(&watch->signals);
     if (trial->input)
         dup2(trial->input, STDIN_FILENO);
     if (trial->is_unattended)
@@ -130,7 +123,7 @@ static void pause_until(struct watch *watch, uint64_t deadline)
 {
     struct timespec span = clock_span(deadline - lesser(deadline, clock_ms()));
     siginfo_t info;
-    int signal = sigtimedwait(&watch->signals, &info, deadline == NO_DEADLINE ? NULL : &span);
+    int signal = sigtimedwait(&watch->signals.set, &info, deadline == NO_DEADLINE ? NULL : &span);
 
     if (signal <= 0 || signal == SIGCHLD)
         return;
@@ -207,7 +200,7 @@ json_t *trial_run(struct trial *trial)
     }
     folder_remove();
     verdict_reach(report, scenario, trial->command[0], watch.outcome);
-    restore_signals(&watch);
+    signals_restore(&watch.signals);
     trial->outcome = watch.outcome;
     return report;
 }

@@ -4,9 +4,9 @@ libcommon_la_SOURCES = \
 	api/catalog.c api/catalog.h api/cuda_attributes.h api/cuda_driver_calls.h \
 	api/cuda_errors.h api/cuda_runtime_calls.h api/nvml_calls.h api/opencl_attributes.h \
 	api/opencl_calls.h api/opencl_headers.h api/opencl_traced_calls.h core/array.h core/base.h \
-	core/clock.h core/crash_format.h core/document.c core/document.h core/ending.c \
-	core/ending.h core/expect.c core/expect.h core/ledger_format.h core/locate.c core/locate.h \
-	core/map.c core/map.h core/misuse.h core/names.c core/names.h core/options.c \
+	core/clock.h core/cores.h core/crash_format.h core/document.c core/document.h \
+	core/ending.c core/ending.h core/expect.c core/expect.h core/ledger_format.h core/locate.c \
+	core/locate.h core/map.c core/map.h core/misuse.h core/names.c core/names.h core/options.c \
 	core/options.h core/problem.c core/problem.h core/profile.c core/profile.h \
 	core/profile_cuda.c core/quantity.c core/quantity.h core/rule.c core/rule.h \
 	core/scenario.c core/scenario.h core/setup.c core/setup.h core/signals.c core/signals.h \

@@ -17,13 +17,6 @@ struct entered {
     bool is_reached;
 };
 
-static bool starts_with_any(const char *name, const char *const *starts)
-{
-    while (*starts && !text_starts_with(name, *starts))
-        starts++;
-    return *starts;
-}
-
 /* A block is the backend's if nothing but general libraries stands between it and pocl or us. */
 static bool is_backends(const struct host_site *site)
 {
@@ -38,9 +31,9 @@ static bool is_backends(const struct host_site *site)
     for (size_t i = 1; i < site->depth; i++) {
         const struct load *load = loads_find(site->frames[i]);
         const char *name = load ? text_file_name(load->path) : "";
-        is_in_pocls |= starts_with_any(name, pocls);
-        if (!starts_with_any(name, general) && !starts_with_any(name, pocls))
-            return starts_with_any(name, owners);
+        is_in_pocls |= text_starts_with_any(name, pocls);
+        if (!text_starts_with_any(name, general) && !text_starts_with_any(name, pocls))
+            return text_starts_with_any(name, owners);
     }
     return is_in_pocls; /* the stack is too deep to show its owner */
 }
@@ -54,7 +47,7 @@ static cell_id record_stack(const struct host_site *site)
     for (size_t i = 1; i < site->depth; i++) {
         const struct load *load = loads_find(site->frames[i]);
         const char *name = load ? text_file_name(load->path) : "";
-        if (starts_with_any(name, (const char *[]){"liblsan", "libasan", "libdecoygpu", NULL}))
+        if (text_starts_with_any(name, (const char *[]){"liblsan", "libasan", "libdecoygpu", NULL}))
             continue;
         frames[count++] = load ? (struct frame){.offset = site->frames[i] - load->bias,
                                                 .module = modules_enter(load->path, "")}

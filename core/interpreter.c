@@ -146,11 +146,8 @@ void interpreter_copy(void *string, char *text, size_t size)
 
 bool interpreter_owns(const char *file_name)
 {
-    static const char *const starts[] = {"python", "libpython", "_ctypes.", "_cffi_backend.",
-                                         "libffi"};
+    static const char *const starts[] = {"python",         "libpython", "_ctypes.",
+                                         "_cffi_backend.", "libffi",    NULL};
 
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (text_starts_with(file_name, starts[i]))
-            return true;
-    return false;
+    return text_starts_with_any(file_name, starts);
 }

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-static const char *const types[] = {"leak", "misuse", "unsupported", "growth", "crash", "hang"};
+const char *const finding_types[FINDING_TYPE_COUNT] = {"leak",   "misuse", "unsupported",
+                                                       "growth", "crash",  "hang"};
 
 int suppression_add(struct text_list *list, char *text, struct problem *problem)
 {
@@ -15,14 +16,14 @@ int suppression_add(struct text_list *list, char *text, struct problem *problem)
     if (!pattern)
         return problem_set(problem, "a suppression is TYPE:PATTERN; did you mean \"leak:%s\"?",
                            type_name);
-    int type = names_choose(NAMES(types), "suppression type", type_name, problem);
+    int type = names_choose(NAMES(finding_types), "suppression type", type_name, problem);
     if (type < 0)
         return type;
     pattern = text_trim(pattern);
     if (!*pattern)
         return problem_set(problem, "the pattern is empty; \"%s:*\" would match everything",
-                           types[type]);
-    return text_list_add(list, problem, "%s:%s", types[type], pattern);
+                           finding_types[type]);
+    return text_list_add(list, problem, "%s:%s", finding_types[type], pattern);
 }
 
 static int read_line(void *list, char *line, struct problem *problem)

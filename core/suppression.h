@@ -3,6 +3,19 @@
 
 #include "core/text.h"
 
+enum finding_type {
+    FINDING_LEAK,
+    FINDING_MISUSE,
+    FINDING_UNSUPPORTED,
+    FINDING_GROWTH,
+    FINDING_CRASH,
+    FINDING_HANG,
+    FINDING_TYPE_COUNT
+};
+
+/* As suppressions and baselines spell them. */
+extern const char *const finding_types[FINDING_TYPE_COUNT];
+
 /* Checks the text, and adds it to the list in its standard spelling. Changes `text`. */
 int suppression_add(struct text_list *list, char *text, struct problem *problem);
 int suppression_add_file(struct text_list *list, const char *path, struct problem *problem);

@@ -106,6 +106,13 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !text_starts_with(text, *prefixes))
+        prefixes++;
+    return *prefixes;
+}
+
 char *text_put_character(char *out, uint32_t character)
 {
     static const unsigned char leads[LONGEST_CHARACTER] = {0, 0xc0, 0xe0, 0xf0};

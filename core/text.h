@@ -31,3 +31,6 @@ const char *text_file_name(const char *path);
 char *text_put_character(char *out, uint32_t character);
 
 bool text_starts_with(const char *text, const char *prefix);
+
+/* `prefixes` ends with NULL. */
+bool text_starts_with_any(const char *text, const char *const *prefixes);

@@ -130,7 +130,7 @@ static void *find_function(unsigned vendor, const char *name)
 
     if (!name || vendor >= MAX_VENDORS)
         return NULL;
-    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) {
+    if (strcmp(name, ICD_LIST_CALL) == 0) {
         process_lock();
         void *function = shims[vendor].is_loaded ? (void *)shims[vendor].list : NULL;
         process_unlock();

@@ -4,6 +4,7 @@
 #include "core/misuse.h"
 #include "core/names.h"
 #include "core/quantity.h"
+#include "core/suppression.h"
 #include "core/textfile.h"
 #include "report/demangle.h"
 #include "report/excuses.h"
@@ -91,7 +92,6 @@ static int choose_word(char **rest, struct names names, const char *what, const 
 
 static int read_entry(void *baseline, char *line, struct problem *problem)
 {
-    static const char *const types[] = {"leak", "misuse", "unsupported", "growth", "crash", "hang"};
     const char *type_name, *what = "", *call;
     uint64_t allowed;
 
@@ -102,11 +102,12 @@ static int read_entry(void *baseline, char *line, struct problem *problem)
         return problem_set(problem, "a baseline's line reads like \"leak cl.buffer clCreateBuffer: "
                                     "load <- main (1)\"; --update-baseline writes them");
     head = squeeze(head);
-    int type = choose_word(&head, NAMES(types), "finding", &type_name, problem);
+    int type = choose_word(&head, NAMES(finding_types), "finding", &type_name, problem);
     if (type < 0 ||
-        ((type == 0 || type == 3) &&
+        ((type == FINDING_LEAK || type == FINDING_GROWTH) &&
          choose_word(&head, NAMES(catalog_kinds), "kind", &what, problem) < 0) ||
-        (type == 1 && choose_word(&head, NAMES(misuse_names), "misuse", &what, problem) < 0) ||
+        (type == FINDING_MISUSE &&
+         choose_word(&head, NAMES(misuse_names), "misuse", &what, problem) < 0) ||
         choose_word(&head, NAMES(catalog_calls), "call", &call, problem) < 0)
         return -EINVAL;
     if (head)

@@ -74,13 +74,7 @@ static void put_entries(FILE *out, json_t *report, const char *key, const char *
 {
     struct listing listing = {.out = out, .heading = heading};
 
-    FOR_EACH_JSON (entry, json_object_get(report, key)) {
-        char *text = print_to_text(render_choose(type), report, entry);
-        char *title = must_print("%.*s", (int)strcspn(text, "\n"), text);
-        put_notice(&(struct notice){title, text, entry}, &listing);
-        free(title);
-        free(text);
-    }
+    notices_visit_list(report, key, type, put_notice, &listing);
 }
 
 static void put_messages(FILE *out, json_t *report)

@@ -28,6 +28,13 @@ static void visit_finding(json_t *finding, const char *type, void *visiting)
     pass_on(visiting, render_choose(type), finding);
 }
 
+void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
+                        void *context)
+{
+    FOR_EACH_JSON (entry, json_object_get(report, key))
+        pass_on(&(struct visiting){report, visit, context}, render_choose(type), entry);
+}
+
 void notices_visit(json_t *report, notice_visitor *visit, void *context)
 {
     struct visiting visiting = {report, visit, context};
@@ -35,8 +42,7 @@ void notices_visit(json_t *report, notice_visitor *visit, void *context)
     FOR_EACH_JSON (finding, json_object_get(report, "findings"))
         pass_on(&visiting, render_sweep_finding, finding);
     excuses_visit(report, visit_finding, &visiting);
-    FOR_EACH_JSON (crash, json_object_get(report, "crashes"))
-        pass_on(&visiting, render_choose("crash"), crash);
+    notices_visit_list(report, "crashes", "crash", visit, context);
 }
 
 static void render_all(json_t *report, json_t *unused)

@@ -15,6 +15,10 @@ typedef void notice_visitor(const struct notice *notice, void *context);
 /* A run's own, or those that a sweep adds to its clean run's. */
 void notices_visit(json_t *report, notice_visitor *visit, void *context);
 
+/* The entries of one list; `type` is as for render_choose. */
+void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
+                        void *context);
+
 /* What a run prints before its last line. To be freed. */
 char *notices_details(json_t *report);
 

@@ -51,12 +51,17 @@ void print(const char *format, ...)
     free(text);
 }
 
+bool print_has_terminal(void)
+{
+    const char *terminal = getenv("TERM");
+    return (!terminal || strcmp(terminal, "dumb") != 0) && isatty(STDERR_FILENO);
+}
+
 void print_coloured(enum colour colour, const char *word)
 {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    const char *refusal = getenv("NO_COLOR");
 
-    if (!capture && (!refusal || !*refusal) && (!terminal || strcmp(terminal, "dumb") != 0) &&
-        isatty(STDERR_FILENO))
+    if (!capture && (!refusal || !*refusal) && print_has_terminal())
         fprintf(stderr, "\033[1;%dm%s\033[0m", (int)colour, word);
     else
         fputs(word, capture ? capture : stderr);

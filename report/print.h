@@ -10,6 +10,9 @@ enum colour { RED = 31, GREEN = 32, YELLOW = 33 };
 void print(const char *format, ...) PRINTF_LIKE(1, 2);
 void print_coloured(enum colour colour, const char *word);
 
+/* Whether the standard error takes escape sequences. */
+bool print_has_terminal(void);
+
 /* What `render` prints, to be freed. */
 char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *entry);
 

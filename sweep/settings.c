@@ -1,11 +1,11 @@
 #include "sweep/settings.h"
 
+#include "core/cores.h"
 #include "core/quantity.h"
 #include "core/rule.h"
 #include "report/json.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 
 #define MOST_JOBS 512
@@ -100,11 +100,9 @@ int settings_read(struct sweep_settings *settings, const struct options *options
     const char *jobs = options_get(options, OPTION_JOBS),
                *shard = options_get(options, OPTION_SHARD);
     bool with_releases = false;
-    cpu_set_t cores;
 
     *settings = (struct sweep_settings){0};
-    settings->cores =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
+    settings->cores = cores_allowed(1);
     settings->jobs = lesser(settings->cores, MOST_JOBS);
     if (jobs && quantity_count(jobs, 1, MOST_JOBS, &settings->jobs, problem) < 0)
         return problem_prefix(problem, "--jobs: ");

@@ -17,9 +17,7 @@ struct key {
 
 static bool is_in(const json_t *frame, const char *const *modules)
 {
-    while (*modules && !text_starts_with(get_text(frame, "module"), *modules))
-        modules++;
-    return *modules;
+    return text_starts_with_any(get_text(frame, "module"), modules);
 }
 
 /* The first frame that is neither the driver's nor that of a runtime on its way to abort or wait.

@@ -1,6 +1,8 @@
 #include "sweep/workers.h"
 
+#include "cli/held_signals.h"
 #include "core/clock.h"
+#include "report/print.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -22,21 +24,19 @@ struct crew {
     const struct work *work;
     struct worker *workers;
     size_t started, running, done, failed;
-    sigset_t signals, former_mask;
-    struct sigaction former_child_action;
+    struct held_signals signals;
     uint64_t begun_ms;
     int interrupted;
 };
 
 static void draw(const struct crew *crew, bool is_over)
 {
-    const char *terminal = getenv("TERM");
     size_t count = crew->work->count;
     uint64_t left_ms =
         (clock_ms() - crew->begun_ms) * (count - crew->done) / greater(crew->done, 1);
     char bar[BAR_WIDTH + 1] = "";
 
-    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+    if (!print_has_terminal())
         return;
     for (size_t i = 0; i < BAR_WIDTH; i++)
         bar[i] = i * count < crew->done * BAR_WIDTH ? '#' : '.';
@@ -52,19 +52,12 @@ static void hold_signals(struct crew *crew)
     static const int stopping[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     struct sigaction action;
 
-    sigemptyset(&crew->signals);
-    sigaddset(&crew->signals, SIGCHLD);
+    sigemptyset(&crew->signals.set);
+    sigaddset(&crew->signals.set, SIGCHLD);
     for (size_t i = 0; i < COUNT_OF(stopping); i++)
         if (sigaction(stopping[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&crew->signals, stopping[i]);
-    sigprocmask(SIG_BLOCK, &crew->signals, &crew->former_mask);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &crew->former_child_action);
-}
-
-static void restore_signals(const struct crew *crew)
-{
-    sigaction(SIGCHLD, &crew->former_child_action, NULL);
-    sigprocmask(SIG_SETMASK, &crew->former_mask, NULL);
+            sigaddset(&crew->signals.set, stopping[i]);
+    signals_hold(&crew->signals);
 }
 
 static _Noreturn void be_worker(const struct crew *crew, const struct worker *worker)
@@ -72,7 +65,7 @@ static _Noreturn void be_worker(const struct crew *crew, const struct worker *wo
     setsid(); /* Ctrl-C must not look like the program's answer to a fault */
     signal(SIGTERM, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    restore_signals(crew);
+    signals_restore(&crew->signals);
     json_t *result = crew->work->perform(crew->work->context, worker->index);
     char *text = result ? json_dumps(result, JSON_COMPACT) : NULL;
     _exit(text && dprintf(worker->result, "%s", text) > 0 ? STATUS_PASS : STATUS_ERROR);
@@ -108,7 +101,7 @@ static void start(struct crew *crew, struct worker *worker)
 
 static void await_one(struct crew *crew)
 {
-    int status, received = sigwaitinfo(&crew->signals, NULL);
+    int status, received = sigwaitinfo(&crew->signals.set, NULL);
 
     if (received > 0 && received != SIGCHLD)
         crew->interrupted = received;
@@ -138,7 +131,7 @@ int workers_run(const struct work *work)
             await_one(&crew);
     }
     draw(&crew, true);
-    restore_signals(&crew);
+    signals_restore(&crew.signals);
     free(crew.workers);
     return crew.interrupted;
 }

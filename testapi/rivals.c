@@ -59,7 +59,7 @@ static bool is_opencl_driver(void *library, const char *path)
         return answers_without_us(library);
     void *(*find)(const char *) =
         (void *(*)(const char *))own_symbol(library, path, "clGetExtensionFunctionAddress");
-    return find && !backend_has_to_itself(library) && find("clIcdGetPlatformIDsKHR");
+    return find && !backend_has_to_itself(library) && find(ICD_LIST_CALL);
 }
 
 static void examine(const char *path, struct rivals *rivals)

@@ -1,6 +1,6 @@
+#include "core/cores.h"
 #include "fakecuda/machine/machine.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,11 +17,9 @@
 static size_t count_workers(const struct translated *facts, uint64_t blocks, uint64_t threads)
 {
     static uint64_t cores;
-    cpu_set_t allowed;
 
     if (!cores)
-        cores =
-            sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint64_t)CPU_COUNT(&allowed) : 1;
+        cores = cores_allowed(1);
     uint64_t useful = lesser(blocks, product(blocks, threads) / THREADS_PER_WORKER);
     return facts->is_serial ? 1 : greater(1, lesser(useful, lesser(cores, MOST_WORKERS)));
 }

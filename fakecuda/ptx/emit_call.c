@@ -2,18 +2,18 @@
  * thread's stack, which no access of the program's can reach, starts with where to return to. */
 #include "fakecuda/ptx/emitter.h"
 
+static bool is_in_frame(const struct operand *argument)
+{
+    return argument->kind == OPERAND_VARIABLE && argument->variable->space == SPACE_LOCAL;
+}
+
 static uint64_t size_of_argument(struct emitter *emitter, const struct operand *argument)
 {
-    if (argument->kind == OPERAND_VARIABLE && argument->variable->space == SPACE_LOCAL)
+    if (is_in_frame(argument))
         return argument->variable->size;
     if (argument->kind == OPERAND_LIST || argument->kind == OPERAND_LABEL)
         translation_reject(emitter->translation, argument->token, "this cannot be passed");
     return sizeof(uint64_t);
-}
-
-static bool is_in_frame(const struct operand *argument)
-{
-    return argument->kind == OPERAND_VARIABLE && argument->variable->space == SPACE_LOCAL;
 }
 
 static uint64_t size_of_list(struct emitter *emitter, const struct operand *list)
@@ -102,6 +102,16 @@ static void emit_jump_to_callee(struct emitter *emitter)
     EMIT(emitter, "goto lost;");
 }
 
+/* Only a recursive kernel can outgrow the frames that were laid out for it. */
+static void emit_overflow_check(struct emitter *emitter, uint64_t local_size, uint64_t stack_size)
+{
+    if (emitter->translation->is_recursive)
+        EMIT(emitter,
+             "if (top + %" PRIu64 " > w->local_size || stack - t->first_stack + %" PRIu64
+             " > w->stack_size) goto overflow;",
+             local_size, stack_size);
+}
+
 void emit_call(struct emitter *emitter)
 {
     const struct instruction *call = emitter->at;
@@ -116,11 +126,8 @@ void emit_call(struct emitter *emitter)
     unsigned resume = ++emitter->resumes;
     if (emitter->translation->is_recursive)
         emit_fault_check(emitter);
-    if (emitter->translation->is_recursive)
-        EMIT(emitter,
-             "if (top + %" PRIu64 " > w->local_size || stack - t->first_stack + %" PRIu64
-             " > w->stack_size) goto overflow;",
-             offset + size_of_list(emitter, arguments), routine->stack_size + FRAME_ALIGNMENT);
+    emit_overflow_check(emitter, offset + size_of_list(emitter, arguments),
+                        routine->stack_size + FRAME_ALIGNMENT);
     for (const struct operand *one = arguments->items; one < arguments->items + arguments->count;
          one++) {
         if (is_in_frame(one))
@@ -156,11 +163,7 @@ void emit_entry(struct emitter *emitter)
 {
     const struct routine *routine = emitter->routine;
 
-    if (emitter->translation->is_recursive)
-        EMIT(emitter,
-             "if (top + %" PRIu64 " > w->local_size || stack - t->first_stack + %" PRIu64
-             " > w->stack_size) goto overflow;",
-             routine->local_size, routine->stack_size);
+    emit_overflow_check(emitter, routine->local_size, routine->stack_size);
     for (const struct variable *parameter = routine->parameters; parameter;
          parameter = parameter->next)
         if (parameter->reg)

@@ -97,7 +97,7 @@ static void emit_transfer(struct emitter *emitter)
     emit_location(emitter, &at->operands[at->results], at->space, at->lanes * bits / 8,
                   !at->results);
     for (unsigned lane = 0; lane < at->lanes; lane++) {
-        const struct operand *item = data->kind == OPERAND_LIST ? &data->items[lane] : data;
+        const struct operand *item = operand_item(data, lane);
         const char *cell = TEXT(emitter, "AT(%s%s, p + %u)", at->is_ordered ? "volatile " : "",
                                 text_of_width(bits), lane * bits / 8);
         if (at->results)

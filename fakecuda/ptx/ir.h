@@ -140,6 +140,17 @@ static inline const struct type_info *type_of(const struct instruction *instruct
     return &type_infos[instruction->form.types[index]];
 }
 
+/* These two take an operand that is no list for a list of one. */
+static inline size_t operand_length(const struct operand *operand)
+{
+    return operand->kind == OPERAND_LIST ? operand->count : 1;
+}
+
+static inline const struct operand *operand_item(const struct operand *operand, size_t index)
+{
+    return operand->kind == OPERAND_LIST ? &operand->items[index] : operand;
+}
+
 typedef void register_visitor(struct reg *reg, bool is_result, void *context);
 
 /* What it reads, then what it writes. */

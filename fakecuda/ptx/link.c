@@ -181,8 +181,8 @@ static void find_spins(struct routine *routine)
         if (at->shape->family != FAMILY_BRANCH)
             continue;
         const struct operand *target = &at->operands[at->count - 1];
-        for (size_t j = 0; j < (target->kind == OPERAND_LIST ? target->count : 1); j++) {
-            size_t label = (target->kind == OPERAND_LIST ? &target->items[j] : target)->label;
+        for (size_t j = 0; j < operand_length(target); j++) {
+            size_t label = operand_item(target, j)->label;
             routine->instructions[label].is_target = true;
             at->may_spin |= label < after_poll;
         }

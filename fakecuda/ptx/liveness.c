@@ -114,11 +114,8 @@ void place_registers(struct translation *translation, struct routine *routine)
         const struct operand *target =
             at->shape->family == FAMILY_BRANCH ? &at->operands[at->count - 1] : NULL;
         instruction_visit(at, note_use, &search);
-        for (size_t i = 0; target && i < (target->kind == OPERAND_LIST ? target->count : 1); i++)
-            add_edge(
-                &search,
-                &search.nodes[(target->kind == OPERAND_LIST ? &target->items[i] : target)->label]
-                     .jumps);
+        for (size_t i = 0; target && i < operand_length(target); i++)
+            add_edge(&search, &search.nodes[operand_item(target, i)->label].jumps);
     }
     routine->stack_size = FRAME_HEAD;
     for (size_t i = 0; i < routine->register_count; i++) {

@@ -120,8 +120,8 @@ static void check_operand(struct parser *parser, const struct instruction *instr
     if (is_data && instruction->lanes > 1 &&
         (operand->kind != OPERAND_LIST || operand->count != instruction->lanes))
         reject(parser, operand->token, "the vector has the wrong length");
-    for (size_t i = 0; i < (operand->kind == OPERAND_LIST ? operand->count : 1); i++) {
-        const struct operand *item = operand->kind == OPERAND_LIST ? &operand->items[i] : operand;
+    for (size_t i = 0; i < operand_length(operand); i++) {
+        const struct operand *item = operand_item(operand, i);
         if ((item->kind == OPERAND_LABEL) != (letter == 'l') || item->kind == OPERAND_LIST ||
             (is_result ? item->kind != OPERAND_REGISTER && item->kind != OPERAND_SINK
                        : item->kind == OPERAND_SINK && family != FAMILY_STORE))
@@ -205,17 +205,18 @@ void parse_instruction(struct parser *parser, struct instruction *instruction, s
     memcpy(instruction->operands, operands, instruction->count * sizeof *operands);
 }
 
-static void resolve(struct parser *parser, unsigned scope, struct operand *operand)
+static void resolve_name(struct parser *parser, unsigned scope, struct operand *operand)
 {
     if (operand->kind == OPERAND_NAME && !names_look_up(parser, scope, operand) &&
         !names_find_special(parser, operand))
         link_name(parser->translation, parser->routine, operand);
-    for (size_t i = 0; operand->kind == OPERAND_LIST && i < operand->count; i++) {
-        struct operand *item = &operand->items[i];
-        if (item->kind == OPERAND_NAME && !names_look_up(parser, scope, item) &&
-            !names_find_special(parser, item))
-            link_name(parser->translation, parser->routine, item);
-    }
+}
+
+static void resolve(struct parser *parser, unsigned scope, struct operand *operand)
+{
+    resolve_name(parser, scope, operand);
+    for (size_t i = 0; operand->kind == OPERAND_LIST && i < operand->count; i++)
+        resolve_name(parser, scope, &operand->items[i]);
 }
 
 void parse_resolve(struct parser *parser, struct instruction *instruction)
