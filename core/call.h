@@ -18,23 +18,34 @@ struct call {
 
 void call_observe(struct call *call);
 
+/* `has_turn`: the caller holds a lock that every call of this name takes, which saves an atomic
+ * addition. */
+static inline void call_count(struct call *call, bool has_turn)
+{
+    if (!__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
+        process_start();
+    struct ledger_header *ledger = process.ledger;
+    uint64_t *count = &ledger->calls[call->id];
+    /* Threads may overwrite each other's, which is cheaper than taking turns. */
+    uint32_t recent = __atomic_load_n(&ledger->recent_count, __ATOMIC_RELAXED);
+    __atomic_store_n(&ledger->recent_calls[recent % RECENT_CALLS], (uint16_t)call->id,
+                     __ATOMIC_RELAXED);
+    __atomic_store_n(&ledger->recent_count, recent + 1, __ATOMIC_RELAXED);
+    if (has_turn)
+        __atomic_store_n(count, call->ordinal = *count + 1, __ATOMIC_RELAXED);
+    else
+        call->ordinal = __atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
+    if (call->id == process.setup.iteration_call || process.setup.teardown)
+        call_observe(call);
+}
+
 #define CALL(name) call_begin(CALL_##name, __builtin_dwarf_cfa())
 
 static inline struct call call_begin(enum call_id id, const void *frame)
 {
-    if (!__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
-        process_start();
-    /* Threads may overwrite each other's, which is cheaper than taking turns. */
-    uint32_t recent = __atomic_load_n(&process.ledger->recent_count, __ATOMIC_RELAXED);
-    __atomic_store_n(&process.ledger->recent_calls[recent % RECENT_CALLS], (uint16_t)id,
-                     __ATOMIC_RELAXED);
-    __atomic_store_n(&process.ledger->recent_count, recent + 1, __ATOMIC_RELAXED);
-    struct call call = {.id = id,
-                        .frame = frame,
-                        .ordinal =
-                            __atomic_add_fetch(&process.ledger->calls[id], 1, __ATOMIC_RELAXED)};
-    if (id == process.setup.iteration_call || process.setup.teardown)
-        call_observe(&call);
+    struct call call = {.id = id, .frame = frame};
+
+    call_count(&call, false);
     return call;
 }
 

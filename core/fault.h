@@ -7,13 +7,16 @@ extern bool fault_watched[CALL_COUNT] __attribute__((visibility("hidden")));
 
 int fault_consult(struct call *call, device_set devices, uint64_t bytes);
 
+static inline bool fault_is_watching(const struct call *call)
+{
+    return __atomic_load_n(&fault_watched[call->id], __ATOMIC_RELAXED);
+}
+
 /* The gate that every call passes. Returns the API's error to inject, or 0. `devices` are those
  * that the call acts on, and `bytes` is how much it allocates or moves. */
 static inline int fault_gate(struct call *call, device_set devices, uint64_t bytes)
 {
-    return __atomic_load_n(&fault_watched[call->id], __ATOMIC_RELAXED)
-               ? fault_consult(call, devices, bytes)
-               : 0;
+    return fault_is_watching(call) ? fault_consult(call, devices, bytes) : 0;
 }
 
 /* For a synchronisation: the error that a deferred fault left on one of these devices, or 0. */

@@ -13,10 +13,12 @@ struct map {
     size_t capacity, count;
 };
 
+#define HASH_SPREAD UINT64_C(0x9e3779b97f4a7c15)
+
 /* Never 0. Keys made this way stand for their contents: 64 bits make a clash negligible. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
-    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15) + UINT64_C(0x2545f4914f6cdd1d);
+    hash = (hash ^ value) * HASH_SPREAD + UINT64_C(0x2545f4914f6cdd1d);
     hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
     hash ^= hash >> 32;
     return hash ? hash : 1;

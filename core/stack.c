@@ -1,7 +1,3 @@
-/* Unwinding takes microseconds, so each stack is unwound once and then recognised. The memo is a
- * trie: the entry point's frame address and the return addresses read so far say where the next
- * return address lies, or which stack this is. A machine that keeps return addresses elsewhere
- * fails the check in learn() and unwinds every time. */
 #include "core/stack.h"
 
 #include "core/interpreter.h"
@@ -9,6 +5,7 @@
 #include "core/map.h"
 #include "core/modules.h"
 #include "core/process.h"
+#include "core/stack_memo.h"
 #include "core/text.h"
 
 #include <limits.h>
@@ -16,20 +13,12 @@
 #include <sys/auxv.h>
 #include <unwind.h>
 
-#define MOST_WALKED (MAX_FRAMES + 16)
-#define MEMO_LIMIT (1 << 19)
 #define ENTRY_CODE_SIZE 64
-
-/* A memo value is the address of a slot, or a stack with these bits. */
-enum { MEMO_STACK = 1, MEMO_UNLOADABLE = 2, MEMO_SHIFT = 2 };
 
 struct walk {
     const uintptr_t *first_slot; /* NULL to start at an interrupted instruction */
     size_t depth;
-    struct {
-        const uintptr_t *slot;
-        uintptr_t address;
-    } steps[MOST_WALKED];
+    struct step steps[MOST_WALKED];
 };
 
 struct trimmed {
@@ -38,7 +27,7 @@ struct trimmed {
     struct frame frames[MAX_FRAMES];
 };
 
-static struct map memo, stacks, scripted, scoped;
+static struct map stacks, scripted, scoped;
 
 static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *target)
 {
@@ -105,39 +94,6 @@ static cell_id intern(const struct trimmed *stack)
     return id;
 }
 
-__attribute__((no_sanitize("address", "thread"))) static uintptr_t read_slot(const uintptr_t *slot)
-{
-    return *slot;
-}
-
-static void learn(const struct walk *walk, uint64_t result)
-{
-    if (!walk->depth || walk->steps[0].slot != walk->first_slot)
-        return;
-    for (size_t i = 0; i < walk->depth; i++)
-        if (read_slot(walk->steps[i].slot) != walk->steps[i].address)
-            return;
-    if (memo.count > MEMO_LIMIT)
-        map_clear(&memo);
-    uint64_t key = hash_mix(0, (uintptr_t)walk->first_slot);
-    for (size_t i = 0; i < walk->depth; i++) {
-        key = hash_mix(key, walk->steps[i].address);
-        if (!map_put(&memo, key, i + 1 < walk->depth ? (uintptr_t)walk->steps[i + 1].slot : result))
-            return;
-    }
-}
-
-static uint64_t recall(const uintptr_t *first_slot)
-{
-    uint64_t next = (uintptr_t)first_slot, key = hash_mix(0, next);
-
-    while (next && !(next & MEMO_STACK)) {
-        key = hash_mix(key, read_slot((const uintptr_t *)next));
-        next = map_get(&memo, key);
-    }
-    return next;
-}
-
 /* Under the lock, and too large for a small thread's stack. */
 static struct walk last_walk;
 static struct trimmed last_stack;
@@ -160,9 +116,9 @@ __attribute__((noinline)) static cell_id unwind(const uintptr_t *first_slot)
 {
     walk_from(first_slot);
     cell_id id = record_walk();
-    if (id)
-        learn(&last_walk, (uint64_t)id << MEMO_SHIFT | MEMO_STACK |
-                              (last_stack.unloadable ? MEMO_UNLOADABLE : 0));
+    if (id && last_walk.depth && last_walk.steps->slot == first_slot)
+        memo_learn(last_walk.steps, last_walk.depth,
+                   (struct known_stack){id, last_stack.unloadable});
     return id;
 }
 
@@ -225,13 +181,13 @@ __attribute__((noinline)) static cell_id with_script(cell_id native)
 cell_id stack_capture(const void *frame)
 {
     const uintptr_t *first_slot = (const uintptr_t *)frame - 1;
-    uint64_t known = recall(first_slot);
+    struct known_stack known = memo_recall(first_slot);
 
-    if ((!known || known & MEMO_UNLOADABLE) && modules_changed()) {
-        map_clear(&memo);
-        known = 0;
+    if ((!known.id || known.unloadable) && modules_changed()) {
+        memo_clear();
+        known.id = 0;
     }
-    cell_id native = known ? (cell_id)(known >> MEMO_SHIFT) : unwind(first_slot);
+    cell_id native = known.id ? known.id : unwind(first_slot);
     return interpreter_is_present ? with_script(native) : native;
 }
 
@@ -262,7 +218,7 @@ cell_id stack_without_scope(cell_id id)
 cell_id stack_capture_interrupted(void)
 {
     if (modules_changed())
-        map_clear(&memo);
+        memo_clear();
     walk_from(NULL);
     return interpreter_is_present ? with_script(record_walk()) : record_walk();
 }
@@ -292,7 +248,7 @@ cell_id stack_record_frames(const struct frame *frames, size_t depth)
 
 void stack_forget(void)
 {
-    map_clear(&memo);
+    memo_clear();
     map_clear(&stacks);
     map_clear(&scripted);
     map_clear(&scoped);

@@ -78,14 +78,15 @@ int entry_release(struct object *object)
     return entry->refusal;
 }
 
-static int check_driver(void)
+/* From here on the state is passed along, since each use of a thread variable is a call. */
+static int check_driver(const struct entry_state *state)
 {
-    bool is_runtime = info()->api == API_CUDA_RUNTIME;
-    bool needs_context = (entry->traits & IN_CONTEXT) == IN_CONTEXT;
+    const struct call_info *call = &catalog_calls[state->call.id];
+    bool is_runtime = call->api == API_CUDA_RUNTIME;
+    bool needs_context = (state->traits & IN_CONTEXT) == IN_CONTEXT;
 
     if (driver_is_inherited())
-        return is_runtime && runtime_has_started() && !needs_context &&
-                       info()->classes & CLASS_QUERY
+        return is_runtime && runtime_has_started() && !needs_context && call->classes & CLASS_QUERY
                    ? 0
                    : driver_refuse_child();
     if (schedule_runs_here())
@@ -93,7 +94,7 @@ static int check_driver(void)
     int error = is_runtime ? runtime_start() : driver_check();
     if (!error && needs_context)
         error = is_runtime ? runtime_need_context() : context_check(context_current());
-    return error || !(entry->traits & UNSAFE) ? error : capture_forbid_unsafe();
+    return error || !(state->traits & UNSAFE) ? error : capture_forbid_unsafe();
 }
 
 static device_set devices_of(const uintptr_t *registers)
@@ -109,32 +110,43 @@ static device_set devices_of(const uintptr_t *registers)
     return device ? DEVICE_BIT(device->index) : 0;
 }
 
+static int pass_gate(struct entry_state *state, const uintptr_t *registers)
+{
+    int error = fault_is_watching(&state->call) ? entry_gate(devices_of(registers), 0) : 0;
+
+    state->gated = true;
+    return error;
+}
+
 __attribute__((no_sanitize("address", "thread"), noinline)) static uintptr_t
 forward(any_function *function, const uintptr_t *registers, const uintptr_t *stack)
 {
     return function(SIX_FROM(registers), SIX_FROM(stack), SIX_FROM(stack + 6));
 }
 
-static int run_gated(any_function *function, const uintptr_t *registers, const uintptr_t *stack)
+static int run_gated(struct entry_state *state, any_function *function, const uintptr_t *registers,
+                     const uintptr_t *stack)
 {
-    int error = !(entry->traits & STARTED) ? 0
-                : info()->api == API_NVML  ? nvml_check()
-                                           : check_driver();
-    bool is_blameless = error == CUDA_ERROR_DEINITIALIZED ||
-                        error == CUDA_ERROR_DEVICE_UNAVAILABLE || context_is_spoilt_by(error);
+    const struct call_info *call = &catalog_calls[state->call.id];
+    int error = !(state->traits & STARTED) ? 0
+                : call->api == API_NVML    ? nvml_check()
+                                           : check_driver(state);
+    bool is_blameless =
+        error && (error == CUDA_ERROR_DEINITIALIZED || error == CUDA_ERROR_DEVICE_UNAVAILABLE ||
+                  context_is_spoilt_by(error));
 
-    if (!error && !(info()->classes & (CLASS_ALLOC | CLASS_TRANSFER)) &&
-        !(entry->traits & OWN_GATE)) {
-        error = entry_gate(devices_of(registers), 0);
+    if (!error && !(call->classes & (CLASS_ALLOC | CLASS_TRANSFER)) &&
+        !(state->traits & OWN_GATE)) {
+        error = pass_gate(state, registers);
         is_blameless = true;
     }
-    if (error && !(is_blameless && info()->classes & CLASS_RELEASE))
+    if (error && !(is_blameless && call->classes & CLASS_RELEASE))
         return error;
-    entry->refusal = error;
+    state->refusal = error;
     int result = (int)forward(function, registers, stack);
     /* A call that ended before it reached the gate still counts for the rules. */
-    if (!error && !entry->gated)
-        error = entry_gate(devices_of(registers), 0);
+    if (!error && !state->gated)
+        error = pass_gate(state, registers);
     return error ? error : result;
 }
 
@@ -153,14 +165,14 @@ uintptr_t entry_dispatch(unsigned number, const uintptr_t *registers, const uint
     int saved_errno = errno;
     uintptr_t result;
 
-    if (!(state.traits & QUIET))
-        state.call = call_begin(call, stack);
     entry = &state;
     pthread_mutex_lock(&entry_lock);
+    if (!(state.traits & QUIET))
+        call_count(&state.call, true);
     if (state.traits & (RAW | QUIET)) {
         result = forward(entry_functions[index], registers, stack);
     } else {
-        result = (unsigned)run_gated(entry_functions[index], registers, stack);
+        result = (unsigned)run_gated(&state, entry_functions[index], registers, stack);
         if (result && state.runtime_version)
             runtime_note_error((int)result);
         if (process.setup.traces)

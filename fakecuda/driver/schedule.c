@@ -212,5 +212,5 @@ void schedule_wait_for_context(const struct context *context)
 
 bool schedule_runs_here(void)
 {
-    return is_worker;
+    return queue && is_worker;
 }
