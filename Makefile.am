@@ -14,7 +14,7 @@ privatedir = $(pkglibdir)
 private_DATA =
 check_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md docs examples python
+EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md debian examples python
 
 dist_pkgdata_DATA = schemas/report.schema.json schemas/scenario.schema.json
 
@@ -24,13 +24,14 @@ include fakecuda/build.mk
 include inject/build.mk
 include testapi/build.mk
 include cli/build.mk
+include man/build.mk
 include tests/build.mk
 
 # One library holds the ledger and every driver, and stays loaded once it is in a process.
 lib_LTLIBRARIES += libdecoygpu.la libdecoygpu-icd.la
 libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
 	$(testapi_sources) $(patch_sources)
-libdecoygpu_la_LIBADD = libcommon.la -lm
+libdecoygpu_la_LIBADD = $(device_code) libcommon.la -lm
 libdecoygpu_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map
 EXTRA_libdecoygpu_la_DEPENDENCIES = libdecoygpu.map

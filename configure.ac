@@ -23,6 +23,7 @@ AM_PROG_AR
 LT_INIT([disable-static pic-only])
 PKG_PROG_PKG_CONFIG
 
+AM_CONDITIONAL([CAN_RUN_COMMAND], [test "$cross_compiling" = no])
 AM_CONDITIONAL([WITH_CUDA], [test "$host_cpu" = x86_64])
 AM_COND_IF([WITH_CUDA], [AC_DEFINE([WITH_CUDA])],
     [AC_MSG_WARN([the CUDA libraries are for x86-64 only, so this build has just OpenCL])])

@@ -83,7 +83,7 @@ void inflight_add(struct inflight **inflight, cl_event event)
     }
     pthread_mutex_unlock(&lock);
     if (!has_room)
-        process_trouble("out of memory");
+        process_trouble(NO_HOST_MEMORY);
 }
 
 /* The last command is usually the last to finish. */

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -78,6 +79,19 @@ static void fill_standard_streams(void)
             open("/dev/null", O_RDWR | O_CLOEXEC);
 }
 
+static void do_nothing(int signal)
+{
+    (void)signal;
+}
+
+/* A write beyond `ulimit -f` is to fail, not to end us. Unlike SIG_IGN, a handler does not pass on
+ * to the command. */
+static void survive_file_size_limit(void)
+{
+    if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN);
+}
+
 static int dispatch(char **words)
 {
     const char *shown[COUNT_OF(subcommands)];
@@ -106,6 +120,7 @@ static int dispatch(char **words)
 int main(int count, char **words)
 {
     fill_standard_streams();
+    survive_file_size_limit();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     report_json_start();
     int status = count ? dispatch(words + 1) : STATUS_ERROR;

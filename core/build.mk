@@ -24,9 +24,9 @@ runtime_sources = \
 	core/loads.c core/loads.h core/marks.c core/marks.h core/modules.c core/modules.h \
 	core/object.c core/object.h core/points.c core/points.h core/pool.c core/pool.h \
 	core/process.c core/process.h core/ranges.c core/ranges.h core/sanitizer.c \
-	core/sanitizer.h core/scope.c core/scope.h core/stack.c core/stack.h \
-	core/stack_memo.c core/stack_memo.h core/standalone.c core/standalone.h core/storage.c core/storage.h core/teardown.c core/teardown.h \
-	core/timeline.c core/timeline.h core/trace.c core/trace.h
+	core/sanitizer.h core/scope.c core/scope.h core/stack.c core/stack.h core/stack_memo.c \
+	core/stack_memo.h core/standalone.c core/standalone.h core/storage.c core/storage.h \
+	core/teardown.c core/teardown.h core/timeline.c core/timeline.h core/trace.c core/trace.h
 
 backend_sources = \
 	backend/backend.c backend/backend.h backend/inflight.c backend/inflight.h backend/open.c \

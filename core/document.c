@@ -10,6 +10,8 @@
 
 #define FORMAT_VERSION 1
 #define SIZE_LIMIT ((size_t)1 << 20)
+#define DEPTH_LIMIT 32
+#define ALIAS_LIMIT 256
 
 static int blame_mark(struct document *document, yaml_mark_t mark)
 {
@@ -82,6 +84,51 @@ static int refuse_second_document(struct document *document, yaml_parser_t *pars
     return result;
 }
 
+/* libyaml's time grows with the square of the depth, of the anchors and of the directives. Bad
+ * syntax is left for the load to blame. */
+static int check_limits(struct document *document, const char *text)
+{
+    yaml_parser_t scanner;
+    yaml_token_t token;
+    int depth = 0, aliases = 0, result = 0;
+
+    if (!yaml_parser_initialize(&scanner))
+        return problem_no_memory(document->problem);
+    yaml_parser_set_input_string(&scanner, (const unsigned char *)text, strlen(text));
+    while (result == 0 && yaml_parser_scan(&scanner, &token) && token.type != YAML_NO_TOKEN) {
+        switch (token.type) {
+        case YAML_BLOCK_SEQUENCE_START_TOKEN:
+        case YAML_BLOCK_MAPPING_START_TOKEN:
+        case YAML_FLOW_SEQUENCE_START_TOKEN:
+        case YAML_FLOW_MAPPING_START_TOKEN:
+            if (++depth > DEPTH_LIMIT)
+                result = problem_set(document->problem, "nested deeper than the limit of %d levels",
+                                     DEPTH_LIMIT);
+            break;
+        case YAML_BLOCK_END_TOKEN:
+        case YAML_FLOW_SEQUENCE_END_TOKEN:
+        case YAML_FLOW_MAPPING_END_TOKEN:
+            depth -= depth > 0;
+            break;
+        case YAML_ANCHOR_TOKEN:
+        case YAML_ALIAS_TOKEN:
+        case YAML_TAG_DIRECTIVE_TOKEN:
+            if (++aliases > ALIAS_LIMIT)
+                result = problem_set(document->problem,
+                                     "more than the limit of %d anchors, aliases and directives",
+                                     ALIAS_LIMIT);
+            break;
+        default:
+            break;
+        }
+        if (result < 0)
+            blame_mark(document, token.start_mark);
+        yaml_token_delete(&token);
+    }
+    yaml_parser_delete(&scanner);
+    return result;
+}
+
 int document_parse(struct document *document, const char *path, const char *text,
                    struct problem *problem)
 {
@@ -89,6 +136,8 @@ int document_parse(struct document *document, const char *path, const char *text
     int result;
 
     *document = (struct document){.path = path, .problem = problem};
+    if (check_limits(document, text) < 0)
+        return -EINVAL;
     if (!yaml_parser_initialize(&parser))
         return problem_no_memory(problem);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));

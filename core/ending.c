@@ -97,6 +97,7 @@ static void note(const char *folder, pid_t pid, enum ending ending, int signal)
         (ending != ENDING_EXEC || (life.start_ticks && life.start_ticks == ending_start_ticks()))) {
         life.ending = ending;
         life.signal = signal;
+        life.seal = life_was_cut_short(&life) ? LEDGER_MAGIC : 0;
         ssize_t written = pwrite(file, &life, sizeof life, 0);
         (void)written; /* an unknown ending is the safe one */
     }

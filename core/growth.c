@@ -122,7 +122,7 @@ static void enrol(struct loop *loop, const struct newcomer *newcomer, enum loop_
         return;
     if (!array_reserve(&loop->sites, &loop->site_room, loop->site_count + 1, sizeof *loop->sites) ||
         !(id = ledger_add(sizeof(struct growth_entry))) || !map_put(&series, key, id)) {
-        ledger_trouble("out of memory");
+        ledger_trouble(NO_HOST_MEMORY);
         return;
     }
     struct growth_entry *entry = ledger_at(id);
@@ -145,7 +145,7 @@ static struct population *find_population(uint64_t key)
     if (population && map_put(&populations, key, (uintptr_t)population))
         return population;
     free(population);
-    ledger_trouble("out of memory");
+    ledger_trouble(NO_HOST_MEMORY);
     return NULL;
 }
 

@@ -129,7 +129,7 @@ static void record_holds(struct entered *all, size_t count)
     struct entered **pending = calloc(count + 1, sizeof(struct entered *));
 
     if (!pending) {
-        ledger_trouble("out of memory");
+        ledger_trouble(NO_HOST_MEMORY);
         return;
     }
     qsort(all, count, sizeof *all, by_address);
@@ -157,13 +157,13 @@ static void record_leaks(const struct host_leaks *leaks)
     if (all)
         record_holds(all, count);
     else
-        ledger_trouble("out of memory");
+        ledger_trouble(NO_HOST_MEMORY);
     free(all);
 }
 
 static bool is_command(void)
 {
-    const char *pid = getenv(COMMAND_PID_VARIABLE);
+    const char *pid = secure_getenv(COMMAND_PID_VARIABLE);
     return pid && strtol(pid, NULL, 10) == getpid();
 }
 

@@ -19,7 +19,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
                                     const char *note)
 {
     identity.site = call_site(call);
-    uint64_t key = hash_bytes(0, &identity, sizeof identity);
+    uint64_t key = incident_key(&identity);
     cell_id id = (cell_id)map_get(&incidents, key);
 
     if (id) {
@@ -33,6 +33,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
         return NULL;
     struct incident_entry *entry = ledger_at(id);
     entry->identity = identity;
+    entry->key = key;
     entry->note = note ? ledger_add_text(note) : 0;
     entry->count = 1;
     entry->latest = marks_last_id();
@@ -40,6 +41,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     entry->tick = __atomic_load_n(&process.ledger->recent_count, __ATOMIC_RELAXED);
     entry->plain_nth = points_plain_nth(call);
     ledger_publish(id, ENTRY_INCIDENT);
+    __atomic_add_fetch(&process.ledger->incident_count, 1, __ATOMIC_RELEASE);
     map_put(&incidents, key, id);
     return entry;
 }

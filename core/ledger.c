@@ -17,6 +17,8 @@
 #include <unistd.h>
 
 #define MAX_CHUNKS 32768
+#define DRAFT_PREFIX "making-"
+_Static_assert(sizeof DRAFT_PREFIX == sizeof LEDGER_FILE_PREFIX, "one replaces the other");
 
 struct free_entry {
     struct entry entry;
@@ -30,13 +32,18 @@ static size_t chunk_count;
 static cell_id first_free;
 static struct map texts;
 
+/* To go beyond the limit would raise SIGXFSZ. */
+static bool file_may_have(size_t chunks_wanted)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur >= chunks_wanted * CHUNK_SIZE;
+}
+
 /* Real blocks, since a write to a hole on a full disk is a SIGBUS. */
 static int reserve_chunk(int file)
 {
-    struct rlimit limit;
-
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < (chunk_count + 1) * CHUNK_SIZE)
-        return -EFBIG; /* trying would raise SIGXFSZ */
+    if (!file_may_have(chunk_count + 1))
+        return -EFBIG;
     int error;
     do
         error = posix_fallocate(file, (off_t)(chunk_count * CHUNK_SIZE), CHUNK_SIZE);
@@ -70,16 +77,40 @@ static int map_chunk_and_close(int file)
     return result;
 }
 
+static struct ledger_header *write_header(struct ledger_header *blank)
+{
+    blank->begun_ns = clock_ns();
+    blank->size = sizeof *blank;
+    blank->end = FIRST_CELL;
+    blank->life = (struct ledger_life){.magic = LEDGER_MAGIC,
+                                       .start_ticks = ending_start_ticks(),
+                                       .image = ending_image(),
+                                       .pid = getpid()};
+    return blank;
+}
+
+/* The file gets a ledger's name only when it is one, in case the process is killed meanwhile. */
 static int create_file(const char *folder)
 {
-    if (snprintf(path, sizeof path, "%s/" LEDGER_FILE_PREFIX "XXXXXX", folder) >= (int)sizeof path)
+    static char draft[PATH_MAX];
+    int pid = getpid();
+
+    if (snprintf(draft, sizeof draft, "%s/" DRAFT_PREFIX "%d-XXXXXX", folder, pid) >=
+        (int)sizeof draft)
         return -ENAMETOOLONG;
-    int file = mkostemp(path, O_CLOEXEC);
-    if (file >= 0)
-        flock(file, LOCK_SH);
+    int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0)
+        return -errno;
+    flock(file, LOCK_SH);
     int result = map_chunk_and_close(file);
-    if (result < 0 && file >= 0)
-        unlink(path);
+    if (result == 0) {
+        header = write_header((void *)chunks[0]);
+        memcpy(path, draft, sizeof path);
+        memcpy(path + strlen(folder) + 1, LEDGER_FILE_PREFIX, strlen(LEDGER_FILE_PREFIX));
+        result = rename(draft, path) == 0 ? 0 : -errno;
+    }
+    if (result < 0)
+        unlink(draft);
     return result;
 }
 
@@ -89,17 +120,16 @@ struct ledger_header *ledger_open(const char *folder)
     map_clear(&texts);
     path[0] = '\0';
     int result = folder ? create_file(folder) : map_chunk(-1);
-    header = result < 0 ? memset(&stand_in, 0, sizeof stand_in) : (void *)chunks[0];
-    header->begun_ns = clock_ns();
-    header->size = sizeof *header;
-    header->end = FIRST_CELL;
-    header->life = (struct ledger_life){
-        .start_ticks = ending_start_ticks(), .image = ending_image(), .pid = getpid()};
-    __atomic_store_n(&header->life.magic, LEDGER_MAGIC, __ATOMIC_RELEASE);
-    if (result < 0)
-        ledger_trouble("cannot make a ledger in the temporary folder: %s", strerror(-result));
-    else if (folder)
+    if (result < 0) {
+        chunk_count = 0;
+        header = write_header(memset(&stand_in, 0, sizeof stand_in));
+        ledger_trouble("cannot make a ledger%s: %s", folder ? " in the temporary folder" : "",
+                       strerror(-result));
+    } else if (folder) {
         ending_announce(folder, path);
+    } else {
+        header = write_header((void *)chunks[0]);
+    }
     return header;
 }
 
@@ -203,6 +233,8 @@ void ledger_trouble(const char *format, ...)
 
 int ledger_copy_to(int file)
 {
+    if (!file_may_have(chunk_count))
+        return -EFBIG;
     for (size_t i = 0; i < chunk_count; i++)
         if (write(file, chunks[i], CHUNK_SIZE) != (ssize_t)CHUNK_SIZE)
             return -EIO;

@@ -9,7 +9,9 @@
  * failure the header is a stand-in with `trouble` set, and no entry can be added. */
 struct ledger_header *ledger_open(const char *folder);
 
-/* A zeroed entry that readers skip until ledger_publish; 0, with `trouble` set, on failure. */
+/* A zeroed entry that readers skip until ledger_publish; 0, with `trouble` set, on failure. Fill it
+ * member by member: to assign the whole wipes its length for a moment, in which the process may
+ * die. */
 cell_id ledger_add(size_t bytes);
 void ledger_publish(cell_id id, enum entry_type type);
 
@@ -24,6 +26,8 @@ void *ledger_at(cell_id id);
 
 /* The published entry of this type that follows `id`, or 0. */
 cell_id ledger_next(cell_id id, enum entry_type type);
+
+#define NO_HOST_MEMORY "the host refused memory that decoygpu needs"
 
 /* Keeps the first message only. */
 void ledger_trouble(const char *format, ...) PRINTF_LIKE(1, 2);

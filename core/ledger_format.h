@@ -52,7 +52,13 @@ struct ledger_life {
     int32_t pid;
     uint32_t ending;
     int32_t signal;
+    uint64_t seal; /* LEDGER_MAGIC with an ending that excuses leaks, which damage must not forge */
 };
+
+static inline bool life_was_cut_short(const struct ledger_life *life)
+{
+    return life->ending == ENDING_SIGNAL || life->ending == ENDING_EXEC;
+}
 
 /* As it was last set, since a test may change it. */
 struct device_label {
@@ -68,6 +74,7 @@ struct ledger_header {
     uint32_t updating; /* the counts and the object entries may disagree */
     cell_id folder;    /* a text entry: where the process started */
     uint32_t device_count;
+    uint32_t incident_count; /* at least, so that a lost one is missed */
     uint32_t host_check;
     uint32_t exit_code;             /* plus 1; 0 if unknown */
     uint32_t has_many_threads;      /* noticed only in a sweep */
@@ -199,11 +206,17 @@ struct incident_identity {
     struct site site, created, released;
 };
 
+static inline uint64_t incident_key(const struct incident_identity *identity)
+{
+    return hash_bytes(0, identity, sizeof *identity);
+}
+
 struct incident_entry {
     struct entry entry;
     cell_id holders;
     cell_id note; /* a text entry that says more */
     struct incident_identity identity;
+    uint64_t key;
     uint64_t count;
     uint64_t ordinal, object, bytes, used, limit; /* of the first time */
     uint64_t tick, plain_nth; /* likewise: among all calls, and as points_plain_nth */

@@ -79,7 +79,7 @@ void marks_log(struct reference_log **log, cell_id object)
         array_reserve(&(*log)->changes, &(*log)->room, (*log)->count + 1, sizeof *(*log)->changes))
         (*log)->changes[(*log)->count++] = (struct logged){last_mark, entry->references};
     else
-        ledger_trouble("out of memory");
+        ledger_trouble(NO_HOST_MEMORY);
 }
 
 static void drop(struct reference_log *log)

@@ -97,18 +97,15 @@ static void record(struct object *object, enum count_field event)
 
     set_updating(true);
     if (entry) {
-        *entry = (struct object_entry){
-            .entry = entry->entry,
-            .kind = (uint8_t)object->kind,
-            .created = object->created,
-            .id = object->id,
-            .bytes = object->bytes,
-            .address = object->address,
-            .references = object->references,
-            .parent = entry_id(object->parent),
-            .devices = object->devices,
-            .charged = object->charged,
-        };
+        entry->kind = (uint8_t)object->kind;
+        entry->created = object->created;
+        entry->id = object->id;
+        entry->bytes = object->bytes;
+        entry->address = object->address;
+        entry->references = object->references;
+        entry->parent = entry_id(object->parent);
+        entry->devices = object->devices;
+        entry->charged = object->charged;
         ledger_publish(object->entry, ENTRY_OBJECT);
     }
     count(object, event, 1);

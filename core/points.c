@@ -71,7 +71,7 @@ static void record(struct call *call)
     point->first_ns = clock_ns();
     ledger_publish(id, ENTRY_POINT);
     if (!map_put(&entries, key, id))
-        ledger_trouble("out of memory while listing the fault points");
+        ledger_trouble(NO_HOST_MEMORY);
 }
 
 void points_note(struct call *call)

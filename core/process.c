@@ -121,6 +121,10 @@ static void start(void)
         usable = (process.run_folder ? setup_fetch(&process.setup, folder, &start_problem)
                                      : problem_no_memory(&start_problem)) == 0 &&
                  setup_fetch_suppressions(&process.suppressions, folder, &start_problem) == 0;
+        if (usable)
+            setup_keep_in_reach(folder);
+        else
+            setup_store_trouble(folder, start_problem.text);
     } else {
         usable = standalone_load(&start_problem) == 0;
     }

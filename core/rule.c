@@ -82,18 +82,22 @@ int rule_choose_calls(const char *text, bool *chosen, struct problem *problem)
     return 0;
 }
 
+static int choose_failing_calls(const char *text, bool *chosen, struct problem *problem)
+{
+    if (rule_choose_calls(text, chosen, problem) < 0)
+        return -EINVAL;
+    for (size_t i = 0; i < CALL_COUNT; i++)
+        chosen[i] &= catalog_calls[i].errors[0] != 0;
+    return 0;
+}
+
 static int set_call(struct rule *rule, const char *text, struct problem *problem)
 {
     int exact = names_find(NAMES(catalog_calls), text);
-    bool can_fail = false;
 
-    if (rule_choose_calls(text, rule->covers, problem) < 0)
+    if (choose_failing_calls(text, rule->covers, problem) < 0)
         return -EINVAL;
-    for (size_t i = 0; i < CALL_COUNT; i++) {
-        rule->covers[i] &= catalog_calls[i].errors[0] != 0;
-        can_fail |= rule->covers[i];
-    }
-    if (!can_fail)
+    if (!memchr(rule->covers, true, sizeof rule->covers))
         return problem_set(problem, "%s has no error that a fault could make it return", text);
     return text_copy(rule->call, sizeof rule->call, exact >= 0 ? catalog_calls[exact].name : text,
                      problem);
@@ -235,10 +239,8 @@ static int set_site(struct rule *rule, const char *text, struct problem *problem
 
 static int set_then(struct rule *rule, const char *text, struct problem *problem)
 {
-    if (rule_choose_calls(text, rule->then_covers, problem) < 0)
+    if (choose_failing_calls(text, rule->then_covers, problem) < 0)
         return -EINVAL;
-    for (size_t i = 0; i < CALL_COUNT; i++)
-        rule->then_covers[i] &= catalog_calls[i].errors[0] != 0;
     return text_copy(rule->then, sizeof rule->then, text, problem);
 }
 

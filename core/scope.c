@@ -115,7 +115,7 @@ static struct scope *open_scope(struct nest *nest, uint64_t group, const char *n
         scope->loop = growth_find_loop(fold_numbers(join_names(nest)));
     }
     if (!scope || !scope->loop)
-        ledger_trouble("out of memory");
+        ledger_trouble(NO_HOST_MEMORY);
     return scope;
 }
 

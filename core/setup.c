@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -35,11 +36,13 @@ int setup_store(const struct setup *setup, const char *folder, struct problem *p
 {
     int file = open_setup(folder, O_WRONLY | O_CREAT | O_EXCL), result = 0;
 
-    if (file >= 0)
-        errno = ENOSPC; /* what a short write means */
     if (file < 0 || write(file, setup, HEAD_SIZE) != HEAD_SIZE ||
-        !transfer_lists(writev, file, setup))
+        !transfer_lists(writev, file, setup)) {
+        /* A short write gives no reason, but the next one does. */
+        if (file >= 0 && write(file, "", 1) == 1)
+            errno = ENOSPC;
         result = problem_set(problem, "cannot write to the temporary folder: %s", strerror(errno));
+    }
     if (file >= 0)
         close(file);
     return result;
@@ -88,13 +91,29 @@ int setup_fetch_suppressions(struct text_list *list, const char *folder, struct 
     return access(path, F_OK) == 0 ? suppression_add_file(list, path, problem) : 0;
 }
 
+static struct setup *shared_head;
+
+void setup_keep_in_reach(const char *folder)
+{
+    int file = open_setup(folder, O_RDWR);
+
+    if (file < 0)
+        return;
+    void *head = mmap(NULL, HEAD_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    shared_head = head == MAP_FAILED ? NULL : head;
+    close(file);
+}
+
+/* The mapping comes second, since a disk that refuses a write to it raises SIGBUS. */
 int setup_store_trouble(const char *folder, const char *message)
 {
     int file = open_setup(folder, O_WRONLY);
-    size_t length = strnlen(message, sizeof((struct setup *)NULL)->trouble - 1);
+    size_t length = strnlen(message, sizeof shared_head->trouble - 1);
 
+    if (file < 0 && shared_head)
+        memcpy(shared_head->trouble, message, length);
     if (file < 0)
-        return -errno;
+        return shared_head ? 0 : -errno;
     ssize_t written = pwrite(file, message, length, offsetof(struct setup, trouble));
     close(file);
     return written > 0 ? 0 : -EIO;

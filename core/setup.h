@@ -32,7 +32,9 @@ int setup_store_suppressions(const struct text_list *list, const char *folder,
                              struct problem *problem);
 int setup_fetch_suppressions(struct text_list *list, const char *folder, struct problem *problem);
 
-/* Works on a full disk, since it overwrites stored bytes. */
+/* Works on a full disk, since it overwrites stored bytes. After setup_keep_in_reach it also works
+ * in a forked child that has no descriptor left, or has become another user. */
+void setup_keep_in_reach(const char *folder);
 int setup_store_trouble(const char *folder, const char *message);
 
 /* A second record of how many ledgers were made, so that a removed one is missed. */

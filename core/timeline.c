@@ -17,7 +17,7 @@ static uint64_t total, peaks[TIMELINE_SPANS];
 static bool add(struct list *list, struct series_entry *series)
 {
     if (!array_reserve(&list->items, &list->room, list->count + 1, sizeof(struct series_entry *))) {
-        ledger_trouble("out of memory while recording for --html");
+        ledger_trouble(NO_HOST_MEMORY);
         return false;
     }
     list->items[list->count++] = series;

@@ -22,27 +22,32 @@ cuda_sources = \
 	fakecuda/driver/texture.c fakecuda/driver/texture.h fakecuda/driver/transfer.c \
 	fakecuda/driver/transfer.h fakecuda/driver/transfer_calls.c fakecuda/driver/user_object.c \
 	fakecuda/driver/user_object.h fakecuda/driver/variables.c fakecuda/driver/variables.h \
-	fakecuda/driver/virtual.c fakecuda/driver/virtual.h fakecuda/image/cubin.c \
-	fakecuda/image/fat.c fakecuda/image/formats.h fakecuda/image/image.c \
-	fakecuda/image/image.h fakecuda/image/symbols.c fakecuda/ptx/declaration.c \
-	fakecuda/ptx/declaration.h fakecuda/ptx/emit.c fakecuda/ptx/emit_call.c \
-	fakecuda/ptx/emit_memory.c fakecuda/ptx/emit_stream.c fakecuda/ptx/emit_value.c \
-	fakecuda/ptx/emitter.h fakecuda/ptx/fuse.c fakecuda/ptx/ir.c fakecuda/ptx/ir.h \
-	fakecuda/ptx/lexer.c fakecuda/ptx/lexer.h fakecuda/ptx/link.c fakecuda/ptx/liveness.c \
-	fakecuda/ptx/names.c fakecuda/ptx/outline.c fakecuda/ptx/parse.c \
-	fakecuda/ptx/parse_instruction.c fakecuda/ptx/parser.h fakecuda/ptx/prelude.c \
-	fakecuda/ptx/shape_table.c fakecuda/ptx/shapes.c fakecuda/ptx/shapes.h \
-	fakecuda/ptx/translate.c fakecuda/ptx/translate.h fakecuda/machine/access.c \
+	fakecuda/driver/virtual.c fakecuda/driver/virtual.h fakecuda/machine/access.c \
 	fakecuda/machine/arithmetic.h fakecuda/machine/block.c fakecuda/machine/compile.c \
 	fakecuda/machine/convert.c fakecuda/machine/fault.c fakecuda/machine/heap.c \
 	fakecuda/machine/integer.c fakecuda/machine/interface.h fakecuda/machine/machine.h \
-	fakecuda/machine/phases.c fakecuda/machine/printing.c fakecuda/machine/real.c fakecuda/machine/run.c \
-	fakecuda/machine/run.h fakecuda/machine/service.c fakecuda/machine/types.c \
-	fakecuda/machine/warp.c fakecuda/runtime/abi.h fakecuda/runtime/array.c \
-	fakecuda/runtime/copy.c fakecuda/runtime/copy.h fakecuda/runtime/memory.c \
-	fakecuda/runtime/properties.c fakecuda/runtime/registry.c fakecuda/runtime/registry.h \
-	fakecuda/runtime/state.c fakecuda/runtime/state.h fakecuda/nvml/abi.h fakecuda/nvml/nvml.c \
-	fakecuda/nvml/nvml.h fakecuda/gate.S
+	fakecuda/machine/phases.c fakecuda/machine/printing.c fakecuda/machine/real.c \
+	fakecuda/machine/run.c fakecuda/machine/run.h fakecuda/machine/service.c \
+	fakecuda/machine/warp.c fakecuda/runtime/abi.h \
+	fakecuda/runtime/array.c fakecuda/runtime/copy.c fakecuda/runtime/copy.h \
+	fakecuda/runtime/memory.c fakecuda/runtime/properties.c fakecuda/runtime/registry.c \
+	fakecuda/runtime/registry.h fakecuda/runtime/state.c fakecuda/runtime/state.h \
+	fakecuda/nvml/abi.h fakecuda/nvml/nvml.c fakecuda/nvml/nvml.h fakecuda/gate.S
+
+# Apart, so that it can be fuzzed.
+noinst_LTLIBRARIES += libdevicecode.la
+device_code = libdevicecode.la
+libdevicecode_la_SOURCES = \
+	fakecuda/image/cubin.c fakecuda/image/fat.c fakecuda/image/formats.h \
+	fakecuda/image/image.c fakecuda/image/image.h fakecuda/image/symbols.c \
+	fakecuda/ptx/declaration.c fakecuda/ptx/declaration.h fakecuda/ptx/emit.c \
+	fakecuda/ptx/emit_call.c fakecuda/ptx/emit_memory.c fakecuda/ptx/emit_stream.c \
+	fakecuda/ptx/emit_value.c fakecuda/ptx/emitter.h fakecuda/ptx/fuse.c fakecuda/ptx/ir.c \
+	fakecuda/ptx/ir.h fakecuda/ptx/lexer.c fakecuda/ptx/lexer.h fakecuda/ptx/link.c \
+	fakecuda/ptx/liveness.c fakecuda/ptx/names.c fakecuda/ptx/outline.c fakecuda/ptx/parse.c \
+	fakecuda/ptx/parse_instruction.c fakecuda/ptx/parser.h fakecuda/ptx/prelude.c \
+	fakecuda/ptx/shape_table.c fakecuda/ptx/shapes.c fakecuda/ptx/shapes.h \
+	fakecuda/ptx/translate.c fakecuda/ptx/translate.h fakecuda/machine/types.c
 
 # These have NVIDIA's names, which libtool cannot give them. They are installed in our private folder.
 cuda_libraries = .libs/libcuda.so.1 .libs/libcudart.so.12 .libs/libcudart.so.13 \

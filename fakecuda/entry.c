@@ -172,7 +172,10 @@ uintptr_t entry_dispatch(unsigned number, const uintptr_t *registers, const uint
     if (state.traits & (RAW | QUIET)) {
         result = forward(entry_functions[index], registers, stack);
     } else {
+        errno = 0;
         result = (unsigned)run_gated(&state, entry_functions[index], registers, stack);
+        if (result && errno == ENOMEM) /* the host's memory, not the device's */
+            process_trouble(NO_HOST_MEMORY);
         if (result && state.runtime_version)
             runtime_note_error((int)result);
         if (process.setup.traces)

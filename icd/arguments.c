@@ -34,7 +34,7 @@ cl_int kernel_describe_arguments(cl_kernel kernel)
                           &kernel->argument_count, NULL);
     kernel->arguments = calloc(kernel->argument_count + 1, sizeof *kernel->arguments);
     if (!kernel->arguments)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         kernel->arguments[i].type = find_type(described, i, &kernel->arguments[i].access);
     return CL_SUCCESS;

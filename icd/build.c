@@ -67,7 +67,7 @@ static cl_int compile(cl_program target, const struct job *job, const char *opti
     cl_int error = CL_SUCCESS;
 
     if (!headers)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (size_t i = 0; i < job->input_count && !error; i++)
         headers[i] = load_source(job->inputs[i], &error);
     if (!error)
@@ -152,7 +152,7 @@ static cl_int build(struct call *call, cl_program program, cl_uint count, const 
         return error;
     char *options = backend_options(job->options, devices);
     if (!options)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     while (devices && !error)
         error = build_group(program, &devices, job, options);
     free(options);
@@ -189,7 +189,7 @@ static cl_program link_inputs(const char *options, cl_uint count, const cl_progr
     char *kept = strdup(options ? options : "");
 
     if (!kept) {
-        *error = CL_OUT_OF_HOST_MEMORY;
+        *error = icd_no_memory();
         return NULL;
     }
     for (size_t i = 0; i < COUNT_OF(permissions); i++)
@@ -210,7 +210,7 @@ static cl_int link_for(cl_program program, unsigned device, const struct job *jo
     cl_int error = CL_SUCCESS;
 
     if (!inputs)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (size_t i = 0; i < job->input_count; i++) {
         inputs[found] = program_backend(job->inputs[i], device);
         found += inputs[found] != NULL;

@@ -70,7 +70,7 @@ cl_mem command_use(struct command *command, cl_mem mem, enum mem_need need)
         command->error = check_mem(command, mem, need);
     if (!command->error && !array_reserve(&command->uses, &command->use_room,
                                           command->use_count + 1, sizeof *command->uses))
-        command->error = CL_OUT_OF_HOST_MEMORY;
+        command->error = icd_no_memory();
     if (command->error)
         return NULL;
     struct use *use = &command->uses[command->use_count++];

@@ -72,13 +72,13 @@ static cl_int adopt_devices(cl_context context, cl_uint count, const cl_device_i
 {
     context->devices = calloc(count, sizeof(cl_device_id));
     if (!context->devices)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (size_t i = 0; i < count; i++) {
         const struct device_spec *spec = device_spec(devices[i]);
         if (device_is_among(devices[i], context->devices, context->device_count))
             continue;
         if (devices[i]->parent && object_hold(&context->object, &devices[i]->object) < 0)
-            return CL_OUT_OF_HOST_MEMORY;
+            return icd_no_memory();
         context->devices[context->device_count++] = devices[i];
         context->eager |= spec->allocation == ALLOCATION_EAGER ? devices[i]->object.devices : 0;
     }

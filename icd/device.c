@@ -134,7 +134,7 @@ static cl_int make_sub_devices(struct call *call, cl_device_id parent,
     cl_int error = CL_SUCCESS;
 
     if (!made)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (cl_uint i = 0; i < partition->count; i++) {
         made[i] = handle_reserve(call, &plan, &error);
         if (!made[i])

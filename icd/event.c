@@ -38,7 +38,7 @@ cl_int event_read_list(struct call *call, cl_context context, cl_uint count, con
         return CL_SUCCESS;
     result->events = count <= COUNT_OF(result->few) ? result->few : calloc(count, sizeof(cl_event));
     if (!result->events)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (size_t i = 0; i < count; i++) {
         if (handle_check(call, &events, list[i]))
             return invalid;
@@ -141,7 +141,7 @@ cl_int icd_clSetEventCallback(cl_event event, cl_int status, event_notify functi
         return CL_INVALID_VALUE;
     struct event_callback *callback = malloc(sizeof *callback);
     if (!callback)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     *callback = (struct event_callback){
         {.is_due = callback_is_due, .run = run_callback}, event, status, function, data};
     shutdown_arm();

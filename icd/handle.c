@@ -54,7 +54,7 @@ bool handle_is_still(struct call *call, const struct object *object, uint64_t id
 cl_int handle_shortage(const struct object *object, const struct call *call, int result)
 {
     if (result == -ENOMEM)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     return handle_notify(
         object, call, result == -ENOSPC ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES);
 }
@@ -119,7 +119,7 @@ cl_int handle_add_destructor(struct destructor **list, void (*function)(void), v
         return CL_INVALID_VALUE;
     struct destructor *destructor = malloc(sizeof *destructor);
     if (!destructor)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     icd_lock();
     *destructor = (struct destructor){*list, (__typeof__(destructor->function))function, data};
     *list = destructor;
@@ -144,7 +144,7 @@ cl_int handle_keep_properties(struct properties *kept, const void *items, size_t
         return CL_SUCCESS;
     kept->items = calloc(count + 1, item_size);
     if (!kept->items)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     memcpy(kept->items, items, count * item_size);
     kept->size = (count + 1) * item_size;
     return CL_SUCCESS;

@@ -28,6 +28,13 @@ struct handle_type {
 void icd_lock(void);
 void icd_unlock(void);
 
+/* The caller does not hold the core lock. */
+static inline cl_int icd_no_memory(void)
+{
+    process_trouble(NO_HOST_MEMORY);
+    return CL_OUT_OF_HOST_MEMORY;
+}
+
 static inline cl_int icd_need_backend(struct call *call)
 {
     return backend_start(call) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;

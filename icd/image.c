@@ -294,7 +294,7 @@ static cl_mem create(struct call *call, cl_context context, const struct request
         if (mem->image)
             *mem->image = image;
         else
-            error = CL_OUT_OF_HOST_MEMORY;
+            error = icd_no_memory();
     }
     return handle_finish(call, mem, error, errcode_ret);
 }

@@ -38,7 +38,7 @@ static cl_kernel reserve(struct call *call, cl_program program, cl_int *error)
                                       error);
     if (kernel) {
         kernel->backends = calloc(process.setup.device_count, sizeof(cl_kernel));
-        *error = kernel->backends ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+        *error = kernel->backends ? CL_SUCCESS : icd_no_memory();
     }
     return kernel;
 }
@@ -100,7 +100,7 @@ static cl_int read_kernel_names(cl_program program, char **names, cl_uint *count
         pocl->clGetProgramInfo(executable, CL_PROGRAM_KERNEL_NAMES, size, *names, NULL);
     *count = (cl_uint)found;
     program_drop(executable);
-    return *names ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    return *names ? CL_SUCCESS : icd_no_memory();
 }
 
 static cl_int create_all(struct call *call, cl_program program, char *names, cl_uint count,
@@ -110,7 +110,7 @@ static cl_int create_all(struct call *call, cl_program program, char *names, cl_
     cl_int error = CL_SUCCESS;
 
     if (!made)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (size_t i = 0; i < count && !error; i++) {
         made[i] = reserve(call, program, &error);
         if (made[i] && !error)

@@ -177,7 +177,8 @@ cl_int icd_clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *funct
 
     command_begin(&command, queue, 0, PASS_EVENTS);
     command_refuse_if(&command, !function || !count != !buffers, CL_INVALID_VALUE);
-    command_refuse_if(&command, !used, CL_OUT_OF_HOST_MEMORY);
+    if (!used)
+        command_refuse_if(&command, true, icd_no_memory());
     if (!command.error && !(device_attribute(queue->device, ATTRIBUTE_execution_capabilities) &
                             CL_EXEC_NATIVE_KERNEL))
         command.error = CL_INVALID_OPERATION;

@@ -43,7 +43,7 @@ static void make_all(void)
     void *memory = mmap(NULL, greater(count, 1) * sizeof *all, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
-        process_trouble("out of memory");
+        process_trouble(NO_HOST_MEMORY);
         return;
     }
     cl_platform_id next = all = memory;

@@ -68,7 +68,7 @@ cl_program program_reserve(struct call *call, cl_context context, cl_uint count,
         memcpy(program->devices, devices ? devices : context->devices,
                program->device_count * sizeof(cl_device_id));
     else
-        *error = CL_OUT_OF_HOST_MEMORY;
+        *error = icd_no_memory();
     return program;
 }
 
@@ -126,7 +126,7 @@ static cl_int join_source(cl_program program, cl_uint count, const char **string
     cl_int error = CL_SUCCESS;
 
     if (!out)
-        return CL_OUT_OF_HOST_MEMORY;
+        return icd_no_memory();
     for (size_t i = 0; i < count && !error; i++) {
         if (strings[i])
             fwrite(strings[i], 1,
@@ -135,7 +135,7 @@ static cl_int join_source(cl_program program, cl_uint count, const char **string
             error = CL_INVALID_VALUE;
     }
     bool failed = ferror(out);
-    return fclose(out) || failed ? CL_OUT_OF_HOST_MEMORY : error;
+    return fclose(out) || failed ? icd_no_memory() : error;
 }
 
 cl_program icd_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,

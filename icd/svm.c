@@ -219,7 +219,8 @@ cl_int icd_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointer
 
     begin(&command, queue, 0, PASS_EVENTS);
     command_refuse_if(&command, !count != !pointers, CL_INVALID_VALUE);
-    command_refuse_if(&command, !queued, CL_OUT_OF_HOST_MEMORY);
+    if (!queued)
+        command_refuse_if(&command, true, icd_no_memory());
     command_do_nothing(&command);
     if (command.error || !queued) {
         if (command_was_refused(&command) && pointers)

@@ -125,8 +125,10 @@ static void add_process(json_t *report, const struct reader *reader)
                    greater(get_number(device, "peak_used"), header->peak_used[device_index]));
     }
     account_add_message(json_object_get(report, "warnings"), header->warning);
+    json_t *suppressions = json_array();
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
-        excuses_add_suppression(report, reader_text(reader, id));
+        json_array_append_new(suppressions, text_value(reader_text(reader, id)));
+    excuses_add_suppressions(report, suppressions);
 }
 
 static void add_loads(json_t *report, const struct ledger_header *header)

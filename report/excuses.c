@@ -77,25 +77,30 @@ static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
     return false;
 }
 
-void excuses_add_suppression(json_t *report, const char *suppression)
+void excuses_add_suppressions(json_t *report, json_t *texts)
 {
-    json_t *list = json_object_get(report, "suppressions"), *text = text_value(suppression);
-    bool is_known = false;
+    json_t *list = json_object_get(report, "suppressions"), *known = json_object();
 
-    FOR_EACH_JSON (known, list)
-        is_known |= json_equal(json_object_get(known, "suppression"), text);
-    if (!is_known)
+    FOR_EACH_JSON (entry, list)
+        json_object_set(known, get_text(entry, "suppression"), entry);
+    FOR_EACH_JSON (text, texts) {
+        if (json_object_get(known, string_of(text)))
+            continue;
+        json_object_set(known, string_of(text), text);
         json_array_append_new(list,
                               json_pack("{sOsisi}", "suppression", text, "count", 0, "bytes", 0));
-    json_decref(text);
+    }
+    json_decref(known);
+    json_decref(texts);
 }
 
 void excuses_suppress(json_t *report, const struct text_list *suppressions)
 {
-    json_t *list = json_object_get(report, "suppressions");
+    json_t *list = json_object_get(report, "suppressions"), *texts = json_array();
 
     for (size_t i = 0; i < suppressions->count; i++)
-        excuses_add_suppression(report, suppressions->items[i]);
+        json_array_append_new(texts, text_value(suppressions->items[i]));
+    excuses_add_suppressions(report, texts);
     if (json_array_size(list))
         excuses_move(report, "suppressed", is_suppressed, list);
 }

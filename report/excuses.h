@@ -20,7 +20,8 @@ void excuses_move(json_t *report, const char *list, finding_test *is_excused, vo
 
 bool finding_is_indirect(const json_t *finding);
 
-void excuses_add_suppression(json_t *report, const char *suppression);
+/* Those that the report lacks. Takes over the list of texts. */
+void excuses_add_suppressions(json_t *report, json_t *texts);
 
 /* Adds these, then moves to "suppressed" what any matches, and notes in "suppressions" how much
  * each one took. */

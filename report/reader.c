@@ -60,8 +60,9 @@ static bool incident_is_sound(const struct reader *reader, const struct incident
                                                    [INCIDENT_TEST_FAULT] = UINT32_MAX,
                                                    [INCIDENT_OUT_OF_MEMORY] = SHORTAGE_COUNT};
 
-    return size >= sizeof *incident && identity->type < INCIDENT_TYPE_COUNT &&
-           identity->detail < details[identity->type] && identity->device < MAX_DEVICES &&
+    return size >= sizeof *incident && incident->key == incident_key(identity) && incident->count &&
+           identity->type < INCIDENT_TYPE_COUNT && identity->detail < details[identity->type] &&
+           identity->device < MAX_DEVICES &&
            (identity->type != INCIDENT_TEST_FAULT ||
             is_optional(reader, identity->detail, ENTRY_TEXT)) &&
            identity->kind < KIND_COUNT + (uint32_t)(identity->type != INCIDENT_OUT_OF_MEMORY) &&
@@ -146,16 +147,19 @@ static bool index_entries(struct reader *reader)
 /* The counts are kept apart from the entries, so damage to either one shows. */
 static bool counts_agree(const struct reader *reader)
 {
-    uint64_t live[KIND_COUNT] = {0}, slack = reader->header->updating != 0;
+    uint64_t live[KIND_COUNT] = {0}, incidents = 0, slack = reader->header->updating != 0;
 
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_OBJECT));)
         live[((const struct object_entry *)reader_at(reader, id))->kind]++;
     for (size_t kind = 0; kind < KIND_COUNT; kind++) {
         uint64_t counted = reader->header->totals.of[kind][COUNT_LIVE];
-        if (greater(counted, live[kind]) - lesser(counted, live[kind]) > slack)
+        if (greater(counted, live[kind]) - lesser(counted, live[kind]) > slack ||
+            (live[kind] && kind != KIND_HOST && !reader_has_calls(reader)))
             return false;
     }
-    return true;
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_INCIDENT));)
+        incidents++;
+    return incidents >= reader->header->incident_count;
 }
 
 static bool is_sound(struct reader *reader)
@@ -163,8 +167,9 @@ static bool is_sound(struct reader *reader)
     const struct ledger_header *header = reader->header;
 
     if (header->life.magic != LEDGER_MAGIC || header->size != sizeof *header ||
-        header->life.ending > ENDING_EXEC || header->end < FIRST_CELL ||
-        header->end > reader->size / CELL_SIZE ||
+        header->life.ending > ENDING_EXEC ||
+        (reader_was_cut_short(reader) && header->life.seal != LEDGER_MAGIC) ||
+        header->end < FIRST_CELL || header->end > reader->size / CELL_SIZE ||
         !memchr(header->trouble, '\0', sizeof header->trouble) ||
         !memchr(header->warning, '\0', sizeof header->warning) ||
         header->last_span >= TIMELINE_SPANS || header->span_shift > 32 ||
@@ -217,8 +222,7 @@ cell_id reader_next(const struct reader *reader, cell_id id, enum entry_type typ
 
 bool reader_was_cut_short(const struct reader *reader)
 {
-    return reader->header->life.ending == ENDING_SIGNAL ||
-           reader->header->life.ending == ENDING_EXEC;
+    return life_was_cut_short(&reader->header->life);
 }
 
 bool reader_has_calls(const struct reader *reader)

@@ -17,7 +17,7 @@
 
 static bool holds(const char *variable, const char *part)
 {
-    const char *value = getenv(variable);
+    const char *value = secure_getenv(variable);
     return value && *value && strstr(value, part);
 }
 

@@ -1,5 +1,5 @@
 if CAN_TEST
-check_PROGRAMS += tests/check-unit tests/check-icd
+check_PROGRAMS += tests/check-unit tests/check-icd tests/check-fuzz
 
 check-local: all $(check_PROGRAMS)
 	$(TEST_SETTINGS) $(SHELL) $(srcdir)/tests/run-all
@@ -23,6 +23,9 @@ icd_tests = \
 	tests/icd/device.c tests/icd/event.c tests/icd/fixture.c tests/icd/fixture.h \
 	tests/icd/kernel.c tests/icd/memory.c
 
+tests_check_fuzz_SOURCES = tests/fuzz/main.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_check_fuzz_LDADD = $(device_code) libreport.la -lm
+
 .PHONY: check-outside bench
 check-outside: all
 	python3 $(srcdir)/tests/outside/compare.py ./decoygpu
@@ -37,5 +40,5 @@ dist-hook:
 	cp $(srcdir)/tests/*.py $(distdir)/tests/
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
-EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/icd/icd.yaml tests/kernels tests/outside \
-	tests/programs tests/run-all
+EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/fuzz tests/icd/icd.yaml \
+	tests/kernels tests/outside tests/programs tests/run-all

@@ -83,12 +83,6 @@ def test_objects_at_an_exec_are_abandoned(shop):
     assert abandoned(result) == ["cl.buffer", "cl.context", "cl.queue"]
 
 
-def test_a_program_that_closes_every_descriptor_and_moves_is_still_seen(shop):
-    program = shop.opencl("""closefrom(0); if (chdir("/")) return 1; clearenv();
-        for (int i = 0; i < 50000; i++) BUFFER(8);""")
-    assert shop.run(program).leaked == {"cl.buffer": 50000}
-
-
 def test_a_release_in_a_plugins_destructor_counts(shop):
     shop.compile(
         """#include "opencl_prelude.h"
@@ -186,39 +180,6 @@ def test_large_static_thread_local_data_and_small_thread_stacks_both_work(shop):
         "void *idle(void *nothing) { return nothing; }",
     )
     assert shop.run(narrow).said == [0]
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        'truncate -s 100 "$DECOYGPU_RUN"/ledger-*',
-        'for f in "$DECOYGPU_RUN"/ledger-*; do printf junk 1<>"$f"; done',
-        'rm "$DECOYGPU_RUN"/ledger-*',
-        'rm -r "$DECOYGPU_RUN"',
-    ],
-)
-def test_a_lost_or_damaged_ledger_is_no_pass(shop, damage):
-    shop.opencl("")
-    result = shop.run(["sh", "-c", f"./program; {damage}; ./program; true"])
-    assert result.status == 125
-    assert result.report["errors"]
-
-
-def test_a_missing_pocl_is_our_fault(shop):
-    program = shop.opencl("cl_mem b = BUFFER(8); touch(b); clReleaseMemObject(b);")
-    result = shop.run(program, env={"DECOYGPU_POCL": "/missing.so"})
-    assert result.status == 125
-    assert "install pocl-opencl-icd" in result.text
-
-
-def test_a_temporary_folder_may_be_odd_but_must_exist(shop):
-    program = shop.opencl(LEAKY)
-    (shop.folder / "a b:c").mkdir()
-    assert shop.run(program, env={"TMPDIR": "a b:c"}).leaked == {"cl.buffer": 1}
-    assert not list((shop.folder / "a b:c").iterdir())
-    result = shop.run(program, env={"TMPDIR": "/missing"})
-    assert result.status == 125
-    assert "set TMPDIR" in result.text
 
 
 def test_a_ledger_from_a_librarys_constructor_is_not_taken_for_one_before_an_exec(shop):

@@ -1,0 +1,24 @@
+/* Gives files to a fuzz target, in a build that has no fuzzer. */
+#include "tests/fuzz/targets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+int main(int count, char **paths)
+{
+    for (int i = 1; i < count; i++) {
+        FILE *file = fopen(paths[i], "rb");
+        struct stat status;
+        if (!file || fstat(fileno(file), &status) < 0) {
+            perror(paths[i]);
+            return EXIT_FAILURE;
+        }
+        uint8_t *data = malloc((size_t)status.st_size);
+        LLVMFuzzerTestOneInput(data, fread(data, 1, (size_t)status.st_size, file));
+        free(data);
+        fclose(file);
+        puts(paths[i]);
+    }
+    return EXIT_SUCCESS;
+}
