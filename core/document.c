@@ -12,6 +12,7 @@
 #define SIZE_LIMIT ((size_t)1 << 20)
 #define DEPTH_LIMIT 32
 #define ALIAS_LIMIT 256
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 static int blame_mark(struct document *document, yaml_mark_t mark)
 {
@@ -56,6 +57,11 @@ static int blame_syntax(struct document *document, const yaml_parser_t *parser, 
                        parser->context_mark.line + 1);
     if (line_has_tab(text, parser->problem_mark.line))
         problem_append(problem, "; indent with spaces, not tabs");
+    else if (strstr(text, NO_BREAK_SPACE))
+        problem_append(problem, "; line %zu has a no-break space, which YAML takes for a letter",
+                       mark_at(text, (size_t)(strstr(text, NO_BREAK_SPACE) - text)).line + 1);
+    else if (text_starts_with(text, "```"))
+        problem_append(problem, "; remove Markdown's ``` lines");
     return blame_mark(document, parser->problem_mark);
 }
 

@@ -3,6 +3,7 @@
 #include "core/names.h"
 #include "core/textfile.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const char *const finding_types[FINDING_TYPE_COUNT] = {"leak",   "misuse", "unsupported",
@@ -28,6 +29,12 @@ int suppression_add(struct text_list *list, char *text, struct problem *problem)
 
 static int read_line(void *list, char *line, struct problem *problem)
 {
+    char *comment = line;
+
+    do
+        comment = strchrnul(comment + 1, '#');
+    while (*comment && !isblank((unsigned char)comment[-1])); /* as a lambda's name has one */
+    *comment = '\0';
     return suppression_add(list, line, problem);
 }
 

@@ -30,6 +30,9 @@ const char *text_file_name(const char *path);
 /* Writes a code point as UTF-8, and returns the end. */
 char *text_put_character(char *out, uint32_t character);
 
+/* 0 if no well-formed UTF-8 character starts here. */
+size_t text_character_length(const char *text);
+
 bool text_starts_with(const char *text, const char *prefix);
 
 /* `prefixes` ends with NULL. */

@@ -99,6 +99,14 @@ char *textfile_read(const char *path, size_t size_limit, struct problem *problem
     return contents.bytes;
 }
 
+static int check_encoding(const char *line, struct problem *problem)
+{
+    for (size_t length; *line; line += length)
+        if (!(length = text_character_length(line)))
+            return problem_set(problem, "this line is not UTF-8; save the file as UTF-8");
+    return 0;
+}
+
 int textfile_read_lines(const char *path, line_reader *reader, void *target,
                         struct problem *problem)
 {
@@ -107,7 +115,8 @@ int textfile_read_lines(const char *path, line_reader *reader, void *target,
 
     for (size_t number = 1; rest && result == 0; number++) {
         char *line = strsep(&rest, "\n"), *trimmed = text_trim(line);
-        if (*trimmed && *trimmed != '#' && reader(target, trimmed, problem) < 0)
+        if (*trimmed && *trimmed != '#' &&
+            (check_encoding(trimmed, problem) < 0 || reader(target, trimmed, problem) < 0))
             result = problem_prefix(problem, "%s:%zu:%td: ", path, number, trimmed - line + 1);
     }
     free(text);

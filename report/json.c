@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include "core/text.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,19 +40,6 @@ void report_json_start(void)
     json_set_alloc_funcs(allocate, free);
 }
 
-/* 0 if no well-formed character starts here. */
-static size_t character_length(const unsigned char *at)
-{
-    size_t length = *at < 0x80 ? 1 : *at < 0xc2 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    unsigned least = *at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80;
-    unsigned most = *at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf;
-
-    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
-        if (at[i] < least || at[i] > most)
-            return 0;
-    return *at > 0xf4 ? 0 : length;
-}
-
 json_t *text_value(const char *text)
 {
     json_t *value = text ? json_string(text) : json_null();
@@ -59,7 +48,7 @@ json_t *text_value(const char *text)
         return value;
     char *mended = allocate(strlen(text) * 3 + 1), *end = mended;
     while (*text) {
-        size_t length = character_length((const unsigned char *)text);
+        size_t length = text_character_length(text);
         end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
         text += greater(length, 1);
     }

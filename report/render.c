@@ -252,6 +252,12 @@ static void render_fault(json_t *report, json_t *fault)
     print_stack(json_object_get(first, "stack"), 4, MOST_SIDE_FRAMES);
 }
 
+static void render_rest(size_t count, size_t most, const char *key)
+{
+    if (count > most)
+        print("... and %zu more under \"%s\" in the --json report\n", count - most, key);
+}
+
 /* An indirect leak shows in the heading of what holds it. */
 static void render_list(json_t *report, const char *key, entry_renderer *render, size_t most)
 {
@@ -263,16 +269,18 @@ static void render_list(json_t *report, const char *key, entry_renderer *render,
         render(report, entry);
         print("\n");
     }
-    if (count > most)
-        print("... and %zu more under \"%s\" in the --json report\n", count - most, key);
+    render_rest(count, most, key);
 }
 
 void render_texts(json_t *report, const char *key, enum colour colour, const char *word)
 {
     FOR_EACH_JSON (text, json_object_get(report, key)) {
+        if (text_index == MOST_ENTRIES)
+            break;
         print_heading(colour, word);
         print("%s\n", string_of(text));
     }
+    render_rest(size_of(report, key), MOST_ENTRIES, key);
 }
 
 static void render_counts(json_t *report)
@@ -295,15 +303,27 @@ static void render_counts(json_t *report)
     }
 }
 
+static void render_suppressions(json_t *report, bool used, size_t most)
+{
+    size_t count = 0;
+
+    FOR_EACH_JSON (suppression, json_object_get(report, "suppressions")) {
+        uint64_t taken = get_number(suppression, "count");
+        if ((taken > 0) != used || count++ >= most)
+            continue;
+        print_heading(YELLOW, used ? "SUPPRESSED" : "MATCHED NOTHING");
+        if (used)
+            print("%" PRIu64 " by ", taken);
+        print("%s\n", get_text(suppression, "suppression"));
+    }
+    render_rest(count, most, "suppressions");
+}
+
 static void render_excuses(json_t *report)
 {
-    FOR_EACH_JSON (suppression, json_object_get(report, "suppressions")) {
-        if (!get_number(suppression, "count"))
-            continue;
-        print_heading(YELLOW, "SUPPRESSED");
-        print("%" PRIu64 " by %s\n", get_number(suppression, "count"),
-              get_text(suppression, "suppression"));
-    }
+    render_suppressions(report, true, MOST_ENTRIES);
+    if (!has_passed(report))
+        render_suppressions(report, false, MOST_HOLDERS);
     render_texts(report, "stale_baseline", YELLOW, "IN THE BASELINE BUT GONE");
 }
 

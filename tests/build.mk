@@ -24,6 +24,7 @@ icd_tests = \
 	tests/icd/kernel.c tests/icd/memory.c
 
 tests_check_fuzz_SOURCES = tests/fuzz/main.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_check_fuzz_LDFLAGS = $(FUZZER)
 tests_check_fuzz_LDADD = $(device_code) libreport.la -lm
 
 .PHONY: check-outside bench
@@ -41,4 +42,4 @@ dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
 EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/fuzz tests/icd/icd.yaml \
-	tests/kernels tests/outside tests/programs tests/run-all
+	tests/kernels tests/outside tests/programs tests/released tests/run-all

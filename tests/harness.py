@@ -66,6 +66,12 @@ class Result:
         return [(entry["type"], entry["call"]) for entry in self.report["misuse"]]
 
 
+def symbols(library, which):
+    listing = subprocess.check_output(["nm", "-D", which, BUILD / ".libs" / library], text=True)
+    rows = (line.split()[-2:] for line in listing.splitlines())
+    return {name.partition("@")[0] for kind, name in rows if kind != "A"}
+
+
 def functions(entry):
     return [frame["function"] for frame in entry["stack"]]
 

@@ -1,13 +1,10 @@
 """What `make install` provides, and what the libraries export."""
 
+import re
 import subprocess
 
 import pytest
-from harness import BUILD
-
-TEST_API = """error mark live_since bytes_since check check_spans suppress count live_count
-call_count reset_peaks inject fired clear_faults device_count memory set_memory_limit
-set_reserved_memory load_scenario push_scope pop_scope begin_test end_test judge_at_exit"""
+from harness import BUILD, SOURCE, symbols
 
 EXPORTS = {
     "libdecoygpu.so": {
@@ -15,7 +12,7 @@ EXPORTS = {
         "decoygpu_private_cuda",
         "decoygpu_private_host",
         "InitializeInjectionNvtx2",
-        *(f"decoygpu_{name}" for name in TEST_API.split()),
+        *re.findall(r"(decoygpu_\w+)\(", (SOURCE / "include/decoygpu.h").read_text()),
     },
     "libdecoygpu-crash.so": set(),
     "libdecoygpu-host.so": {
@@ -45,12 +42,6 @@ EXPORTS = {
     },
 }
 RUNTIME_OBJECTS = "$(find core api backend icd fakecuda testapi -path '*/.libs/*.o')"
-
-
-def symbols(library, which):
-    listing = subprocess.check_output(["nm", "-D", which, BUILD / ".libs" / library], text=True)
-    rows = (line.split()[-2:] for line in listing.splitlines())
-    return {name.partition("@")[0] for kind, name in rows if kind != "A"}
 
 
 @pytest.mark.parametrize("library", EXPORTS)

@@ -221,8 +221,8 @@ static bool copy_needs(struct image *image, size_t first, const struct image *ma
     for (size_t i = first; i < image->kernel_count; i++)
         has_all &= map_put(
             &by_name, hash_bytes(0, image->kernels[i].name, strlen(image->kernels[i].name)), i + 1);
-    for (const struct kernel_info *from = machine_code->kernels;
-         has_all && from < machine_code->kernels + machine_code->kernel_count; from++) {
+    for (size_t i = 0; has_all && i < machine_code->kernel_count; i++) {
+        const struct kernel_info *from = &machine_code->kernels[i];
         uint64_t number = map_get(&by_name, hash_bytes(0, from->name, strlen(from->name)));
         has_all = number;
         if (has_all) {

@@ -128,8 +128,8 @@ void emit_call(struct emitter *emitter)
         emit_fault_check(emitter);
     emit_overflow_check(emitter, offset + size_of_list(emitter, arguments),
                         routine->stack_size + FRAME_ALIGNMENT);
-    for (const struct operand *one = arguments->items; one < arguments->items + arguments->count;
-         one++) {
+    for (size_t i = 0; i < arguments->count; i++) {
+        const struct operand *one = &arguments->items[i];
         if (is_in_frame(one))
             emit_copy(emitter, offset, one->variable->offset, one->variable->size);
         else
@@ -149,7 +149,8 @@ void emit_call(struct emitter *emitter)
     EMIT(emitter,
          "\nresume%u: t->path = AT(uint, stack + 4); stack -= %" PRIu64 "; top -= %" PRIu64 ";",
          resume, routine->stack_size, routine->local_size);
-    for (const struct operand *one = results->items; one < results->items + results->count; one++) {
+    for (size_t i = 0; i < results->count; i++) {
+        const struct operand *one = &results->items[i];
         if (is_in_frame(one))
             emit_copy(emitter, one->variable->offset, offset, one->variable->size);
         else

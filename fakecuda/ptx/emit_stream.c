@@ -24,9 +24,9 @@ static bool is_access(const struct instruction *at)
 
 static bool reads_parameter(const struct instruction *at)
 {
-    const struct operand *address = &at->operands[1];
+    const struct operand *address = at->shape->family == FAMILY_LOAD ? &at->operands[1] : NULL;
 
-    return at->shape->family == FAMILY_LOAD && address->kind == OPERAND_VARIABLE &&
+    return address && address->kind == OPERAND_VARIABLE &&
            address->variable->space == SPACE_PARAM &&
            sum(address->offset, at->lanes * type_of(at, 0)->bits / 8) <= address->variable->size;
 }

@@ -1,11 +1,11 @@
-/* Gives files to a fuzz target, in a build that has no fuzzer. */
+/* Gives files to a fuzz target, unless the fuzzer is linked in with a main of its own. */
 #include "tests/fuzz/targets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-int main(int count, char **paths)
+__attribute__((weak)) int main(int count, char **paths)
 {
     for (int i = 1; i < count; i++) {
         FILE *file = fopen(paths[i], "rb");
