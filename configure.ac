@@ -62,5 +62,10 @@ AS_IF([test "$enable_strict" = yes],
      WARNINGS="$WARNINGS -Wstrict-prototypes -Wmissing-prototypes -Werror"])
 AC_SUBST([WARNINGS])
 
+AC_ARG_WITH([sanitizer],
+    [AS_HELP_STRING([--with-sanitizer=LIST], [build with -fsanitize=LIST, to test decoygpu itself])],
+    [SANITIZER=-fsanitize=$withval])
+AC_SUBST([SANITIZER])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,8 +1,6 @@
 /* The kernels of cu_kernels.cu, written in OpenCL C. */
-#define CL_TARGET_OPENCL_VERSION 120
 #include "kernels.h"
-
-#include <CL/cl.h>
+#include "opencl.h"
 
 static const char *source =
     "kernel void saxpy(int n, global const float *x, global float *y, float a) {\n"
@@ -26,17 +24,9 @@ static const char *source =
 
 int main(void)
 {
-    cl_platform_id platform;
-    cl_device_id device;
     cl_int error = 0;
 
-    if (clGetPlatformIDs(1, &platform, NULL) ||
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
-        return 1;
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+    start(source);
     cl_kernel saxpy = clCreateKernel(program, "saxpy", NULL),
               product = clCreateKernel(program, "product", NULL);
     for (cl_uint i = 1; i <= 3; i++) {
@@ -51,10 +41,10 @@ int main(void)
     clSetKernelArg(saxpy, 3, sizeof(float), &(float){2});
     clSetKernelArg(product, 0, sizeof(int), &(int){SIDE});
     size_t length = LENGTH, group = GROUP, sides[] = {SIDE, SIDE}, tile[] = {TILE, TILE};
-    TIME("saxpy",
+    TIME_WARM("saxpy",
          (error |= clEnqueueNDRangeKernel(queue, saxpy, 1, NULL, &length, &group, 0, NULL, NULL),
           clFinish(queue)));
-    TIME("tiled_product",
+    TIME_WARM("tiled_product",
          (error |= clEnqueueNDRangeKernel(queue, product, 2, NULL, sides, tile, 0, NULL, NULL),
           clFinish(queue)));
     return error != CL_SUCCESS;

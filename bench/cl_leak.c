@@ -1,12 +1,11 @@
 /* Leaks a million buffers from a thousand stacks, and prints how long that took and how large the
  * ledger is. It runs only under `decoygpu run`. */
 #define CL_TARGET_OPENCL_VERSION 300
+#include "timing.h"
+
 #include <CL/cl.h>
 #include <glob.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 
 #define SITES 1000
 #define LEAKS_PER_SITE 1000
@@ -30,17 +29,9 @@ __attribute__((noinline)) static void leak(unsigned site, unsigned depth)
     }
 }
 
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
 int main(void)
 {
-    double start = now();
+    double start = now_ns();
     char pattern[4096];
     struct stat status;
     glob_t ledgers;
@@ -51,6 +42,6 @@ int main(void)
     snprintf(pattern, sizeof pattern, "%s/ledger-*", getenv("DECOYGPU_RUN"));
     if (glob(pattern, 0, NULL, &ledgers) || stat(ledgers.gl_pathv[0], &status))
         return EXIT_FAILURE;
-    printf("run %.0f\nledger_bytes %lld\n", now() - start, (long long)status.st_size);
+    printf("run %.0f\nledger_bytes %lld\n", now_ns() - start, (long long)status.st_size);
     return EXIT_SUCCESS;
 }

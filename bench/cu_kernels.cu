@@ -33,9 +33,9 @@ int main()
         cudaMalloc(&array, BYTES);
         cudaMemset(array, FILL, BYTES);
     }
-    TIME("saxpy", (saxpy<<<LENGTH / GROUP, GROUP>>>(LENGTH, 2, arrays[0], arrays[1]),
+    TIME_WARM("saxpy", (saxpy<<<LENGTH / GROUP, GROUP>>>(LENGTH, 2, arrays[0], arrays[1]),
                    cudaDeviceSynchronize()));
-    TIME("tiled_product", (product<<<dim3(SIDE / TILE, SIDE / TILE), dim3(TILE, TILE)>>>(
+    TIME_WARM("tiled_product", (product<<<dim3(SIDE / TILE, SIDE / TILE), dim3(TILE, TILE)>>>(
                                SIDE, arrays[0], arrays[1], arrays[2]),
                            cudaDeviceSynchronize()));
     for (float *array : arrays)

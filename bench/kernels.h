@@ -1,8 +1,7 @@
 /* The sizes and the timing that the two kernel benchmarks share. */
 #pragma once
 
-#include <stdio.h>
-#include <time.h>
+#include "timing.h"
 
 enum {
     LENGTH = 1 << 24,
@@ -14,19 +13,8 @@ enum {
     REPEATS = 5
 };
 
-static double now_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
-#define TIME(name, work) \
+#define TIME_WARM(name, work) \
     do { \
         work; \
-        double start = now_ns(); \
-        for (int i = 0; i < REPEATS; i++) \
-            work; \
-        printf("%s %.0f\n", name, (now_ns() - start) / REPEATS); \
+        TIME(name, REPEATS, work); \
     } while (0)

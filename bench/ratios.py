@@ -1,6 +1,6 @@
 """Measures decoygpu against bare pocl and any real GPU, and prints each ratio beside its target.
 
-Usage: ratios.py PATH_OF_DECOYGPU [opencl] [sweep] [kernels] [cuda]
+Usage: ratios.py PATH_OF_DECOYGPU [opencl] [sweep] [kernels] [cuda] [scale]
 """
 
 import json
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 ROUNDS = 9
@@ -36,6 +37,9 @@ CUDA_TARGETS = {
     "stream_create_destroy": (4_120, 0.2),
 }
 LEAKS = 1_000_000
+FULL_SIZES = {"live": 1_000_000, "pairs": 10_000_000, "threads": 64, "children": 200, "leaks": LEAKS}
+# Square growth would give 10. Data that outgrows the caches gives a little over 1.
+LINEAR = 2
 
 Rows = dict[str, float]
 
@@ -57,9 +61,9 @@ def printed_rows(command: list[str], status: int = 0) -> Rows:
     return {name: float(value) for name, value in map(str.split, run(command, status).splitlines())}
 
 
-def wall_time(command: list[str]) -> Rows:
+def wall_time(command: list[str], status: int = 0) -> Rows:
     start = time.perf_counter_ns()
-    run(command)
+    run(command, status)
     return {"wall": time.perf_counter_ns() - start}
 
 
@@ -125,13 +129,20 @@ def kernels(decoygpu: str) -> None:
         show(name, bare[name], ours[name], 5)
 
 
-def cuda(decoygpu: str) -> None:
+def cuda_flags(decoygpu: str) -> list[str]:
     nvcc = shutil.which("nvcc")
     if not nvcc:
         print("\nThe CUDA rows need the toolkit's headers, and nvcc is not on the path.")
-        return
+        return []
     headers = Path(nvcc).resolve().parent.parent / "include"
-    churn = build("cu_churn", f"-I{headers}", f"-L{Path(decoygpu).parent}/.libs", "-l:libcuda.so.1")
+    return [f"-I{headers}", f"-L{Path(decoygpu).parent}/.libs", "-l:libcuda.so.1"]
+
+
+def cuda(decoygpu: str) -> None:
+    flags = cuda_flags(decoygpu)
+    if not flags:
+        return
+    churn = build("cu_churn", *flags)
     measures = [lambda: printed_rows([decoygpu, "run", "--profile=h100", churn])]
     has_gpu = subprocess.run([churn], capture_output=True, check=False).returncode == 0
     if has_gpu:
@@ -144,12 +155,26 @@ def cuda(decoygpu: str) -> None:
         show(name, real[0][name] if has_gpu else recorded, ours[name], target)
 
 
+def scale(decoygpu: str) -> None:
+    for api, flags in {"OPENCL": ["-lOpenCL"], "CUDA": cuda_flags(decoygpu)}.items():
+        if not flags:
+            continue
+        runner = [decoygpu, "run", build("scale", f"-D{api}", "-pthread", *flags)]
+        print(f"\n{f'{api}, ns each':22} {'a tenth':>14} {'full size':>14}")
+        for name, size in FULL_SIZES.items():
+            sizes, status = (size // 10, size), 23 if name == "leaks" else 0
+            tenth, full = medians(
+                *(partial(wall_time, [*runner, name, str(count)], status) for count in sizes)
+            )
+            show(f"{size:,} {name}", tenth["wall"] / sizes[0], full["wall"] / size, LINEAR)
+
+
 def main(decoygpu: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path("pocl.icd").write_text(POCL_REGISTRATION.read_text())
         os.environ["OCL_ICD_VENDORS"] = folder
-        for part in (opencl, sweep, kernels, cuda):
+        for part in (opencl, sweep, kernels, cuda, scale):
             if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
                 part(decoygpu)
 

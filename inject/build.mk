@@ -1,9 +1,11 @@
 pkglib_LTLIBRARIES += libdecoygpu-inject.la
 libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c core/ending.c
+libdecoygpu_inject_la_CFLAGS = $(unsanitized)
 libdecoygpu_inject_la_LDFLAGS = -module -avoid-version
 
 pkglib_LTLIBRARIES += libdecoygpu-crash.la
 libdecoygpu_crash_la_SOURCES = inject/crash.c core/ending.c
+libdecoygpu_crash_la_CFLAGS = $(unsanitized)
 libdecoygpu_crash_la_LDFLAGS = -module -avoid-version -Wc,-static-libgcc -Wl,-z,initfirst \
 	-Wl,-z,now -Wl,--exclude-libs,ALL
 

@@ -16,6 +16,7 @@ BUILD = Path(os.environ.get("DECOYGPU_BUILD", SOURCE / "build"))
 DECOYGPU = BUILD / "decoygpu"
 CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
+SANITIZER_RUNTIME = os.environ.get("SANITIZER_RUNTIME")
 MIB = 1 << 20
 LARGEST_VALIDATED = 100_000
 
@@ -88,6 +89,8 @@ class Workshop:
             for name, value in os.environ.items()
             if name not in ("DECOYGPU_SCENARIO", "DECOYGPU_OPTIONS", "NO_COLOR", "GITHUB_ACTIONS")
         } | {"TMPDIR": str(self.temporary), "LC_ALL": "C"}
+        if SANITIZER_RUNTIME:
+            self.environment["LD_PRELOAD"] = SANITIZER_RUNTIME
         self.source = ""
 
     def write(self, name, content):
