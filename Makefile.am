@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(YAML_CFLAGS) $(REPORT_CFLAGS) $(CHECK_
 	-DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"' -DPKGLIBDIR='"$(pkglibdir)"'
 # Stacks start inside our entry points, so those need unwind tables whatever CFLAGS says.
 unsanitized = -std=gnu11 -pthread -fvisibility=hidden -fasynchronous-unwind-tables $(WARNINGS)
-AM_CFLAGS = $(unsanitized) $(SANITIZER)
+AM_CFLAGS = $(unsanitized) -fno-plt $(SANITIZER)
 
 bin_PROGRAMS =
 lib_LTLIBRARIES =

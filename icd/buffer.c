@@ -1,6 +1,7 @@
 /* Creates buffers and sub-buffers. */
 #include "core/budget.h"
 #include "icd/mem.h"
+#include "icd/svm.h"
 
 static cl_mem create(struct call *call, cl_context context, const cl_mem_properties *properties,
                      cl_mem_flags flags, size_t size, void *host_pointer, cl_int *errcode_ret)
@@ -12,6 +13,8 @@ static cl_mem create(struct call *call, cl_context context, const cl_mem_propert
             properties && *properties ? CL_INVALID_PROPERTY : mem_check_flags(flags, host_pointer);
     if (!error &&
         (!size || !budget_allows_allocation(call, KIND_CL_BUFFER, context->object.devices, size)))
+        error = CL_INVALID_BUFFER_SIZE;
+    if (!error && flags & CL_MEM_USE_HOST_PTR && size > svm_room(host_pointer))
         error = CL_INVALID_BUFFER_SIZE;
     cl_mem mem = mem_reserve(call, context, KIND_CL_BUFFER, size, &error);
     if (mem) {

@@ -96,9 +96,6 @@ bool command_ready(struct command *command)
 {
     if (command->error)
         return false;
-    /* pocl would keep such a command waiting for ever. */
-    command_refuse_if(command, event_list_has_failed(&command->waits),
-                      CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     if (command->event_ret) {
         struct object *queue = &command->queue->object;
         command->event = handle_reserve(&command->call,
@@ -108,6 +105,9 @@ bool command_ready(struct command *command)
                                                               .devices = queue->devices},
                                         &command->error);
     }
+    /* pocl would keep such a command waiting for ever. */
+    command->is_doomed = !command->error && event_list_has_failed(&command->waits);
+    command_refuse_if(command, command->is_doomed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     return !command->error;
 }
 
@@ -132,8 +132,25 @@ static cl_int wait_for_end(struct command *command)
     return deferred ? deferred : failed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
 }
 
+/* The call succeeds and its event fails. One that takes or frees something is refused instead,
+ * since it would never do so. */
+static void fail_later(struct command *command)
+{
+    cl_command_type type = command->type;
+    cl_int status = command->error;
+
+    if (type == CL_COMMAND_MAP_BUFFER || type == CL_COMMAND_MAP_IMAGE ||
+        type == CL_COMMAND_UNMAP_MEM_OBJECT || type == CL_COMMAND_SVM_FREE)
+        return;
+    command->backend_event = pocl->clCreateUserEvent(backend.context, &command->error);
+    if (!command->error)
+        pocl->clSetUserEventStatus(command->backend_event, status);
+}
+
 cl_int command_end(struct command *command, bool blocking)
 {
+    if (command->is_doomed && !blocking)
+        fail_later(command);
     bool is_enqueued = !command->error;
 
     for (size_t i = 0; i < command->use_count; i++) {

@@ -15,7 +15,8 @@ struct command {
     cl_int error;
     cl_command_queue queue; /* NULL if the handle was bad */
     cl_command_type type;
-    bool injected; /* `error` is a fault's */
+    bool injected;  /* `error` is a fault's */
+    bool is_doomed; /* it waits for an event that has failed */
     struct wait_list waits;
     cl_event *event_ret, event, backend_event;
     struct use *uses;

@@ -14,6 +14,14 @@ struct grid {
     const size_t *offset, *global, *local;
 };
 
+static bool is_empty(const struct grid *grid)
+{
+    for (size_t i = 0; i < grid->dimensions; i++)
+        if (!grid->global || !grid->global[i])
+            return true;
+    return false;
+}
+
 static cl_int check_group(cl_kernel kernel, cl_device_id device, const struct grid *grid)
 {
     size_t required[DIMENSIONS] = {0}, largest = kernel_largest_group(kernel, device), items = 1;
@@ -47,7 +55,7 @@ static cl_int check_launch(struct command *command, cl_kernel kernel, const stru
     if (grid->dimensions < 1 || grid->dimensions > DIMENSIONS)
         return CL_INVALID_WORK_DIMENSION;
     if (!grid->global)
-        return CL_INVALID_GLOBAL_WORK_SIZE;
+        return CL_SUCCESS;
     for (size_t i = 0; grid->offset && i < grid->dimensions; i++)
         if (grid->offset[i] > SIZE_MAX - grid->global[i])
             return CL_INVALID_GLOBAL_OFFSET;
@@ -118,14 +126,6 @@ static void skip(struct command *command)
     command_do_nothing(command);
     if (!command->error)
         __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
-}
-
-static bool is_empty(const struct grid *grid)
-{
-    for (size_t i = 0; i < grid->dimensions; i++)
-        if (!grid->global[i])
-            return true;
-    return false;
 }
 
 static cl_int launch(struct command *command, cl_command_queue queue, cl_kernel kernel,

@@ -65,6 +65,12 @@ struct object *svm_find(const void *pointer)
     return range ? (struct object *)(void *)((char *)range - offsetof(struct svm, range)) : NULL;
 }
 
+size_t svm_room(const void *pointer)
+{
+    const struct svm *svm = (struct svm *)svm_find(pointer);
+    return svm ? svm->range.start + svm->range.size - (uintptr_t)pointer : SIZE_MAX;
+}
+
 bool svm_check_pointer(struct call *call, const void *pointer)
 {
     const struct object *object = svm_find(pointer);
@@ -171,8 +177,7 @@ static void use_bytes(struct command *command, const void *pointer, size_t size)
     if (svm && !command->error) {
         command_refuse_if(command, context_of(&svm->object) != context_of(&command->queue->object),
                           CL_INVALID_CONTEXT);
-        command_refuse_if(command, size > svm->range.start + svm->range.size - (uintptr_t)pointer,
-                          CL_INVALID_VALUE);
+        command_refuse_if(command, size > svm_room(pointer), CL_INVALID_VALUE);
     }
 }
 

@@ -7,5 +7,8 @@
 /* The allocation, live or lately freed, that holds this address; or NULL. */
 struct object *svm_find(const void *pointer);
 
+/* How many bytes of its allocation lie from this address on; SIZE_MAX in other memory. */
+size_t svm_room(const void *pointer);
+
 /* False, with the misuse recorded, for a pointer into an allocation that has been freed. */
 bool svm_check_pointer(struct call *call, const void *pointer);

@@ -1,21 +1,14 @@
 """When decoygpu itself is in trouble it says so, and never passes, hangs or crashes."""
 
 import itertools
-import os
 import random
 import resource
-import shutil
-import stat
 import struct
-import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from harness import DECOYGPU, MIB, TESTS
 
 LEAKY = "BUFFER(8);"
-NOBODY = 65534
 FILLING_DISK = """#include <errno.h>
 #include <unistd.h>
 int posix_fallocate(int file, off_t offset, off_t size) {

@@ -1,9 +1,12 @@
 """The driver with no runner, registered beside pocl."""
 
+import os
 import shutil
 
 import pytest
 from harness import BUILD
+
+NOGROUP = 65534
 
 
 @pytest.fixture
@@ -78,3 +81,21 @@ def test_the_verdict_comes_after_every_destructor(alone):
         suffix=".cpp",
     )
     assert alone.execute(program).status == 0
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(os.geteuid(), reason="only root can start a program with another group")
+def test_a_privileged_program_ignores_our_variables(alone):
+    program = alone.opencl(
+        "say(getauxval(AT_SECURE)); cl_mem b = BUFFER(2 * MIB); say(touch(b));",
+        "#include <sys/auxv.h>",
+    )
+    variables = {
+        "DECOYGPU_SCENARIO": alone.write("s.yaml", "devices: [{memory: 1MiB}]"),
+        "DECOYGPU_OPTIONS": "--json written.json",
+        "DECOYGPU_POCL": "/missing.so",
+        "DECOYGPU_RUN": "/missing",
+    }
+    result = alone.execute(program, env=variables, preexec_fn=lambda: os.setegid(NOGROUP))
+    assert (result.said, result.status) == ([1, 0], 23), result.text
+    assert not (alone.folder / "written.json").exists()

@@ -3,9 +3,10 @@
 #include "core/array.h"
 #include "fakecuda/driver/schedule.h"
 
+#include <limits.h>
+
 #define NO_DESTRUCTOR_SYNC 1U
 #define MOVE 1U
-#define MOST_AT_ONCE (1U << 20)
 
 struct user_object {
     struct object object;
@@ -58,7 +59,7 @@ void user_objects_keep(const struct graph *graph, struct stream *stream)
 
 static bool is_valid(const struct user_object *object, unsigned count)
 {
-    return entry_find(&user_objects, object) && count && count <= MOST_AT_ONCE;
+    return entry_find(&user_objects, object) && count && count <= INT_MAX;
 }
 
 int cu_user_object_retain(struct user_object *object, unsigned count)
@@ -82,7 +83,7 @@ int cu_user_object_release(struct user_object *object, unsigned count)
 int cu_user_object_create(struct user_object **result, void *data, void (*destroy)(void *),
                           unsigned count, unsigned flags)
 {
-    if (!result || !destroy || !count || count > MOST_AT_ONCE || flags != NO_DESTRUCTOR_SYNC)
+    if (!result || !destroy || !count || count > INT_MAX || flags != NO_DESTRUCTOR_SYNC)
         return CUDA_ERROR_INVALID_VALUE;
     struct user_object *object =
         entry_reserve((struct object_plan){.type = &user_objects, .kind = KIND_CUDA_USER_OBJECT});

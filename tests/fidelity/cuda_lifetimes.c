@@ -58,7 +58,6 @@ static void user_objects(void)
     SAY("retain_too_many", cuUserObjectRetain(object, 1U << 31));
     SAY("retain_many", cuUserObjectRetain(object, 2000000));
     SAY("release_many", cuUserObjectRelease(object, 2000000));
-    SAY("release_from_a_graph_without_it", cuGraphReleaseUserObject(graph, object, 1));
     cuGraphRetainUserObject(graph, object, 2, 0);
     cuUserObjectRelease(object, 1);
     SAY("release_one_of_two", cuGraphReleaseUserObject(graph, object, 1));

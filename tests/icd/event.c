@@ -46,6 +46,22 @@ TEST(a_failed_user_event_fails_what_waits_for_it)
     OK(clReleaseEvent(held));
 }
 
+TEST(a_map_behind_a_failed_event_is_refused)
+{
+    cl_event gate = clCreateUserEvent(context, &error), held = NULL;
+    cl_mem buffer = clCreateBuffer(context, 0, 8, NULL, &error);
+
+    OK(clSetUserEventStatus(gate, -1));
+    ck_assert_ptr_null(
+        clEnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_READ, 0, 8, 1, &gate, &held, &error));
+    ck_assert_int_eq(error, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    ck_assert_ptr_null(held);
+    OK(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL));
+    OK(clFinish(queue));
+    OK(clReleaseEvent(gate));
+    OK(clReleaseMemObject(buffer));
+}
+
 TEST(the_calls_of_version_1_0_order_commands)
 {
     cl_event gate = clCreateUserEvent(context, &error), after;
