@@ -21,9 +21,9 @@ runtime_sources = \
 	core/fault.c core/fault.h core/growth.c core/growth.h core/helper.c core/helper.h \
 	core/history.c core/history.h core/host_leaks.c core/host_leaks.h core/incident.c \
 	core/incident.h core/interpreter.c core/interpreter.h core/ledger.c core/ledger.h \
-	core/loads.c core/loads.h core/marks.c core/marks.h core/modules.c core/modules.h \
-	core/object.c core/object.h core/points.c core/points.h core/pool.c core/pool.h \
-	core/process.c core/process.h core/ranges.c core/ranges.h core/sanitizer.c \
+	core/loads.c core/loads.h core/lock.c core/lock.h core/marks.c core/marks.h core/modules.c \
+	core/modules.h core/object.c core/object.h core/points.c core/points.h core/pool.c \
+	core/pool.h core/process.c core/process.h core/ranges.c core/ranges.h core/sanitizer.c \
 	core/sanitizer.h core/scope.c core/scope.h core/stack.c core/stack.h core/stack_memo.c \
 	core/stack_memo.h core/standalone.c core/standalone.h core/storage.c core/storage.h \
 	core/teardown.c core/teardown.h core/timeline.c core/timeline.h core/trace.c core/trace.h

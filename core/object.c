@@ -50,7 +50,8 @@ static void count_in(uint64_t *counts, enum count_field event, int sign, uint64_
     }
 }
 
-static void count(const struct object *object, enum count_field event, int sign)
+__attribute__((always_inline)) static inline void count(const struct object *object,
+                                                        enum count_field event, int sign)
 {
     count_in(process.ledger->totals.of[object->kind], event, sign, object->bytes);
     FOR_EACH_DEVICE (device, object->devices)

@@ -7,6 +7,7 @@
 #include "core/helper.h"
 #include "core/host_leaks.h"
 #include "core/incident.h"
+#include "core/lock.h"
 #include "core/marks.h"
 #include "core/points.h"
 #include "core/stack.h"
@@ -24,6 +25,7 @@
 struct process process;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool is_lock_skipped;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static bool started, usable, parent_had_calls;
 static struct problem start_problem;
@@ -75,16 +77,23 @@ static void begin_ledger(void)
     errno = saved_errno;
 }
 
+/* Nothing that holds the lock starts a thread of ours, so a lone thread can do without. */
 void process_lock(void)
 {
-    pthread_mutex_lock(&lock);
+    if (IS_ONLY_THREAD)
+        is_lock_skipped = true;
+    else
+        lock_take(&lock);
     if (!process.ledger)
         begin_ledger();
 }
 
 void process_unlock(void)
 {
-    pthread_mutex_unlock(&lock);
+    if (is_lock_skipped)
+        is_lock_skipped = false;
+    else
+        pthread_mutex_unlock(&lock);
 }
 
 bool process_has_had_calls(void)

@@ -1,5 +1,6 @@
 #include "fakecuda/entry.h"
 
+#include "core/lock.h"
 #include "core/trace.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/schedule.h"
@@ -166,7 +167,7 @@ uintptr_t entry_dispatch(unsigned number, const uintptr_t *registers, const uint
     uintptr_t result;
 
     entry = &state;
-    pthread_mutex_lock(&entry_lock);
+    lock_take(&entry_lock);
     if (!(state.traits & QUIET))
         call_count(&state.call, true);
     if (state.traits & (RAW | QUIET)) {
