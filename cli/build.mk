@@ -8,7 +8,8 @@ libreport_la_SOURCES = \
 	report/junit.c report/junit.h report/leaks.c report/leaks.h report/markup.c \
 	report/markup.h report/notices.c report/notices.h report/output.c report/output.h \
 	report/plot.c report/plot.h report/points.c report/points.h report/print.c report/print.h \
-	report/reader.c report/reader.h report/render.c report/render.h report/render_sweep.c \
+	report/reader.c report/reader.h report/render.c report/render.h report/render_entry.c \
+	report/render_entry.h report/render_sweep.c \
 	report/render_sweep.h report/scripts.c report/scripts.h report/shell.c report/shell.h \
 	report/show.c report/show.h report/sites.c report/sites.h report/symbols.c \
 	report/symbols.h report/timeline.c report/timeline.h report/trace.c report/trace.h \

@@ -54,5 +54,5 @@ const struct subcommand validate_command = {
     .summary = "check scenarios and profiles without running anything",
     .details = "Reads each file, with the profiles, suppressions and baseline that it names.\n"
                "Exit status: 0 if all are valid, otherwise 125.",
-    .options = ALL_OPTIONS & ~OPTION_BIT(OPTION_SCENARIO),
+    .options = RUN_OPTIONS & ~OPTION_BIT(OPTION_SCENARIO),
 };

@@ -2,10 +2,9 @@
 
 #include "core/budget.h"
 #include "icd/answer.h"
+#include "icd/image_format.h"
 
 #include <stdlib.h>
-
-#define MOST_FORMATS 512
 
 struct request {
     const cl_mem_properties *properties;
@@ -14,79 +13,6 @@ struct request {
     const cl_image_desc *description;
     void *host_pointer;
 };
-
-static size_t channel_count(cl_channel_order order)
-{
-    switch (order) {
-    case CL_R:
-    case CL_A:
-    case CL_INTENSITY:
-    case CL_LUMINANCE:
-    case CL_DEPTH:
-        return 1;
-    case CL_RG:
-    case CL_RA:
-    case CL_Rx:
-        return 2;
-    case CL_RGB:
-    case CL_sRGB:
-    case CL_RGx:
-        return 3;
-    case CL_RGBA:
-    case CL_BGRA:
-    case CL_ARGB:
-    case CL_ABGR:
-    case CL_RGBx:
-    case CL_sRGBx:
-    case CL_sRGBA:
-    case CL_sBGRA:
-        return 4;
-    default:
-        return 0;
-    }
-}
-
-/* 0 for a format that is not valid. */
-static size_t pixel_size(const cl_image_format *format)
-{
-    size_t channels = format ? channel_count(format->image_channel_order) : 0;
-
-    if (!channels)
-        return 0;
-    bool is_packable =
-        format->image_channel_order == CL_RGB || format->image_channel_order == CL_RGBx;
-    switch (format->image_channel_data_type) {
-    case CL_SNORM_INT8:
-    case CL_UNORM_INT8:
-    case CL_SIGNED_INT8:
-    case CL_UNSIGNED_INT8:
-        return channels;
-    case CL_SNORM_INT16:
-    case CL_UNORM_INT16:
-    case CL_SIGNED_INT16:
-    case CL_UNSIGNED_INT16:
-    case CL_HALF_FLOAT:
-        return channels * 2;
-    case CL_SIGNED_INT32:
-    case CL_UNSIGNED_INT32:
-    case CL_FLOAT:
-        return channels * 4;
-    case CL_UNORM_SHORT_565:
-    case CL_UNORM_SHORT_555:
-        return is_packable ? 2 : 0;
-    case CL_UNORM_INT_101010:
-        return is_packable ? 4 : 0;
-    case CL_UNORM_INT_101010_2:
-        return format->image_channel_order == CL_RGBA ? 4 : 0;
-    default:
-        return 0;
-    }
-}
-
-static bool is_image_type(cl_mem_object_type type)
-{
-    return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
-}
 
 static bool has_height(cl_mem_object_type type)
 {
@@ -115,7 +41,7 @@ static uint64_t packed_bytes(const cl_image_format *format, const cl_image_desc 
 {
     if (!description)
         return 0;
-    return product(product(pixel_size(format), description->image_width),
+    return product(product(image_pixel_size(format), description->image_width),
                    product(row_count(description), slice_count(description)));
 }
 
@@ -155,9 +81,9 @@ static cl_int bad_shape(const struct call *call)
 static cl_int check_shape(const struct call *call, cl_context context,
                           const cl_image_desc *description)
 {
-    if (!description || !is_image_type(description->image_type) || description->num_mip_levels ||
-        description->num_samples || !description->image_width || !row_count(description) ||
-        !slice_count(description))
+    if (!description || !image_type_is_valid(description->image_type) ||
+        description->num_mip_levels || description->num_samples || !description->image_width ||
+        !row_count(description) || !slice_count(description))
         return bad_shape(call);
     if (description->buffer && description->image_type == CL_MEM_OBJECT_IMAGE2D)
         return CL_INVALID_OPERATION; /* no device has cl_khr_image2d_from_buffer */
@@ -169,25 +95,12 @@ static cl_int check_shape(const struct call *call, cl_context context,
     return CL_INVALID_IMAGE_SIZE;
 }
 
-static cl_int check_format(const cl_image_format *format, cl_mem_object_type type)
-{
-    cl_image_format known[MOST_FORMATS];
-    cl_uint count = 0;
-
-    pocl->clGetSupportedImageFormats(backend.context, CL_MEM_READ_WRITE, type, MOST_FORMATS, known,
-                                     &count);
-    for (size_t i = 0; i < lesser(count, MOST_FORMATS); i++)
-        if (memcmp(&known[i], format, sizeof *format) == 0)
-            return CL_SUCCESS;
-    return CL_IMAGE_FORMAT_NOT_SUPPORTED;
-}
-
 static cl_int lay_out(const struct call *call, const struct request *request, struct image *image)
 {
     const cl_image_desc *given = request->description;
     cl_mem_object_type type = given->image_type;
     bool has_slices = is_array(type) || type == CL_MEM_OBJECT_IMAGE3D;
-    size_t pixel = pixel_size(request->format), packed_row = pixel * given->image_width;
+    size_t pixel = image_pixel_size(request->format), packed_row = pixel * given->image_width;
     size_t row = given->image_row_pitch ? given->image_row_pitch : packed_row;
     uint64_t packed_slice = product(row, row_count(given));
     uint64_t slice =
@@ -221,7 +134,7 @@ static cl_int check_request(struct call *call, cl_context context, const struct 
                        ? CL_INVALID_PROPERTY
                        : mem_check_flags(request->flags, request->host_pointer);
 
-    if (!error && !pixel_size(request->format))
+    if (!error && !image_pixel_size(request->format))
         error = CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
     if (!error && !backend_start_for_queries())
         error = CL_OUT_OF_RESOURCES;
@@ -229,7 +142,7 @@ static cl_int check_request(struct call *call, cl_context context, const struct 
         error = check_shape(call, context, request->description);
     if (!error)
         error = lay_out(call, request, image);
-    return error ? error : check_format(request->format, image->description.image_type);
+    return error ? error : image_check_format(request->format, image->description.image_type);
 }
 
 static cl_mem reserve_view(struct call *call, cl_context context, const struct request *request,
@@ -347,30 +260,6 @@ cl_mem icd_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_imag
 
     return create(&call, context,
                   &(struct request){NULL, flags, format, &description, host_pointer}, errcode_ret);
-}
-
-cl_int icd_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
-                                      cl_mem_object_type type, cl_uint room,
-                                      cl_image_format *formats, cl_uint *count)
-{
-    struct call call = CALL(clGetSupportedImageFormats);
-    cl_int error = handle_enter(&call, &contexts, context, 0);
-
-    if (error)
-        return error;
-    if (!is_image_type(type) || (formats && !room) ||
-        mem_check_flags(flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE, NULL) ==
-            CL_INVALID_VALUE)
-        return CL_INVALID_VALUE;
-    if (flags & CL_MEM_KERNEL_READ_AND_WRITE &&
-        !context_attribute(context, ATTRIBUTE_max_read_write_image_args)) {
-        if (count)
-            *count = 0;
-        return CL_SUCCESS;
-    }
-    return backend_start_for_queries() ? pocl->clGetSupportedImageFormats(
-                                             backend.context, flags, type, room, formats, count)
-                                       : CL_OUT_OF_RESOURCES;
 }
 
 cl_int icd_clGetImageInfo(cl_mem mem, cl_image_info query, ANSWER_PARAMETERS)

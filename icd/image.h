@@ -1,4 +1,4 @@
-/* Images: their shapes and formats. */
+/* Images: their shapes and sizes. */
 #pragma once
 
 #include "icd/mem.h"

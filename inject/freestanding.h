@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <sys/syscall.h>
 
+#define PAGE 4096
+
 static inline long system_call(long number, long a, long b, long c, long d, long e)
 {
     register long fourth __asm__("r10") = d, fifth __asm__("r8") = e, sixth __asm__("r9") = 0;

@@ -7,8 +7,6 @@
 
 #define MOST_OPTIONS 1024
 
-#define PAGE 4096
-
 typedef int compiler(void *subject, int count, const char *const *options);
 
 /* A process may hold several versions of the libraries. */

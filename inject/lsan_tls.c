@@ -4,8 +4,6 @@
 
 #include <sys/mman.h>
 
-#define PAGE 4096
-
 struct tls_index {
     size_t module, offset;
 };

@@ -6,8 +6,6 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
-#define PAGE 4096
-
 struct __attribute__((packed)) stub {
     uint16_t load_r11;
     uint32_t number;

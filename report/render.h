@@ -1,7 +1,7 @@
 /* The text form of a run's report, made from the JSON form alone. It goes to the standard error. */
 #pragma once
 
-#include "report/print.h"
+#include "report/render_entry.h"
 
 /* For a test: the findings, then the faults and refusals that may have led to them. */
 void render_assertion(json_t *report);
@@ -11,11 +11,6 @@ void render_details(json_t *report);
 
 /* The rest of a line that says why the run passed or failed. */
 void render_summary(json_t *report);
-
-typedef void entry_renderer(json_t *report, json_t *entry);
-
-/* For one type of finding, "fault" or "out_of_memory". */
-entry_renderer *render_choose(const char *type);
 
 /* A list of messages, each under this heading. */
 void render_texts(json_t *report, const char *key, enum colour colour, const char *word);

@@ -83,7 +83,10 @@ static int take_out(struct choice *choice, struct problem *problem)
     bool is_packed = member->flags & (PACKED_LZ4 | PACKED_ZSTD);
 
     choice->size = is_packed ? member->unpacked_size : member->size;
-    if (choice->size <= LARGEST_UNPACKED && (!is_packed || member->packed_size <= member->size))
+    if (choice->size > LARGEST_UNPACKED)
+        return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem,
+                           "a member of the fat binary is larger than 1 GiB when unpacked");
+    if (!is_packed || member->packed_size <= member->size)
         choice->copy = calloc(choice->size + 1, 1);
     if (choice->copy && !is_packed)
         memcpy(choice->copy, choice->code, choice->size);

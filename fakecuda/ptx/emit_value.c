@@ -124,10 +124,9 @@ static const char *text_of_float(struct emitter *emitter, size_t index)
                 text_of_input(emitter, index));
 }
 
-static void emit_expression(struct emitter *emitter, const char *expression, bool as_floats)
+static void emit_expression(struct emitter *emitter, const char *expression,
+                            const struct type_info *type, bool as_floats)
 {
-    const struct type_info *type = type_of(emitter->at, 0);
-
     for (const char *at = expression; *at; at++) {
         if (*at != '$')
             fputc(*at, emitter->out);
@@ -157,7 +156,7 @@ static void emit_real(struct emitter *emitter, const char *expression)
          changes_sign = at->form.operation == OP_NEG || at->form.operation == OP_ABS;
 
     fputs(is_double ? "v = as_ulong(" : "v = as_uint(", emitter->out);
-    emit_expression(emitter, expression, true);
+    emit_expression(emitter, expression, type_of(at, 0), true);
     fputs(");", emitter->out);
     if (at->operands[0].kind != OPERAND_REGISTER ||
         !(at->operands[0].reg->shows_bits || (is_double && changes_sign)))
@@ -193,7 +192,7 @@ void emit_value(struct emitter *emitter)
 
     if (expression && at->shape->family != FAMILY_REAL) {
         fputs("v = ", emitter->out);
-        emit_expression(emitter, expression, false);
+        emit_expression(emitter, expression, type_of(at, 0), false);
         fputc(';', emitter->out);
     } else if (expression && is_plain_real) {
         emit_real(emitter, expression);
@@ -225,10 +224,9 @@ void emit_move(struct emitter *emitter)
 /* Sets a bit of `v` for each lane that satisfies the relation. */
 static void emit_relation(struct emitter *emitter, enum type type)
 {
-    static const char *const ordered[] = {"0",        "$1 < $2",
-                                          "$1 == $2", "$1 <= $2",
-                                          "$1 > $2",  "$1 < $2 || $1 > $2",
-                                          "$1 >= $2", "$1 == $1 && $2 == $2"};
+    static const char *const ordered[] = {
+        "0",           "$S$1 < $S$2",        "$1 == $2",     "$S$1 <= $S$2",
+        "$S$1 > $S$2", "$1 < $2 || $1 > $2", "$S$1 >= $S$2", "$1 == $1 && $2 == $2"};
     const struct type_info *info = &type_infos[type];
     union form form = emitter->at->form;
     bool is_negated = form.variant & IF_UNORDERED;
@@ -243,17 +241,9 @@ static void emit_relation(struct emitter *emitter, enum type type)
         return;
     }
     fputs(is_negated ? "v = !(" : "v = (", emitter->out);
-    for (const char *at = !info->exponent && form.variant == (IF_LESS | IF_GREATER) ? "$1 != $2"
-                                                                                    : relation;
-         *at; at++) {
-        if (*at != '$')
-            fputc(*at, emitter->out);
-        else if (info->exponent)
-            fputs(text_of_float(emitter, (size_t)(*++at - '0')), emitter->out);
-        else
-            EMIT(emitter, "%s%s", info->is_signed ? "(long)" : "",
-                 text_of_input(emitter, (size_t)(*++at - '0')));
-    }
+    if (!info->exponent && form.variant == (IF_LESS | IF_GREATER))
+        relation = "$1 != $2";
+    emit_expression(emitter, relation, info, info->exponent);
     fputs(");", emitter->out);
 }
 

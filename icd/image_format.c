@@ -1,0 +1,114 @@
+#include "icd/image_format.h"
+
+#include <string.h>
+
+#define MOST_FORMATS 512
+
+static size_t channel_count(cl_channel_order order)
+{
+    switch (order) {
+    case CL_R:
+    case CL_A:
+    case CL_INTENSITY:
+    case CL_LUMINANCE:
+    case CL_DEPTH:
+        return 1;
+    case CL_RG:
+    case CL_RA:
+    case CL_Rx:
+        return 2;
+    case CL_RGB:
+    case CL_sRGB:
+    case CL_RGx:
+        return 3;
+    case CL_RGBA:
+    case CL_BGRA:
+    case CL_ARGB:
+    case CL_ABGR:
+    case CL_RGBx:
+    case CL_sRGBx:
+    case CL_sRGBA:
+    case CL_sBGRA:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+size_t image_pixel_size(const cl_image_format *format)
+{
+    size_t channels = format ? channel_count(format->image_channel_order) : 0;
+
+    if (!channels)
+        return 0;
+    bool is_packable =
+        format->image_channel_order == CL_RGB || format->image_channel_order == CL_RGBx;
+    switch (format->image_channel_data_type) {
+    case CL_SNORM_INT8:
+    case CL_UNORM_INT8:
+    case CL_SIGNED_INT8:
+    case CL_UNSIGNED_INT8:
+        return channels;
+    case CL_SNORM_INT16:
+    case CL_UNORM_INT16:
+    case CL_SIGNED_INT16:
+    case CL_UNSIGNED_INT16:
+    case CL_HALF_FLOAT:
+        return channels * 2;
+    case CL_SIGNED_INT32:
+    case CL_UNSIGNED_INT32:
+    case CL_FLOAT:
+        return channels * 4;
+    case CL_UNORM_SHORT_565:
+    case CL_UNORM_SHORT_555:
+        return is_packable ? 2 : 0;
+    case CL_UNORM_INT_101010:
+        return is_packable ? 4 : 0;
+    case CL_UNORM_INT_101010_2:
+        return format->image_channel_order == CL_RGBA ? 4 : 0;
+    default:
+        return 0;
+    }
+}
+
+bool image_type_is_valid(cl_mem_object_type type)
+{
+    return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
+}
+
+cl_int image_check_format(const cl_image_format *format, cl_mem_object_type type)
+{
+    cl_image_format known[MOST_FORMATS];
+    cl_uint count = 0;
+
+    pocl->clGetSupportedImageFormats(backend.context, CL_MEM_READ_WRITE, type, MOST_FORMATS, known,
+                                     &count);
+    for (size_t i = 0; i < lesser(count, MOST_FORMATS); i++)
+        if (memcmp(&known[i], format, sizeof *format) == 0)
+            return CL_SUCCESS;
+    return CL_IMAGE_FORMAT_NOT_SUPPORTED;
+}
+
+cl_int icd_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
+                                      cl_mem_object_type type, cl_uint room,
+                                      cl_image_format *formats, cl_uint *count)
+{
+    struct call call = CALL(clGetSupportedImageFormats);
+    cl_int error = handle_enter(&call, &contexts, context, 0);
+
+    if (error)
+        return error;
+    if (!image_type_is_valid(type) || (formats && !room) ||
+        mem_check_flags(flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE, NULL) ==
+            CL_INVALID_VALUE)
+        return CL_INVALID_VALUE;
+    if (flags & CL_MEM_KERNEL_READ_AND_WRITE &&
+        !context_attribute(context, ATTRIBUTE_max_read_write_image_args)) {
+        if (count)
+            *count = 0;
+        return CL_SUCCESS;
+    }
+    return backend_start_for_queries() ? pocl->clGetSupportedImageFormats(
+                                             backend.context, flags, type, room, formats, count)
+                                       : CL_OUT_OF_RESOURCES;
+}
