@@ -13,6 +13,7 @@
 
 static struct sigaction program_actions[NSIG], pocl_division_action;
 static sigset_t program_mask;
+static stack_t program_signal_stack; /* LLVM swaps in one from malloc, which ASan would unmap */
 static char program_thread_name[NAME_SIZE];
 
 void threads_before_start(void)
@@ -22,6 +23,7 @@ void threads_before_start(void)
 
     for (int number = 1; number < NSIG; number++)
         sigaction(number, NULL, &program_actions[number]);
+    sigaltstack(NULL, &program_signal_stack);
     sigfillset(&blocked);
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigdelset(&blocked, faults[i]);
@@ -65,6 +67,7 @@ void threads_after_start(void)
             sigaction(number, &program_actions[number], NULL);
         }
     }
+    sigaltstack(&program_signal_stack, NULL);
     prctl(PR_SET_NAME, program_thread_name);
     pthread_sigmask(SIG_SETMASK, &program_mask, NULL);
 }

@@ -45,7 +45,7 @@ static cl_int remember(struct argument *argument, struct object *object)
     argument->object = object;
     argument->id = object ? object->id : 0;
     argument->is_set = true;
-    argument->is_null = false;
+    argument->bare_size = 0;
     return CL_SUCCESS;
 }
 
@@ -56,7 +56,9 @@ static cl_int pass_on(cl_kernel kernel, cl_uint index, size_t size, const void *
         if (error)
             return error;
     }
-    return remember(&kernel->arguments[index], NULL);
+    remember(&kernel->arguments[index], NULL);
+    kernel->arguments[index].bare_size = value ? 0 : size;
+    return CL_SUCCESS;
 }
 
 static cl_int set_mem(struct call *call, cl_kernel kernel, struct argument *argument, cl_mem mem)
@@ -116,9 +118,7 @@ cl_int icd_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const vo
             return CL_INVALID_ARG_SIZE;
         if (handle)
             return set_mem(&call, kernel, argument, handle);
-        error = pass_on(kernel, index, size, &handle);
-        argument->is_null = !error;
-        return error;
+        return pass_on(kernel, index, size, NULL);
     case ARGUMENT_IMAGE:
     case ARGUMENT_SAMPLER:
         if (!value || size != sizeof handle)

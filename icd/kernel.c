@@ -153,8 +153,8 @@ static cl_int copy(cl_kernel clone, cl_kernel original)
             return error;
         adopt(clone, device, made);
         for (cl_uint i = 0; i < original->argument_count; i++)
-            if (original->arguments[i].is_null) /* pocl 3.1 clones these as wild pointers */
-                pocl->clSetKernelArg(made, i, sizeof(cl_mem), NULL);
+            if (original->arguments[i].bare_size) /* pocl 3.1 clones these as wild pointers */
+                pocl->clSetKernelArg(made, i, original->arguments[i].bare_size, NULL);
     }
     error = kernel_describe_arguments(clone);
     if (!error)

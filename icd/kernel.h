@@ -17,7 +17,8 @@ enum argument_type {
 struct argument {
     enum argument_type type;
     cl_kernel_arg_access_qualifier access;
-    bool is_set, is_null;
+    bool is_set;
+    size_t bare_size;      /* of local memory or a NULL buffer, which have no value; else 0 */
     struct object *object; /* a buffer, image, sampler or SVM allocation; or NULL */
     uint64_t id;           /* the object's, in case its slot is used again */
 };

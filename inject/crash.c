@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <link.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -147,12 +148,21 @@ static void take_folder(const volatile char *variable)
         path[folder_length++] = *variable++;
 }
 
+/* For a stack overflow of the main thread. It is a mapping, as ASan unmaps it at pthread_exit. */
+static void add_spare_stack(void)
+{
+    long start = syscall(SYS_mmap, NULL, (size_t)SPARE_STACK_SIZE, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0L);
+
+    if (start != -1)
+        syscall(SYS_sigaltstack, &(stack_t){.ss_sp = (void *)start, .ss_size = SPARE_STACK_SIZE},
+                NULL);
+}
+
 __attribute__((constructor)) static void start(int count, char **arguments, char **variables)
 {
     static const struct sigaction action = {.sa_sigaction = handle,
                                             .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    static char spare_stack[SPARE_STACK_SIZE]; /* for a stack overflow of the main thread */
-    static const stack_t spare = {.ss_sp = spare_stack, .ss_size = sizeof spare_stack};
     struct sigaction former;
 
     (void)count, (void)arguments;
@@ -160,7 +170,7 @@ __attribute__((constructor)) static void start(int count, char **arguments, char
         take_folder(*variables);
     if (!folder_length)
         return;
-    syscall(SYS_sigaltstack, &spare, NULL);
+    add_spare_stack();
     for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
         if (__sigaction(crash_signals[i], NULL, &former) == 0 && former.sa_handler == SIG_DFL)
             __sigaction(crash_signals[i], &action, NULL);

@@ -59,7 +59,12 @@ def test_thrust(cuda):
 
 
 @pytest.mark.parametrize(
-    ("client", "cached"), [("cupy", "cuModuleLoad"), ("numba", "cuLibraryLoad"), ("pycuda", None)]
+    ("client", "cached"),
+    [
+        ("cupy", "cuModuleLoad"),
+        ("numba", "cuLibraryLoad"),
+        pytest.param("pycuda", None, marks=pytest.mark.unsanitized),  # it runs nvcc
+    ],
 )
 def test_a_python_client_that_compiles_to_machine_code(shop, client, cached):
     command = [fetched("clients/bin/python"), TESTS / f"clients/kernels_{client}.py"]

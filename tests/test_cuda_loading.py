@@ -81,6 +81,7 @@ def test_nvidias_runtime_is_replaced_even_by_absolute_path_or_rpath(cuda):
 
 
 @pytest.mark.parametrize("sanitizer", ["address", "thread", "leak"])
+@pytest.mark.unsanitized
 def test_sanitizers_have_nothing_to_say(cuda, sanitizer):
     body = """cudaMalloc(&p, 8); cudaMallocHost(&q, 8); cudaLaunchHostFunc(0, nothing, NULL);
         cudaMemcpy(q, p, 8, cudaMemcpyDefault); cudaFreeHost(q);"""

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from harness import BUILD, SOURCE, functions
 
+pytestmark = pytest.mark.unsanitized
+
 LOSE = (
     "__attribute__((noinline)) void lose(size_t size) { void *volatile p = malloc(size); p = 0; }"
 )
@@ -131,6 +133,34 @@ def test_a_sanitizer_has_nothing_to_say_of_us(shop, compiler, sanitizer):
     program = shop.opencl(body, LET_GO + threads, flags=flags, compiler=[compiler])
     result = shop.run(program)
     assert (result.status, len(result.text.splitlines())) == (0, 1), result.text
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "pthread_t t; pthread_create(&t, NULL, start_pocl, NULL); pthread_join(t, NULL);",
+        "stop(); pthread_exit(NULL);",
+    ],
+)
+def test_asan_can_unmap_each_threads_signal_stack(shop, compiler, body):
+    start_pocl = "void *start_pocl(void *b) { touch(b = BUFFER(8)); clReleaseMemObject(b); }"
+    flags = ["-w", "-fsanitize=address"]
+    result = shop.run(shop.opencl(body, start_pocl, flags=flags, compiler=[compiler]))
+    assert result.status == 0, result.text
+
+
+def test_a_cloned_kernels_local_argument_is_not_read(shop):
+    body = """const char *text = "kernel void k(local int *l) { l[0] = 1; }";
+    cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+    clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "k", NULL);
+    clSetKernelArg(kernel, 0, 4096, NULL);
+    cl_kernel clone = clCloneKernel(kernel, NULL);
+    say(clEnqueueTask(queue, clone, 0, NULL, NULL)); clFinish(queue);
+    clReleaseKernel(clone); clReleaseKernel(kernel); clReleaseProgram(program);"""
+    result = shop.run(shop.opencl(body, flags=["-fsanitize=address"]))
+    assert (result.status, result.said) == (0, [0]), result.text
 
 
 def test_gccs_liblsan_survives_an_unload(shop):

@@ -83,6 +83,7 @@ def test_the_volume_viewer_report_names_the_write_and_the_images(shop):
     assert f"volume-viewer.c:{holder['stack'][0]['line']}" in result.text
 
 
+@pytest.mark.unsanitized
 def test_the_h100_answers_as_the_real_card_in_little_ram(shop):
     fidelity = TESTS / "fidelity"
     program = shop.compile((fidelity / "opencl.c").read_text(), flags=["-I", fidelity, "-lOpenCL"])

@@ -137,6 +137,7 @@ int main(int argc, char **argv) {
 
 
 @pytest.mark.parametrize("icd", ["1.0", "2.0"])
+@pytest.mark.unsanitized
 def test_1000_cycles_of_the_driver_leave_nothing_growing(shop, icd):
     command = [shop.compile(CYCLES), BUILD / ".libs/libdecoygpu-icd.so", "clIcdGetPlatformIDsKHR"]
     scenario = f"drivers: [{{icd: {icd}}}]\nexpect: {{loads: 1011, unloads: 1011}}"

@@ -78,6 +78,7 @@ def test_their_fixed_form_has_none(cuda, flags):
     assert bool(releases) == ("--release-calls" in flags)
 
 
+@pytest.mark.unsanitized
 def test_a_replay_works_under_gdb(shop):
     program = shop.opencl("*(char *)clSVMAlloc(context, 1, 8, 0) = 1; _exit(0);")
     (crash,) = shop.sweep(program, "--calls", "clSVMAlloc").report["findings"]
