@@ -62,8 +62,8 @@ $(cuda_libraries): fakecuda/exports.S fakecuda/symbols.h api/cuda_driver_calls.h
 	libcudart.*) own="-DLIBRARY=RUNTIME -DVERSION=$(subst .,,$(suffix $@)) -Wl,--default-symver" ;; \
 	*) own=-DLIBRARY=NVML ;; \
 	esac; \
-	$(CC) -I$(srcdir) $$own -shared -nostdlib -Wl,-soname,$(@F) -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' \
-		-o $@ $(srcdir)/fakecuda/exports.S .libs/libdecoygpu.so
+	$(CC) -I$(srcdir) $$own $(LDFLAGS) -shared -nostdlib -Wl,-soname,$(@F) \
+		-Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' -o $@ $(srcdir)/fakecuda/exports.S .libs/libdecoygpu.so
 endif
 
 EXTRA_DIST += fakecuda/exports.S
