@@ -6,9 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(YAML_CFLAGS) $(REPORT_CFLAGS) $(CHECK_
 unsanitized = -std=gnu11 -pthread -fvisibility=hidden -fasynchronous-unwind-tables $(WARNINGS)
 AM_CFLAGS = $(unsanitized) -fno-plt $(SANITIZER)
 
-bin_PROGRAMS =
-lib_LTLIBRARIES =
-pkglib_LTLIBRARIES =
+noinst_PROGRAMS =
 noinst_LTLIBRARIES =
 noinst_DATA =
 privatedir = $(pkglibdir)
@@ -28,12 +26,35 @@ include cli/build.mk
 include man/build.mk
 include tests/build.mk
 
+# libtool cannot install to a path with a space, so it only builds. The shared libraries find each
+# other through $ORIGIN, and are installed as they are.
+shared = -rpath /unused
+plugin = $(shared) -module -avoid-version
+with_core = -Wl,.libs/libdecoygpu.so
+publicdir = $(libdir)
+public_DATA = .libs/libdecoygpu.so.0.0.0 .libs/libdecoygpu-icd.so
+
+.libs/libdecoygpu-%.so: libdecoygpu-%.la ;
+.libs/libdecoygpu.so.0.0.0: libdecoygpu.la ;
+
+install-exec-local:
+	$(MKDIR_P) "$(DESTDIR)$(bindir)"
+	$(INSTALL_PROGRAM) decoygpu "$(DESTDIR)$(bindir)"
+
+install-data-hook:
+	cd "$(DESTDIR)$(libdir)" && ln -sf libdecoygpu.so.0.0.0 libdecoygpu.so.0 && \
+		ln -sf libdecoygpu.so.0.0.0 libdecoygpu.so
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(bindir)/decoygpu"
+	rm -f "$(DESTDIR)$(libdir)/libdecoygpu.so.0" "$(DESTDIR)$(libdir)/libdecoygpu.so"
+
 # One library holds the ledger and every driver, and stays loaded once it is in a process.
-lib_LTLIBRARIES += libdecoygpu.la libdecoygpu-icd.la
+noinst_LTLIBRARIES += libdecoygpu.la
 libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
 	$(testapi_sources) $(patch_sources)
 libdecoygpu_la_LIBADD = $(device_code) libcommon.la -lm
-libdecoygpu_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
+libdecoygpu_la_LDFLAGS = $(shared) -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map
 EXTRA_libdecoygpu_la_DEPENDENCIES = libdecoygpu.map
 EXTRA_DIST += libdecoygpu.map

@@ -16,7 +16,7 @@ libreport_la_SOURCES = \
 	report/verdict.c report/verdict.h
 libreport_la_LIBADD = libcommon.la $(REPORT_LIBS)
 
-bin_PROGRAMS += decoygpu
+noinst_PROGRAMS += decoygpu
 decoygpu_SOURCES = \
 	cli/commands.h cli/descendants.c cli/descendants.h cli/describe_ledger.c cli/doctor.c \
 	cli/env.c cli/folder.c cli/folder.h cli/held_signals.h cli/host_leaks.c cli/host_leaks.h \

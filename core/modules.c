@@ -92,10 +92,12 @@ static cell_id enter(const struct dl_phdr_info *info, const char *path)
 
 static enum module_role library_role(const char *name)
 {
+    static const char *const runtimes[] = {"libc.so", "libpthread.so", "ld-linux", "libasan",
+                                           "liblsan", "libtsan",       NULL};
+
     if (text_starts_with(name, "libdecoygpu"))
         return MODULE_OURS;
-    if (text_starts_with(name, "libc.so") || text_starts_with(name, "libpthread.so") ||
-        text_starts_with(name, "ld-linux"))
+    if (text_starts_with_any(name, runtimes))
         return MODULE_C_RUNTIME;
     return catalog_is_loader(name) ? MODULE_LOADER : MODULE_LIBRARY;
 }

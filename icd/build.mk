@@ -8,9 +8,10 @@ icd_sources = \
 	icd/platform.h icd/program.c icd/program.h icd/queue.c icd/queue.h icd/sampler.c \
 	icd/sampler.h icd/shim.h icd/svm.c icd/svm.h icd/trace.c icd/trace.h icd/vendor.c
 
+noinst_LTLIBRARIES += libdecoygpu-icd.la
 libdecoygpu_icd_la_SOURCES = icd/shim.c
-libdecoygpu_icd_la_LIBADD = libdecoygpu.la
-libdecoygpu_icd_la_LDFLAGS = -module -avoid-version -Wl,-rpath,'$$ORIGIN'
+libdecoygpu_icd_la_LDFLAGS = $(plugin) $(with_core) -Wl,-rpath,'$$ORIGIN'
+libdecoygpu_icd_la_DEPENDENCIES = libdecoygpu.la
 
 noinst_DATA += vendors/decoygpu.icd
 CLEANFILES += vendors/decoygpu.icd

@@ -1,18 +1,18 @@
-pkglib_LTLIBRARIES += libdecoygpu-inject.la
+noinst_LTLIBRARIES += libdecoygpu-inject.la libdecoygpu-crash.la libdecoygpu-host.la
+private_DATA += .libs/libdecoygpu-inject.so .libs/libdecoygpu-crash.so .libs/libdecoygpu-host.so
+
 libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c core/ending.c
 libdecoygpu_inject_la_CFLAGS = $(unsanitized)
-libdecoygpu_inject_la_LDFLAGS = -module -avoid-version
+libdecoygpu_inject_la_LDFLAGS = $(plugin)
 
-pkglib_LTLIBRARIES += libdecoygpu-crash.la
 libdecoygpu_crash_la_SOURCES = inject/crash.c core/ending.c
 libdecoygpu_crash_la_CFLAGS = $(unsanitized)
-libdecoygpu_crash_la_LDFLAGS = -module -avoid-version -Wc,-static-libgcc -Wl,-z,initfirst \
+libdecoygpu_crash_la_LDFLAGS = $(plugin) -Wc,-static-libgcc -Wl,-z,initfirst \
 	-Wl,-z,now -Wl,--exclude-libs,ALL
 
-pkglib_LTLIBRARIES += libdecoygpu-host.la
 libdecoygpu_host_la_SOURCES = inject/host.c inject/quarantine.c
-libdecoygpu_host_la_LIBADD = libdecoygpu.la
-libdecoygpu_host_la_LDFLAGS = -module -avoid-version -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..'
+libdecoygpu_host_la_DEPENDENCIES = libdecoygpu.la
+libdecoygpu_host_la_LDFLAGS = $(plugin) $(with_core) -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..'
 
 # Beside the libraries, in the build tree too.
 quiet_lists = .libs/backend.tsan .libs/backend.valgrind

@@ -25,8 +25,9 @@ static bool is_in(const json_t *frame, const char *const *modules)
 static size_t first_of_program(json_t *stack)
 {
     static const char *const drivers[] = {"libdecoygpu", "libOpenCL", "libcuda", NULL};
-    static const char *const runtimes[] = {"libc.so",  "libstdc++",  "libc++", "libgcc_s",
-                                           "ld-linux", "linux-vdso", NULL};
+    static const char *const runtimes[] = {"libc.so",  "libstdc++",  "libc++",  "libgcc_s",
+                                           "ld-linux", "linux-vdso", "libasan", "liblsan",
+                                           "libtsan",  NULL};
     size_t first = 0;
 
     FOR_EACH_JSON (frame, stack)

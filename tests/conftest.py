@@ -22,9 +22,7 @@ def cuda(shop):
 def prefix(tmp_path_factory):
     """An installed copy, away from where it was configured to be."""
     stage = tmp_path_factory.mktemp("installed")
-    one_at_a_time = ["flock", BUILD / "Makefile"]  # libtool relinks in the build folder
-    install = ["make", "-s", "-C", BUILD, "install", f"DESTDIR={stage}"]
-    subprocess.run([*one_at_a_time, *install], check=True)
+    subprocess.run(["make", "-s", "-C", BUILD, "install", f"DESTDIR={stage}"], check=True)
     (command,) = stage.rglob("bin/decoygpu")
     return command.parent.parent
 

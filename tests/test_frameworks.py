@@ -177,6 +177,7 @@ def test_the_check_example(installed):
     assert "Failures: 2" in result.out
 
 
+@pytest.mark.unsanitized
 def test_the_googletest_example(gtest, prefix):
     copy_example(gtest, "gtest")
     assert gtest.execute("cmake", "-S.", "-Bb", f"-DCMAKE_PREFIX_PATH={prefix}").status == 0

@@ -60,7 +60,7 @@ def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
 
 
 def test_an_installation_works_when_moved_and_uninstalls_whole(shop):
-    stage = shop.folder / "stage"
+    stage = shop.folder / "the stage"
 
     def make(target):
         subprocess.run(["make", "-s", "-C", BUILD, target, f"DESTDIR={stage}"], check=True)

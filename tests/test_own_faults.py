@@ -76,7 +76,7 @@ def test_a_full_disk_is_no_pass_even_if_the_parent_ignores_it(shop, room):
     assert "No space left on device" in result.report["errors"][0]
 
 
-@pytest.mark.parametrize("size", [0, 4096, 256 << 10, MIB])
+@pytest.mark.parametrize("size", [pytest.param(0, marks=pytest.mark.unsanitized), 4096, 256 << 10, MIB])
 def test_a_limit_on_the_size_of_files(shop, size):
     program = shop.opencl("for (int i = 0; i < 50000; i++) BUFFER(8);")
     result = shop.decoygpu("run", program, **limited(resource.RLIMIT_FSIZE, size))

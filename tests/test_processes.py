@@ -98,7 +98,8 @@ def test_a_release_in_a_plugins_destructor_counts(shop):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1])
 def test_signals_reach_the_command(shop, number):
     program = shop.opencl(
-        f"signal({number:d}, leave); BUFFER(8); say(1); pause();", "void leave(int n) { _exit(n); }"
+        f"signal({number:d}, leave); BUFFER(8); say(1); sleep(1); sleep(60);",
+        "void leave(int n) { _exit(n); }",
     )
     command = [DECOYGPU, "run", "--json", "report.json", program]
     with subprocess.Popen(
@@ -158,6 +159,7 @@ def test_another_drivers_variables_do_not_win(shop):
     assert shop.run(shop.opencl(LEAKY), env=elsewhere).leaked == {"cl.buffer": 1}
 
 
+@pytest.mark.unsanitized
 def test_a_program_built_with_address_sanitizer_runs(shop):
     program = shop.opencl(LEAKY, flags=["-g", "-fsanitize=address"])
     result = shop.run(program, env={"ASAN_OPTIONS": "detect_leaks=0"})
