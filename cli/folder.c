@@ -100,17 +100,21 @@ static void add_private(const char *variable, const char *place, const char *lib
 }
 
 /* They split their options at spaces. A user's own setting comes later, and wins. */
-static void quieten_checkers(const char *place)
+static void quieten_checkers(const char *place, bool host_leaks)
 {
     const char *others = getenv("VALGRIND_OPTS");
     char *races = must_print("suppressions='%sbackend.tsan'", place);
+    char *leaks = must_print("suppressions='%sbackend.lsan':print_suppressions=0", place);
     char *errors = must_print("--suppressions=%sbackend.valgrind %s", place, others ? others : "");
 
     if (!strchr(place, '\''))
         variable_prepend("TSAN_OPTIONS", races);
+    if (!strchr(place, '\'') && !host_leaks) /* that check has a finer sieve */
+        variable_prepend("LSAN_OPTIONS", leaks);
     if (!strchr(place, ' '))
         must_hold(setenv("VALGRIND_OPTS", errors, 1) == 0);
     free(races);
+    free(leaks);
     free(errors);
 }
 
@@ -128,7 +132,7 @@ static void inject(bool host_leaks)
     if (host_leaks) {
         host_leaks_enter(preload_place);
     }
-    quieten_checkers(place);
+    quieten_checkers(place, host_leaks);
 #ifdef WITH_CUDA
     add_private("LD_AUDIT", place, AUDIT_LIBRARY);
 #endif

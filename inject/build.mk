@@ -15,10 +15,10 @@ libdecoygpu_host_la_DEPENDENCIES = libdecoygpu.la
 libdecoygpu_host_la_LDFLAGS = $(plugin) $(with_core) -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..'
 
 # Beside the libraries, in the build tree too.
-quiet_lists = .libs/backend.tsan .libs/backend.valgrind
+quiet_lists = .libs/backend.lsan .libs/backend.tsan .libs/backend.valgrind
 private_DATA += $(quiet_lists)
 CLEANFILES += $(quiet_lists)
-EXTRA_DIST += inject/backend.tsan inject/backend.valgrind
+EXTRA_DIST += inject/backend.lsan inject/backend.tsan inject/backend.valgrind
 
 $(quiet_lists): .libs/%: inject/%
 	$(AM_V_GEN)$(MKDIR_P) .libs && cat $< > $@

@@ -131,6 +131,7 @@ def test_a_sanitizer_has_nothing_to_say_of_us(shop, compiler, sanitizer):
     ((int (*)(void *))dlsym(runtime, "cudaFree"))(memory);"""
     flags = ["-g", f"-fsanitize={sanitizer}"]
     program = shop.opencl(body, LET_GO + threads, flags=flags, compiler=[compiler])
+    shop.run(program)  # in a C program, clang's runtime cannot tell that a cold compile is pocl's
     result = shop.run(program)
     assert (result.status, len(result.text.splitlines())) == (0, 1), result.text
 
@@ -148,6 +149,19 @@ def test_asan_can_unmap_each_threads_signal_stack(shop, compiler, body):
     flags = ["-w", "-fsanitize=address"]
     result = shop.run(shop.opencl(body, start_pocl, flags=flags, compiler=[compiler]))
     assert result.status == 0, result.text
+
+
+@pytest.mark.parametrize(
+    ("compiler", "sanitizer"), [("gcc", "address"), ("clang++ -xc", "address"), ("gcc", "leak")]
+)
+def test_a_cold_compile_hides_pocls_leaks_from_a_sanitizer_but_no_other(shop, compiler, sanitizer):
+    body = f"{WORK} if (argc > 1) for (int i = 0; i < 9; i++) lose(77);"
+    flags = ["-g", f"-fsanitize={sanitizer}"]
+    program = shop.opencl(body, LET_GO + LOSE, flags=flags, compiler=compiler.split())
+    cold = {"POCL_CACHE_DIR": str(shop.folder / "cold")}
+    result = shop.run(program, env=cold)
+    assert (result.status, len(result.text.splitlines())) == (0, 1), result.text
+    assert "Direct leak" in shop.run([program, "lose"], env=cold).text
 
 
 def test_a_cloned_kernels_local_argument_is_not_read(shop):
