@@ -41,11 +41,11 @@ int main(void)
     clSetKernelArg(saxpy, 3, sizeof(float), &(float){2});
     clSetKernelArg(product, 0, sizeof(int), &(int){SIDE});
     size_t length = LENGTH, group = GROUP, sides[] = {SIDE, SIDE}, tile[] = {TILE, TILE};
-    TIME_WARM("saxpy",
-         (error |= clEnqueueNDRangeKernel(queue, saxpy, 1, NULL, &length, &group, 0, NULL, NULL),
-          clFinish(queue)));
+    TIME_WARM("saxpy", (error |= clEnqueueNDRangeKernel(queue, saxpy, 1, NULL, &length, &group, 0,
+                                                        NULL, NULL),
+                        clFinish(queue)));
     TIME_WARM("tiled_product",
-         (error |= clEnqueueNDRangeKernel(queue, product, 2, NULL, sides, tile, 0, NULL, NULL),
-          clFinish(queue)));
+              (error |= clEnqueueNDRangeKernel(queue, product, 2, NULL, sides, tile, 0, NULL, NULL),
+               clFinish(queue)));
     return error != CL_SUCCESS;
 }

@@ -34,10 +34,10 @@ int main()
         cudaMemset(array, FILL, BYTES);
     }
     TIME_WARM("saxpy", (saxpy<<<LENGTH / GROUP, GROUP>>>(LENGTH, 2, arrays[0], arrays[1]),
-                   cudaDeviceSynchronize()));
+                        cudaDeviceSynchronize()));
     TIME_WARM("tiled_product", (product<<<dim3(SIDE / TILE, SIDE / TILE), dim3(TILE, TILE)>>>(
-                               SIDE, arrays[0], arrays[1], arrays[2]),
-                           cudaDeviceSynchronize()));
+                                    SIDE, arrays[0], arrays[1], arrays[2]),
+                                cudaDeviceSynchronize()));
     for (float *array : arrays)
         cudaFree(array);
     return cudaGetLastError();

@@ -37,7 +37,13 @@ CUDA_TARGETS = {
     "stream_create_destroy": (4_120, 0.2),
 }
 LEAKS = 1_000_000
-FULL_SIZES = {"live": 1_000_000, "pairs": 10_000_000, "threads": 64, "children": 200, "leaks": LEAKS}
+FULL_SIZES = {
+    "live": 1_000_000,
+    "pairs": 10_000_000,
+    "threads": 64,
+    "children": 200,
+    "leaks": LEAKS,
+}
 # Square growth would give 10. Data that outgrows the caches gives a little over 1.
 LINEAR = 2
 

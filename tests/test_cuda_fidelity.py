@@ -19,7 +19,18 @@ def build(shop, name, *flags, version=13):
 
 @pytest.mark.parametrize(
     "name",
-    "driver runtime contexts memory copies streams graphs modules sticky lifetimes".split(),
+    [
+        "driver",
+        "runtime",
+        "contexts",
+        "memory",
+        "copies",
+        "streams",
+        "graphs",
+        "modules",
+        "sticky",
+        "lifetimes",
+    ],
 )
 def test_a_probe(shop, name):
     result = shop.run(build(shop, f"cuda_{name}", *link("libcudart.so.13")), *H100)

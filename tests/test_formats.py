@@ -147,7 +147,11 @@ def test_the_scenario_schema_takes_every_scenario_and_refuses_a_typo():
         for folder in ("scenarios", "examples", "tests")
         for path in (SOURCE / folder).rglob("*.yaml")
     ]
-    texts = [path.read_text() for path in files if "profiles" != path.parent.name and path.name != "card.yaml"]
+    texts = [
+        path.read_text()
+        for path in files
+        if path.parent.name != "profiles" and path.name != "card.yaml"
+    ]
     for page in (SOURCE / "docs").glob("*.md"):
         texts += (
             re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL)

@@ -176,7 +176,10 @@ def test_random_calls_agree_with_the_model(shop, allocation):
     program = shop.compile((TESTS / "programs/replay.c").read_text(), flags=flags)
     scenario = f"""
         devices:
-          - {{count: 2, memory: {MEMORY}, allocation: {allocation}, limits: {{cl.event: {EVENT_LIMIT}}}}}
+          - count: 2
+            memory: {MEMORY}
+            allocation: {allocation}
+            limits: {{cl.event: {EVENT_LIMIT}}}
         faults: [{{call: clCreateBuffer, every: {FAILING_BUFFER}}}]"""
     errors = set()
 

@@ -76,7 +76,9 @@ def test_a_full_disk_is_no_pass_even_if_the_parent_ignores_it(shop, room):
     assert "No space left on device" in result.report["errors"][0]
 
 
-@pytest.mark.parametrize("size", [pytest.param(0, marks=pytest.mark.unsanitized), 4096, 256 << 10, MIB])
+@pytest.mark.parametrize(
+    "size", [pytest.param(0, marks=pytest.mark.unsanitized), 4096, 256 << 10, MIB]
+)
 def test_a_limit_on_the_size_of_files(shop, size):
     program = shop.opencl("for (int i = 0; i < 50000; i++) BUFFER(8);")
     result = shop.decoygpu("run", program, **limited(resource.RLIMIT_FSIZE, size))
@@ -204,5 +206,7 @@ def test_a_report_that_cannot_be_written_is_no_pass(shop):
 
 def test_the_runner_works_with_its_streams_closed(shop):
     shop.opencl(LEAKY)
-    result = shop.execute("sh", "-c", '"$0" run --json report.json ./program <&- >&- 2>&-', DECOYGPU)
+    result = shop.execute(
+        "sh", "-c", '"$0" run --json report.json ./program <&- >&- 2>&-', DECOYGPU
+    )
     assert (result.status, result.leaked) == (23, {"cl.buffer": 1})

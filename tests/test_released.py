@@ -1,4 +1,4 @@
-"""What a release offered, and what users stored with it, still works. So tests/released only grows."""
+"""What a release offered, and what users stored, still works. So tests/released only grows."""
 
 import importlib
 import inspect
@@ -55,7 +55,9 @@ def offered(shop):
     for header in ("check", "gtest"):
         text = (SOURCE / f"include/decoygpu/{header}.h").read_text()
         sections[f"{header}.h"] = set(
-            re.findall(r"\b((?:ck_\w*gpu|\w+_GPU_|tcase_add_decoygpu|DECOYGPU_CHECK_EV)\w+)\(", text)
+            re.findall(
+                r"\b((?:ck_\w*gpu|\w+_GPU_|tcase_add_decoygpu|DECOYGPU_CHECK_EV)\w+)\(", text
+            )
         )
     sources = "".join(path.read_text() for path in SOURCE.glob("c*/*.[ch]"))
     variables = set(re.findall(r'"(DECOYGPU_\w+)"', sources))
@@ -115,7 +117,11 @@ def test_a_stored_scenario_keeps_its_meaning(shop):
         ("suite", 0, "PASS: 1 passed, 0 failed"),
         ("sweep", 23, "FAIL: 1 finding; 2 points swept"),
         ("shard-1 shard-2", 23, "FAIL: 1 finding; 2 points swept"),
-        ("memory-search", 0, "PASS: the smallest card that passes has 64 bytes: --device-memory 64"),
+        (
+            "memory-search",
+            0,
+            "PASS: the smallest card that passes has 64 bytes: --device-memory 64",
+        ),
     ],
 )
 def test_a_stored_report_opens_whole(shop, names, status, ending):
