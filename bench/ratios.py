@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 ROUNDS = 9
+CHURN_ROUNDS = 31  # a launch mostly waits for the scheduler, whose times scatter widely
 HERE = Path(__file__).resolve().parent
 POCL_REGISTRATION = Path("/etc/OpenCL/vendors/pocl.icd")
 CHURN_TARGETS = {
@@ -73,9 +74,9 @@ def wall_time(command: list[str], status: int = 0) -> Rows:
     return {"wall": time.perf_counter_ns() - start}
 
 
-def medians(*measures: Callable[[], Rows]) -> list[Rows]:
+def medians(*measures: Callable[[], Rows], count: int = ROUNDS) -> list[Rows]:
     """Takes the measures in turn, after one round that warms the caches."""
-    rounds = [[measure() for measure in measures] for _ in range(ROUNDS + 1)][1:]
+    rounds = [[measure() for measure in measures] for _ in range(count + 1)][1:]
     return [
         {name: statistics.median(rows[name] for rows in samples) for name in samples[0]}
         for samples in zip(*rounds)
@@ -97,7 +98,9 @@ def opencl(decoygpu: str) -> None:
     runner = [decoygpu, "run", "--"]
     churn, lister, leaker = (build(name, "-lOpenCL") for name in ("cl_churn", "cl_list", "cl_leak"))
     print(f"{'nanoseconds':22} {'bare pocl':>14} {'decoygpu':>14} {'ratio':>7} {'target':>7}")
-    bare, ours = medians(lambda: printed_rows([churn]), lambda: printed_rows([*runner, churn]))
+    bare, ours = medians(
+        lambda: printed_rows([churn]), lambda: printed_rows([*runner, churn]), count=CHURN_ROUNDS
+    )
     for name, target in CHURN_TARGETS.items():
         show(name, bare[name], ours[name], target)
     bare, ours = medians(lambda: wall_time([lister]), lambda: wall_time([*runner, lister]))
