@@ -15,6 +15,7 @@
 
 #define POCL_REGISTRATION "/etc/OpenCL/vendors/pocl.icd"
 #define POCL_SONAME "libpocl.so.2"
+#define ALREADY_LOADED (RTLD_LAZY | RTLD_NODELETE | RTLD_NOLOAD)
 
 const cl_icd_dispatch *pocl;
 struct backend backend;
@@ -28,7 +29,7 @@ bool backend_has_to_itself(const void *library)
 
 static void *load(const char *name)
 {
-    void *library = dlopen(name, RTLD_LAZY | RTLD_NODELETE | RTLD_NOLOAD);
+    void *library = dlopen(name, ALREADY_LOADED);
 
     if (!library) {
         library = dlopen(name, RTLD_LAZY | RTLD_NODELETE);
@@ -40,9 +41,15 @@ static void *load(const char *name)
 static void *open_library(struct problem *problem)
 {
     const char *chosen = secure_getenv(POCL_VARIABLE);
-    void *library = NULL;
+    /* Two pocls in a process bind to each other's symbols, and corrupt the heap. */
+    void *library = dlopen(POCL_SONAME, ALREADY_LOADED);
 
-    if (!chosen || !*chosen) {
+    if (library && chosen && *chosen && dlopen(chosen, ALREADY_LOADED) != library) {
+        problem_set(problem, "another pocl is loaded than the one in " POCL_VARIABLE
+                             "; unset that, register the same one, or use `decoygpu run`");
+        return NULL;
+    }
+    if (!library && (!chosen || !*chosen)) {
         char *registered = textfile_read(POCL_REGISTRATION, PATH_MAX, problem);
         library = registered ? load(text_trim(registered)) : NULL;
         free(registered);

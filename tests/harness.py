@@ -16,6 +16,7 @@ BUILD = Path(os.environ.get("DECOYGPU_BUILD", SOURCE / "build"))
 DECOYGPU = BUILD / "decoygpu"
 CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
+POCL = os.environ.get("DECOYGPU_POCL") or "libpocl.so.2"
 SANITIZER_RUNTIME = os.environ.get("SANITIZER_RUNTIME")
 MIB = 1 << 20
 LARGEST_VALIDATED = 100_000

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
-from harness import BUILD
+from harness import BUILD, POCL
 
 NOGROUP = 65534
+LIST_POCLS = 'touch(BUFFER(8)); system("grep -o /.*libpocl.so.* /proc/$PPID/maps");'
 
 
 @pytest.fixture
@@ -14,7 +16,7 @@ def alone(shop):
     vendors = shop.folder / "vendors"
     vendors.mkdir()
     shutil.copy(BUILD / "vendors/decoygpu.icd", vendors)
-    shop.write("vendors/pocl.icd", "libpocl.so.2\n")
+    shop.write("vendors/pocl.icd", f"{POCL}\n")
     shop.environment["OCL_ICD_VENDORS"] = str(vendors)
     return shop
 
@@ -31,6 +33,24 @@ def test_a_clean_program_passes_and_a_failing_one_keeps_its_status(alone):
     result = alone.execute(alone.opencl("cl_kernel k = new_kernel(); clReleaseKernel(k);"))
     assert (result.status, result.last_line[:14]) == (0, "decoygpu: PASS")
     assert alone.execute(alone.opencl("BUFFER(8); return 7;")).status == 7
+
+
+def test_a_second_pocl_is_refused(alone):
+    program = alone.opencl(LIST_POCLS)
+    copy = shutil.copy(alone.execute(program).out.splitlines()[0], alone.folder)
+    result = alone.execute(program, env={"DECOYGPU_POCL": copy})
+    assert result.status == 125
+    assert "another pocl is loaded" in result.text
+
+
+def test_a_pocl_that_is_loaded_already_is_the_one_that_is_used(alone):
+    program = alone.opencl(LIST_POCLS)
+    original = Path(alone.execute(program).out.splitlines()[0])
+    copy = shutil.copy(original, alone.folder)
+    (alone.folder / "pocl").symlink_to(original.parent / "pocl")
+    alone.write("vendors/pocl.icd", f"{copy}\n")
+    settings = {"DECOYGPU_POCL": "", "LD_LIBRARY_PATH": str(original.parent)}
+    assert set(alone.execute(program, env=settings).out.splitlines()) == {copy}
 
 
 def test_the_variables_set_the_scenario_and_options(alone):
