@@ -41,5 +41,7 @@ dist-hook:
 	cp $(srcdir)/tests/*.py $(distdir)/tests/
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
-EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/fuzz tests/icd/icd.yaml \
-	tests/kernels tests/outside tests/programs tests/released tests/run-all
+# A folder is taken from the build tree too, so name none that anything is compiled in.
+EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/fuzz/inputs \
+	tests/fuzz/record-ledger tests/icd/icd.yaml tests/kernels tests/outside tests/programs \
+	tests/released tests/run-all

@@ -90,3 +90,10 @@ def test_an_installation_works_when_moved_and_uninstalls_whole(shop):
     moved.rename(stage)
     make("uninstall")
     assert [path for path in stage.rglob("*") if not path.is_dir()] == []
+
+
+def test_the_tarball_holds_nothing_that_was_compiled(tmp_path):
+    subprocess.run(["make", "-s", "-C", BUILD, "distdir", f"distdir={tmp_path}/dist"], check=True)
+    files = list(tmp_path.rglob("*"))
+    assert tmp_path / "dist/tests/fuzz/main.c" in files
+    assert not [path for path in files if path.suffix in (".o", ".lo", ".Po", ".Plo", ".pyc")]
