@@ -42,6 +42,7 @@ dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
 # A folder is taken from the build tree too, so name none that anything is compiled in.
-EXTRA_DIST += bench scenarios tests/clients tests/fidelity tests/fuzz/inputs \
+# Plain `bench` would be the target above, and run the benchmarks.
+EXTRA_DIST += bench/. scenarios tests/clients tests/fidelity tests/fuzz/inputs \
 	tests/fuzz/record-ledger tests/icd/icd.yaml tests/kernels tests/outside tests/programs \
 	tests/released tests/run-all
