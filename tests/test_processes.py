@@ -178,12 +178,13 @@ def test_large_static_thread_local_data_and_small_thread_stacks_both_work(shop):
     narrow = shop.opencl(
         """pthread_attr_t small; pthread_t thread; pthread_attr_init(&small);
         pthread_attr_setstacksize(&small, 32768);
-        say(pthread_create(&thread, &small, idle, NULL));""",
+        say(pthread_create(&thread, &small, idle, NULL)); pthread_join(thread, NULL);""",
         "void *idle(void *nothing) { return nothing; }",
     )
     assert shop.run(narrow).said == [0]
 
 
+@pytest.mark.unsanitized  # with any auditor, TSan crashes in its libraries this early
 def test_a_ledger_from_a_librarys_constructor_is_not_taken_for_one_before_an_exec(shop):
     library = """#include "opencl_prelude.h"
     __attribute__((constructor)) static void early(void) { start(); }"""
