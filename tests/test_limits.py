@@ -104,6 +104,8 @@ def test_the_h100_answers_as_the_real_card_in_little_ram(shop):
     one_kernel = shop.opencl("clReleaseKernel(new_kernel());")
     compiler_kib = shop.run([measure, one_kernel], env={"POCL_KERNEL_CACHE": "0"}).out
     assert (int(peak_kib) - int(compiler_kib)) * 1024 < 100e6
+    if not shop.environment.get("DECOYGPU_POCL"):
+        assert int(peak_kib) * 1024 < 300e6
 
 
 def test_listing_devices_does_not_load_pocl(shop):
