@@ -17,12 +17,14 @@ EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md debian examples pytho
 
 dist_pkgdata_DATA = schemas/report.schema.json schemas/scenario.schema.json
 
-include core/build.mk
+include common/build.mk
+include tracker/build.mk
+include backend/build.mk
 include icd/build.mk
 include fakecuda/build.mk
 include inject/build.mk
 include testapi/build.mk
-include cli/build.mk
+include runner/build.mk
 include man/build.mk
 include tests/build.mk
 
@@ -51,8 +53,8 @@ uninstall-hook:
 
 # One library holds the ledger and every driver, and stays loaded once it is in a process.
 noinst_LTLIBRARIES += libdecoygpu.la
-libdecoygpu_la_SOURCES = $(runtime_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
-	$(testapi_sources) $(patch_sources)
+libdecoygpu_la_SOURCES = $(tracker_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
+	$(machine_sources) $(testapi_sources) $(patch_sources)
 libdecoygpu_la_LIBADD = $(device_code) libcommon.la -lm
 libdecoygpu_la_LDFLAGS = $(shared) -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map

@@ -1,16 +1,7 @@
 AC_PREREQ([2.69])
 AC_INIT([decoygpu], [0.1.0])
 
-# Autoconf removes core dumps as it goes, and would trip over the folder of that name.
-rm () {
-    for word; do
-        shift
-        test "$word" = core || set -- "$[]@" "$word"
-    done
-    command rm "$[]@"
-}
-
-AC_CONFIG_SRCDIR([core/ledger.c])
+AC_CONFIG_SRCDIR([tracker/ledger.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar no-define -Wall -Wno-portability])

@@ -4,7 +4,7 @@
  *   CALL(name, classes, traits, legal errors or 0)
  *   SYMBOL(name, suffix, the first CUDA version that has it, the function that serves it)
  *
- * The traits are explained in fakecuda/entry.h. */
+ * The traits are explained in fakecuda/driver/entry.h. */
 #pragma once
 
 /* clang-format off */

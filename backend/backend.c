@@ -1,6 +1,6 @@
 #include "backend/backend.h"
 
-#include "core/incident.h"
+#include "tracker/incident.h"
 
 #include <pthread.h>
 
@@ -37,7 +37,7 @@ bool backend_start_for_queries(void)
     }
     pthread_mutex_unlock(&lock);
     if (!is_started())
-        process_trouble(failure.text);
+        process_internal_error(failure.text);
     return is_started();
 }
 

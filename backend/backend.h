@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/opencl_headers.h"
-#include "core/call.h"
+#include "tracker/call.h"
 
 struct backend {
     cl_device_id device;

@@ -1,7 +1,7 @@
 #include "backend/inflight.h"
 
-#include "core/array.h"
-#include "core/callbacks.h"
+#include "common/util/array.h"
+#include "tracker/callbacks.h"
 
 #include <pthread.h>
 
@@ -83,7 +83,7 @@ void inflight_add(struct inflight **inflight, cl_event event)
     }
     pthread_mutex_unlock(&lock);
     if (!has_room)
-        process_trouble(NO_HOST_MEMORY);
+        process_internal_error(NO_HOST_MEMORY);
 }
 
 /* The last command is usually the last to finish. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "core/object.h"
+#include "tracker/object.h"
 
 struct inflight;
 

@@ -2,9 +2,9 @@
 #include "backend/backend.h"
 
 #include "backend/threads.h"
-#include "core/cores.h"
-#include "core/text.h"
-#include "core/textfile.h"
+#include "common/util/cores.h"
+#include "common/util/text.h"
+#include "common/util/textfile.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -122,8 +122,8 @@ int backend_open(const struct setup *setup, struct problem *problem)
              (int)cores_allowed(2));
     for (size_t i = 0; i < setup->device_count; i++)
         largest_group =
-            greater(largest_group, setup->devices[i].attributes[ATTRIBUTE_max_work_group_size]);
-    snprintf(group_size, sizeof group_size, "%" PRIu64, lesser(largest_group, 4096));
+            max_u64(largest_group, setup->devices[i].attributes[ATTRIBUTE_max_work_group_size]);
+    snprintf(group_size, sizeof group_size, "%" PRIu64, min_u64(largest_group, 4096));
 
     char *saved_machine = replace_variable("HWLOC_SYNTHETIC", machine);
     char *saved_group = replace_variable("POCL_MAX_WORK_GROUP_SIZE", group_size);

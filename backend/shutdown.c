@@ -1,9 +1,9 @@
 #include "backend/shutdown.h"
 
 #include "backend/inflight.h"
-#include "core/callbacks.h"
-#include "core/clock.h"
-#include "core/teardown.h"
+#include "common/util/clock.h"
+#include "tracker/callbacks.h"
+#include "tracker/teardown.h"
 
 #include <stdlib.h>
 #include <unistd.h>

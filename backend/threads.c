@@ -1,6 +1,6 @@
 #include "backend/threads.h"
 
-#include "core/base.h"
+#include "tracker/interruptions.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -18,15 +18,12 @@ static char program_thread_name[NAME_SIZE];
 
 void threads_before_start(void)
 {
-    static const int faults[] = {SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT};
     sigset_t blocked;
 
     for (int number = 1; number < NSIG; number++)
         sigaction(number, NULL, &program_actions[number]);
     sigaltstack(NULL, &program_signal_stack);
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
+    interruptions_fill_mask(&blocked);
     pthread_sigmask(SIG_SETMASK, &blocked, &program_mask);
     prctl(PR_GET_NAME, program_thread_name);
     prctl(PR_SET_NAME, THREAD_NAME);

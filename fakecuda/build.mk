@@ -1,53 +1,103 @@
 if WITH_CUDA
 cuda_sources = \
-	fakecuda/abi.h fakecuda/entry.c fakecuda/entry.h fakecuda/error_text.c fakecuda/symbols.h \
-	fakecuda/driver/addresses.c fakecuda/driver/addresses.h fakecuda/driver/array.c \
-	fakecuda/driver/array.h fakecuda/driver/attributes.c fakecuda/driver/attributes.h \
-	fakecuda/driver/capture.c fakecuda/driver/capture.h fakecuda/driver/context.c \
-	fakecuda/driver/context.h fakecuda/driver/context_settings.c fakecuda/driver/device.c \
-	fakecuda/driver/device.h fakecuda/driver/device_queries.c fakecuda/driver/event.c \
-	fakecuda/driver/event.h fakecuda/driver/function.c fakecuda/driver/function.h \
-	fakecuda/driver/graph.c fakecuda/driver/graph.h fakecuda/driver/graph_edges.c \
+	fakecuda/gate.S \
+	fakecuda/symbols.h \
+	fakecuda/driver/addresses.c fakecuda/driver/addresses.h \
+	fakecuda/driver/array.c fakecuda/driver/array.h \
+	fakecuda/driver/attributes.c fakecuda/driver/attributes.h \
+	fakecuda/driver/capture.c fakecuda/driver/capture.h \
+	fakecuda/driver/context.c fakecuda/driver/context.h \
+	fakecuda/driver/context_settings.c \
+	fakecuda/driver/device.c fakecuda/driver/device.h \
+	fakecuda/driver/device_queries.c \
+	fakecuda/driver/entry.c fakecuda/driver/entry.h \
+	fakecuda/driver/error_text.c \
+	fakecuda/driver/event.c fakecuda/driver/event.h \
+	fakecuda/driver/function.c fakecuda/driver/function.h \
+	fakecuda/driver/graph.c fakecuda/driver/graph.h \
+	fakecuda/driver/graph_edges.c \
 	fakecuda/driver/graph_launch.c fakecuda/driver/graph_launch.h \
-	fakecuda/driver/graph_nodes.c fakecuda/driver/graph_nodes.h fakecuda/driver/host_access.c \
-	fakecuda/driver/host_access.h fakecuda/driver/host_memory.c fakecuda/driver/identity.c \
-	fakecuda/driver/identity.h fakecuda/driver/kernel_names.c fakecuda/driver/kernel_names.h \
-	fakecuda/driver/launch.c fakecuda/driver/launch.h fakecuda/driver/link.c \
-	fakecuda/driver/lookup.c fakecuda/driver/managed.c fakecuda/driver/memory.c \
-	fakecuda/driver/memory.h fakecuda/driver/module.c fakecuda/driver/module.h \
-	fakecuda/driver/occupancy.c fakecuda/driver/operation.c fakecuda/driver/operation.h \
-	fakecuda/driver/pointer.c fakecuda/driver/pool.c fakecuda/driver/pool.h \
-	fakecuda/driver/region.c fakecuda/driver/region.h fakecuda/driver/schedule.c \
-	fakecuda/driver/schedule.h fakecuda/driver/stream.c fakecuda/driver/stream.h \
-	fakecuda/driver/texture.c fakecuda/driver/texture.h fakecuda/driver/transfer.c \
-	fakecuda/driver/transfer.h fakecuda/driver/transfer_calls.c fakecuda/driver/user_object.c \
-	fakecuda/driver/user_object.h fakecuda/driver/variables.c fakecuda/driver/variables.h \
-	fakecuda/driver/virtual.c fakecuda/driver/virtual.h fakecuda/machine/access.c \
-	fakecuda/machine/arithmetic.h fakecuda/machine/block.c fakecuda/machine/compile.c \
-	fakecuda/machine/convert.c fakecuda/machine/fault.c fakecuda/machine/heap.c \
-	fakecuda/machine/integer.c fakecuda/machine/interface.h fakecuda/machine/machine.h \
-	fakecuda/machine/phases.c fakecuda/machine/printing.c fakecuda/machine/real.c \
-	fakecuda/machine/run.c fakecuda/machine/run.h fakecuda/machine/service.c \
-	fakecuda/machine/warp.c fakecuda/runtime/abi.h \
-	fakecuda/runtime/array.c fakecuda/runtime/copy.c fakecuda/runtime/copy.h \
-	fakecuda/runtime/memory.c fakecuda/runtime/properties.c fakecuda/runtime/registry.c \
-	fakecuda/runtime/registry.h fakecuda/runtime/state.c fakecuda/runtime/state.h \
-	fakecuda/nvml/abi.h fakecuda/nvml/nvml.c fakecuda/nvml/nvml.h fakecuda/gate.S
+	fakecuda/driver/graph_nodes.c fakecuda/driver/graph_nodes.h \
+	fakecuda/driver/host_access.c fakecuda/driver/host_access.h \
+	fakecuda/driver/host_memory.c \
+	fakecuda/driver/identity.c fakecuda/driver/identity.h \
+	fakecuda/driver/kernel_names.c fakecuda/driver/kernel_names.h \
+	fakecuda/driver/launch.c fakecuda/driver/launch.h \
+	fakecuda/driver/link.c \
+	fakecuda/driver/lookup.c \
+	fakecuda/driver/managed.c \
+	fakecuda/driver/memory.c fakecuda/driver/memory.h \
+	fakecuda/driver/module.c fakecuda/driver/module.h \
+	fakecuda/driver/occupancy.c \
+	fakecuda/driver/operation.c fakecuda/driver/operation.h \
+	fakecuda/driver/pointer.c \
+	fakecuda/driver/pool.c fakecuda/driver/pool.h \
+	fakecuda/driver/region.c fakecuda/driver/region.h \
+	fakecuda/driver/schedule.c fakecuda/driver/schedule.h \
+	fakecuda/driver/stream.c fakecuda/driver/stream.h \
+	fakecuda/driver/texture.c fakecuda/driver/texture.h \
+	fakecuda/driver/transfer.c fakecuda/driver/transfer.h \
+	fakecuda/driver/transfer_calls.c \
+	fakecuda/driver/user_object.c fakecuda/driver/user_object.h \
+	fakecuda/driver/variables.c fakecuda/driver/variables.h \
+	fakecuda/driver/virtual.c fakecuda/driver/virtual.h \
+	fakecuda/runtime/array.c \
+	fakecuda/runtime/copy.c fakecuda/runtime/copy.h \
+	fakecuda/runtime/memory.c \
+	fakecuda/runtime/properties.c \
+	fakecuda/runtime/registry.c fakecuda/runtime/registry.h \
+	fakecuda/runtime/state.c fakecuda/runtime/state.h \
+	fakecuda/nvml/nvml.c fakecuda/nvml/nvml.h
+
+machine_sources = \
+	fakecuda/machine/access.c \
+	fakecuda/machine/arithmetic.h \
+	fakecuda/machine/block.c \
+	fakecuda/machine/compile.c \
+	fakecuda/machine/convert.c \
+	fakecuda/machine/fault.c \
+	fakecuda/machine/heap.c \
+	fakecuda/machine/integer.c \
+	fakecuda/machine/interface.h \
+	fakecuda/machine/machine.h \
+	fakecuda/machine/phases.c \
+	fakecuda/machine/printing.c \
+	fakecuda/machine/real.c \
+	fakecuda/machine/run.c fakecuda/machine/run.h \
+	fakecuda/machine/service.c \
+	fakecuda/machine/warp.c
 
 # Apart, so that it can be fuzzed.
 noinst_LTLIBRARIES += libdevicecode.la
 device_code = libdevicecode.la
 libdevicecode_la_SOURCES = \
-	fakecuda/image/cubin.c fakecuda/image/fat.c fakecuda/image/formats.h \
-	fakecuda/image/image.c fakecuda/image/image.h fakecuda/image/symbols.c \
-	fakecuda/ptx/declaration.c fakecuda/ptx/declaration.h fakecuda/ptx/emit.c \
-	fakecuda/ptx/emit_call.c fakecuda/ptx/emit_memory.c fakecuda/ptx/emit_stream.c \
-	fakecuda/ptx/emit_value.c fakecuda/ptx/emitter.h fakecuda/ptx/fuse.c fakecuda/ptx/ir.c \
-	fakecuda/ptx/ir.h fakecuda/ptx/lexer.c fakecuda/ptx/lexer.h fakecuda/ptx/link.c \
-	fakecuda/ptx/liveness.c fakecuda/ptx/names.c fakecuda/ptx/outline.c fakecuda/ptx/parse.c \
-	fakecuda/ptx/parse_instruction.c fakecuda/ptx/parser.h fakecuda/ptx/prelude.c \
-	fakecuda/ptx/shape_table.c fakecuda/ptx/shapes.c fakecuda/ptx/shapes.h \
-	fakecuda/ptx/translate.c fakecuda/ptx/translate.h fakecuda/machine/types.c
+	fakecuda/image/cubin.c \
+	fakecuda/image/fat.c \
+	fakecuda/image/formats.h \
+	fakecuda/image/image.c fakecuda/image/image.h \
+	fakecuda/image/symbols.c \
+	fakecuda/ptx/declaration.c fakecuda/ptx/declaration.h \
+	fakecuda/ptx/emit.c \
+	fakecuda/ptx/emit_call.c \
+	fakecuda/ptx/emit_memory.c \
+	fakecuda/ptx/emit_stream.c \
+	fakecuda/ptx/emit_value.c \
+	fakecuda/ptx/emitter.h \
+	fakecuda/ptx/fuse.c \
+	fakecuda/ptx/ir.c fakecuda/ptx/ir.h \
+	fakecuda/ptx/lexer.c fakecuda/ptx/lexer.h \
+	fakecuda/ptx/link.c \
+	fakecuda/ptx/liveness.c \
+	fakecuda/ptx/names.c \
+	fakecuda/ptx/outline.c \
+	fakecuda/ptx/parse.c \
+	fakecuda/ptx/parse_instruction.c \
+	fakecuda/ptx/parser.h \
+	fakecuda/ptx/prelude.c \
+	fakecuda/ptx/shape_table.c \
+	fakecuda/ptx/shapes.c fakecuda/ptx/shapes.h \
+	fakecuda/ptx/translate.c fakecuda/ptx/translate.h \
+	fakecuda/machine/types.c
 
 # These have NVIDIA's names, which libtool cannot give them. They are installed in our private folder.
 cuda_libraries = .libs/libcuda.so.1 .libs/libcudart.so.12 .libs/libcudart.so.13 \

@@ -1,7 +1,7 @@
 /* Creates buffers and sub-buffers. */
-#include "core/budget.h"
 #include "icd/mem.h"
 #include "icd/svm.h"
+#include "tracker/budget.h"
 
 static cl_mem create(struct call *call, cl_context context, const cl_mem_properties *properties,
                      cl_mem_flags flags, size_t size, void *host_pointer, cl_int *errcode_ret)

@@ -1,8 +1,8 @@
 /* Builds, compiles and links programs. Each is done when the call returns, callback included. */
 #include "backend/shutdown.h"
-#include "core/incident.h"
 #include "icd/answer.h"
 #include "icd/program.h"
+#include "tracker/incident.h"
 
 #include <stdlib.h>
 

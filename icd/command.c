@@ -1,8 +1,8 @@
 #include "icd/command.h"
 
-#include "core/array.h"
-#include "core/budget.h"
+#include "common/util/array.h"
 #include "icd/image.h"
+#include "tracker/budget.h"
 
 #include <errno.h>
 

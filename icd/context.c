@@ -1,8 +1,8 @@
 #include "icd/context.h"
 
-#include "core/incident.h"
 #include "icd/answer.h"
 #include "icd/platform.h"
+#include "tracker/incident.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ uint64_t context_attribute(cl_context context, enum attribute attribute)
 
     for (size_t i = 0; i < context->device_count; i++) {
         uint64_t value = device_attribute(context->devices[i], attribute);
-        best = attribute == ATTRIBUTE_svm_capabilities ? best | value : greater(best, value);
+        best = attribute == ATTRIBUTE_svm_capabilities ? best | value : max_u64(best, value);
     }
     return best;
 }

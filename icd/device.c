@@ -76,7 +76,7 @@ cl_int icd_clGetDeviceIDs(cl_platform_id handle, cl_device_type type, cl_uint ro
     if (count_ret && (!error || error == CL_DEVICE_NOT_FOUND))
         *count_ret = count;
     if (devices && !error)
-        memcpy(devices, found, lesser(room, count) * sizeof(cl_device_id));
+        memcpy(devices, found, min_u64(room, count) * sizeof(cl_device_id));
     return error;
 }
 
@@ -116,7 +116,7 @@ static cl_int plan_partition(cl_device_id device, struct partition *partition)
         properties[1] > (intptr_t)device->compute_units || properties[2])
         return CL_INVALID_VALUE;
     partition->length = 2;
-    partition->count = (cl_uint)lesser(most, device->compute_units / (cl_uint)properties[1]);
+    partition->count = (cl_uint)min_u64(most, device->compute_units / (cl_uint)properties[1]);
     return CL_SUCCESS;
 }
 

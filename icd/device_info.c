@@ -59,13 +59,13 @@ uint64_t device_attribute(cl_device_id device, enum attribute attribute)
     if (attribute == ATTRIBUTE_max_compute_units)
         return device->compute_units;
     if (attribute == ATTRIBUTE_partition_max_sub_devices)
-        return lesser(own, device->compute_units);
+        return min_u64(own, device->compute_units);
     if (attribute >= ATTRIBUTE_max_work_item_size_x)
-        return lesser(own, device_attribute(device, ATTRIBUTE_max_work_group_size));
+        return min_u64(own, device_attribute(device, ATTRIBUTE_max_work_group_size));
     if (attributes[attribute].meeting == OWN || !own)
         return own;
     uint64_t backends = backend_number(attributes[attribute].query, attributes[attribute].size);
-    return attributes[attribute].meeting == LESSER ? lesser(own, backends) : own & backends;
+    return attributes[attribute].meeting == LESSER ? min_u64(own, backends) : own & backends;
 }
 
 static bool has_word(const char *words, const char *word)
@@ -175,8 +175,8 @@ static cl_int answer_device(cl_device_id device, cl_device_info query, struct an
         return answer_text(answer, spec->version);
     case CL_DEVICE_NUMERIC_VERSION:
         return ANSWER(answer, cl_version,
-                      (cl_version)lesser(CL_MAKE_VERSION(spec->major, spec->minor, 0),
-                                         platform_version(device->platform)));
+                      (cl_version)min_u64(CL_MAKE_VERSION(spec->major, spec->minor, 0),
+                                          platform_version(device->platform)));
     case CL_DRIVER_VERSION:
         return answer_text(answer, spec->driver_version);
     case CL_DEVICE_OPENCL_C_VERSION:

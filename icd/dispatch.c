@@ -1,8 +1,8 @@
 /* The dispatch table, with a stub in each slot of an extension that no device lists. */
 #include "icd/dispatch.h"
 
-#include "core/incident.h"
 #include "icd/trace.h"
+#include "tracker/incident.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "icd/event.h"
 
 #include "backend/shutdown.h"
-#include "core/callbacks.h"
 #include "icd/answer.h"
+#include "tracker/callbacks.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "icd/handle.h"
 
-#include "core/incident.h"
 #include "icd/context.h"
+#include "tracker/incident.h"
 
 #include <errno.h>
 #include <pthread.h>

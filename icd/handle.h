@@ -2,12 +2,12 @@
  * return CL_SUCCESS or an OpenCL error.
  *
  * The ICD lock guards the parts of a handle that change after its creation. It is taken before the
- * core lock, and never held while the program's code runs. */
+ * tracker lock, and never held while the program's code runs. */
 #pragma once
 
 #include "backend/backend.h"
-#include "core/fault.h"
-#include "core/object.h"
+#include "tracker/fault.h"
+#include "tracker/object.h"
 
 #define DECLARE_ENTRY(name, ...) __typeof__(name) icd_##name;
 OPENCL_CALLS(DECLARE_ENTRY)
@@ -28,10 +28,10 @@ struct handle_type {
 void icd_lock(void);
 void icd_unlock(void);
 
-/* The caller does not hold the core lock. */
+/* The caller does not hold the tracker lock. */
 static inline cl_int icd_no_memory(void)
 {
-    process_trouble(NO_HOST_MEMORY);
+    process_internal_error(NO_HOST_MEMORY);
     return CL_OUT_OF_HOST_MEMORY;
 }
 

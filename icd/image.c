@@ -1,8 +1,8 @@
 #include "icd/image.h"
 
-#include "core/budget.h"
 #include "icd/answer.h"
 #include "icd/image_format.h"
+#include "tracker/budget.h"
 
 #include <stdlib.h>
 
@@ -41,8 +41,9 @@ static uint64_t packed_bytes(const cl_image_format *format, const cl_image_desc 
 {
     if (!description)
         return 0;
-    return product(product(image_pixel_size(format), description->image_width),
-                   product(row_count(description), slice_count(description)));
+    return saturating_multiply(
+        saturating_multiply(image_pixel_size(format), description->image_width),
+        saturating_multiply(row_count(description), slice_count(description)));
 }
 
 uint64_t image_region_bytes(cl_mem handle, const size_t *region)
@@ -50,7 +51,8 @@ uint64_t image_region_bytes(cl_mem handle, const size_t *region)
     if (!region || !pool_contains(&mems.objects.pool, handle) ||
         !object_is_usable(&handle->object) || !handle->image)
         return 0;
-    return product(product(handle->image->pixel_size, region[0]), product(region[1], region[2]));
+    return saturating_multiply(saturating_multiply(handle->image->pixel_size, region[0]),
+                               saturating_multiply(region[1], region[2]));
 }
 
 bool image_fits_device(const cl_image_desc *description, cl_device_id device)
@@ -102,7 +104,7 @@ static cl_int lay_out(const struct call *call, const struct request *request, st
     bool has_slices = is_array(type) || type == CL_MEM_OBJECT_IMAGE3D;
     size_t pixel = image_pixel_size(request->format), packed_row = pixel * given->image_width;
     size_t row = given->image_row_pitch ? given->image_row_pitch : packed_row;
-    uint64_t packed_slice = product(row, row_count(given));
+    uint64_t packed_slice = saturating_multiply(row, row_count(given));
     uint64_t slice =
         has_slices && given->image_slice_pitch ? given->image_slice_pitch : packed_slice;
 
@@ -110,7 +112,7 @@ static cl_int lay_out(const struct call *call, const struct request *request, st
         (given->image_row_pitch || (has_slices && given->image_slice_pitch)))
         return bad_shape(call);
     if (!pixel || !row || row < packed_row || row % pixel || slice < packed_slice || slice % row ||
-        product(slice, slice_count(given)) > SIZE_MAX / 2)
+        saturating_multiply(slice, slice_count(given)) > SIZE_MAX / 2)
         return bad_shape(call);
     *image =
         (struct image){.format = *request->format,

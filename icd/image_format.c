@@ -83,7 +83,7 @@ cl_int image_check_format(const cl_image_format *format, cl_mem_object_type type
 
     pocl->clGetSupportedImageFormats(backend.context, CL_MEM_READ_WRITE, type, MOST_FORMATS, known,
                                      &count);
-    for (size_t i = 0; i < lesser(count, MOST_FORMATS); i++)
+    for (size_t i = 0; i < min_u64(count, MOST_FORMATS); i++)
         if (memcmp(&known[i], format, sizeof *format) == 0)
             return CL_SUCCESS;
     return CL_IMAGE_FORMAT_NOT_SUPPORTED;

@@ -233,7 +233,7 @@ size_t kernel_largest_group(cl_kernel kernel, cl_device_id device)
 
     pocl->clGetKernelWorkGroupInfo(kernel_any_backend(kernel), backend.device,
                                    CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL);
-    return lesser(largest, device_attribute(device, ATTRIBUTE_max_work_group_size));
+    return min_u64(largest, device_attribute(device, ATTRIBUTE_max_work_group_size));
 }
 
 cl_int icd_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

@@ -1,9 +1,9 @@
 /* Launches kernels, within the limits of the queue's device. */
 #include "backend/shutdown.h"
-#include "core/incident.h"
 #include "icd/command.h"
 #include "icd/kernel.h"
 #include "icd/sampler.h"
+#include "tracker/incident.h"
 
 #include <stdlib.h>
 

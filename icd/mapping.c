@@ -1,8 +1,8 @@
 #include "icd/mapping.h"
 
-#include "core/incident.h"
 #include "icd/command.h"
 #include "icd/image.h"
+#include "tracker/incident.h"
 
 struct mapping {
     struct object object;

@@ -1,10 +1,10 @@
 #include "icd/mem.h"
 
-#include "core/quantity.h"
-#include "core/storage.h"
+#include "common/util/quantity.h"
 #include "icd/answer.h"
 #include "icd/mapping.h"
 #include "icd/svm.h"
+#include "tracker/storage.h"
 
 #include <stdlib.h>
 
@@ -99,7 +99,7 @@ static cl_int host_shortage(size_t size, const char *cause)
 
     snprintf(message, sizeof message, "cannot stand in for %s of device memory: %s",
              quantity_size_text(size).text, cause);
-    process_trouble(message);
+    process_internal_error(message);
     return CL_OUT_OF_HOST_MEMORY;
 }
 

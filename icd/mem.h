@@ -71,7 +71,7 @@ cl_int mem_start(cl_mem mem);
 /* Whether a sub-buffer at this offset can be used on the device. */
 static inline bool mem_is_aligned(size_t offset, cl_device_id device)
 {
-    return offset % greater(1, device_attribute(device, ATTRIBUTE_mem_base_addr_align) / 8) == 0;
+    return offset % max_u64(1, device_attribute(device, ATTRIBUTE_mem_base_addr_align) / 8) == 0;
 }
 
 static inline bool mem_map_flags_are_valid(cl_map_flags flags)

@@ -40,10 +40,10 @@ static void make_all(void)
     for (size_t i = 0; i < process.setup.vendor_count; i++)
         count += process.setup.vendors[i].platform_count;
     /* Out of LeakSanitizer's sight: a pointer into a loader's record would hide that leak. */
-    void *memory = mmap(NULL, greater(count, 1) * sizeof *all, PROT_READ | PROT_WRITE,
+    void *memory = mmap(NULL, max_u64(count, 1) * sizeof *all, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
-        process_trouble(NO_HOST_MEMORY);
+        process_internal_error(NO_HOST_MEMORY);
         return;
     }
     cl_platform_id next = all = memory;
@@ -107,7 +107,7 @@ cl_version platform_version(cl_platform_id platform)
     for (size_t i = 0; i < process.setup.device_count; i++) {
         const struct device_spec *spec = &process.setup.devices[i];
         if (!platform->spec->devices || platform->spec->devices & DEVICE_BIT(i))
-            version = (cl_version)greater(version, CL_MAKE_VERSION(spec->major, spec->minor, 0));
+            version = (cl_version)max_u64(version, CL_MAKE_VERSION(spec->major, spec->minor, 0));
     }
     return version;
 }

@@ -1,6 +1,6 @@
 #include "icd/shim.h"
 
-#include "core/locate.h"
+#include "common/util/locate.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/opencl_headers.h"
-#include "core/base.h"
+#include "common/util/base.h"
 
 struct icd_services {
     void (*load)(unsigned vendor, clIcdGetPlatformIDsKHR_fn list);

@@ -1,11 +1,11 @@
 #include "icd/svm.h"
 
-#include "core/budget.h"
-#include "core/callbacks.h"
-#include "core/incident.h"
-#include "core/ranges.h"
-#include "core/storage.h"
 #include "icd/command.h"
+#include "tracker/budget.h"
+#include "tracker/callbacks.h"
+#include "tracker/incident.h"
+#include "tracker/ranges.h"
+#include "tracker/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,7 +104,7 @@ static cl_int map_storage(struct svm *svm, size_t size)
     if (block)
         munmap(block, size);
     svm->range.start = 0;
-    process_trouble("the host refused the address space for an SVM allocation");
+    process_internal_error("the host refused the address space for an SVM allocation");
     return CL_OUT_OF_HOST_MEMORY;
 }
 

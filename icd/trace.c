@@ -1,7 +1,6 @@
 #include "icd/trace.h"
 
 #include "api/opencl_traced_calls.h"
-#include "core/trace.h"
 #include "icd/event.h"
 #include "icd/kernel.h"
 #include "icd/mem.h"
@@ -9,6 +8,7 @@
 #include "icd/program.h"
 #include "icd/queue.h"
 #include "icd/sampler.h"
+#include "tracker/trace.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -59,7 +59,7 @@ static void put_handle(struct trace_line *line, const void *handle)
 
 static void put_list(struct trace_line *line, const uintptr_t *items, size_t count, char type)
 {
-    for (size_t i = 0; i < lesser(count, MOST_ITEMS); i++) {
+    for (size_t i = 0; i < min_u64(count, MOST_ITEMS); i++) {
         trace_put(line, i ? ", " : "[");
         if (type == 'h')
             put_handle(line, (const void *)items[i]);
@@ -91,7 +91,7 @@ static void put_kernel_argument(struct trace_line *line, const unsigned char *by
     if (put_known_handle(line, handle))
         return;
     trace_put(line, "<");
-    for (size_t i = 0; i < lesser(size, MOST_ITEMS); i++)
+    for (size_t i = 0; i < min_u64(size, MOST_ITEMS); i++)
         trace_put(line, "%02x", bytes[i]);
     trace_put(line, size > MOST_ITEMS ? "...>" : ">");
 }
@@ -116,7 +116,7 @@ static void put_pointer(struct trace_line *line, char type, const uintptr_t *arg
         break;
     case 'L':
     case 'W':
-        put_list(line, words, type == 'W' ? lesser(count, 3) : count, type == 'L' ? 'h' : 'z');
+        put_list(line, words, type == 'W' ? min_u64(count, 3) : count, type == 'L' ? 'h' : 'z');
         break;
     case '3':
         put_list(line, words, 3, 'z');
@@ -140,7 +140,7 @@ static void put_pointer(struct trace_line *line, char type, const uintptr_t *arg
         put_handle(line, (const void *)*words);
         break;
     case 'Q':
-        put_list(line, words, argument[1] ? lesser(count, *(const cl_uint *)argument[1]) : 1, 'h');
+        put_list(line, words, argument[1] ? min_u64(count, *(const cl_uint *)argument[1]) : 1, 'h');
         break;
     case 'U':
         trace_put(line, "%u", *(const cl_uint *)pointer);

@@ -1,16 +1,16 @@
 /* What a loader does with a driver: loads it, asks for its functions and platforms, and unloads it.
  */
-#include "core/helper.h"
-#include "core/teardown.h"
 #include "icd/dispatch.h"
 #include "icd/platform.h"
 #include "icd/shim.h"
 #include "icd/trace.h"
+#include "tracker/helper.h"
+#include "tracker/teardown.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
-/* Under the core lock. */
+/* Under the tracker lock. */
 static struct shim {
     clIcdGetPlatformIDsKHR_fn list; /* the last that it gave */
     bool is_loaded;

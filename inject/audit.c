@@ -1,8 +1,8 @@
 /* The dynamic linker's auditor in every process of a run. It leads each request for one of NVIDIA's
  * libraries to ours, even one by absolute path, and patches static runtimes as they load. It must
  * have no la_symbind: with one, glibc loses a block in each dlopen. */
-#include "core/base.h"
-#include "core/locate.h"
+#include "common/util/base.h"
+#include "common/util/locate.h"
 #include "inject/elf_symbols.h"
 #include "inject/line_info.h"
 #include "inject/lsan_tls.h"

@@ -1,11 +1,11 @@
 noinst_LTLIBRARIES += libdecoygpu-inject.la libdecoygpu-crash.la libdecoygpu-host.la
 private_DATA += .libs/libdecoygpu-inject.so .libs/libdecoygpu-crash.so .libs/libdecoygpu-host.so
 
-libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c core/ending.c
+libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c common/format/ending.c
 libdecoygpu_inject_la_CFLAGS = $(unsanitized)
 libdecoygpu_inject_la_LDFLAGS = $(plugin)
 
-libdecoygpu_crash_la_SOURCES = inject/crash.c core/ending.c
+libdecoygpu_crash_la_SOURCES = inject/crash.c common/format/ending.c
 libdecoygpu_crash_la_CFLAGS = $(unsanitized)
 libdecoygpu_crash_la_LDFLAGS = $(plugin) -Wc,-static-libgcc -Wl,-z,initfirst \
 	-Wl,-z,now -Wl,--exclude-libs,ALL
@@ -36,7 +36,7 @@ private_DATA += .libs/libdecoygpu-audit.so
 CLEANFILES += .libs/libdecoygpu-audit.so
 
 # It has no libc, so the user's flags, which may ask for a sanitizer, don't apply.
-.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) core/locate.h api/cuda_driver_calls.h \
+.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) common/util/locate.h api/cuda_driver_calls.h \
 		api/cuda_runtime_calls.h fakecuda/symbols.h
 	$(AM_V_CCLD)$(MKDIR_P) .libs && $(CC) -std=gnu11 -O2 -g $(WARNINGS) -D_GNU_SOURCE -I$(srcdir) \
 		-ffreestanding -fno-stack-protector -fvisibility=hidden -fPIC -shared -nostdlib -Wl,-z,defs \

@@ -1,9 +1,9 @@
 /* Preloaded into every process of a run, to record the stack of a crash. It is linked to start
  * before all other libraries, so that it sees a crash in their constructors too. Neither libc nor a
  * sanitizer is ready by then, so it first calls nothing that a sanitizer replaces. */
-#include "core/base.h"
-#include "core/crash_format.h"
-#include "core/ending.h"
+#include "common/format/crash_format.h"
+#include "common/format/ending.h"
+#include "common/util/base.h"
 
 #include <fcntl.h>
 #include <limits.h>

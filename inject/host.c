@@ -1,5 +1,5 @@
 /* Preloaded for --host-leaks, with quarantine.c, to mend the blind spots of LeakSanitizer. */
-#include "core/host_leaks.h"
+#include "common/format/host_services.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Preloaded into every process of a run, to see the two endings that a process cannot record
  * itself: being replaced by exec, and being killed, which only its parent learns. */
-#include "core/base.h"
-#include "core/ending.h"
+#include "common/format/ending.h"
+#include "common/util/base.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "inject/line_info.h"
 
-#include "core/base.h"
+#include "common/util/base.h"
 #include "inject/elf_symbols.h"
 
 #include <sys/mman.h>

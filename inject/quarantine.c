@@ -1,7 +1,7 @@
 /* Holds freed blocks back from LeakSanitizer's allocator, which would hand out their addresses
  * again at once. pocl and LLVM keep many pointers to blocks that they have freed, and each would
  * hide a leak at that address. ASan has a quarantine of its own. */
-#include "core/base.h"
+#include "common/util/base.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -90,7 +90,7 @@ EXPORTED void *realloc(void *block, size_t size)
         return (sanitizers_realloc ? sanitizers_realloc : libcs_realloc)(block, size);
     void *moved = malloc(size);
     if (moved) {
-        memcpy(moved, block, lesser(size, malloc_usable_size(block)));
+        memcpy(moved, block, min_u64(size, malloc_usable_size(block)));
         free(block);
     }
     return moved;

@@ -1,7 +1,7 @@
 #include "testapi/attach.h"
 
-#include "core/helper.h"
-#include "core/text.h"
+#include "common/util/text.h"
+#include "tracker/helper.h"
 
 #ifdef WITH_CUDA
 #include "inject/patch.h"

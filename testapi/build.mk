@@ -1,6 +1,11 @@
 testapi_sources = \
-	testapi/attach.c testapi/attach.h testapi/common.c testapi/common.h testapi/conditions.c \
-	testapi/counts.c testapi/findings.c testapi/rivals.c testapi/rivals.h testapi/scopes.c
+	testapi/attach.c testapi/attach.h \
+	testapi/common.c testapi/common.h \
+	testapi/conditions.c \
+	testapi/counts.c \
+	testapi/findings.c \
+	testapi/other_drivers.c testapi/other_drivers.h \
+	testapi/scopes.c
 
 include_HEADERS = include/decoygpu.h
 pkginclude_HEADERS = include/decoygpu/check.h include/decoygpu/gtest.h

@@ -1,10 +1,10 @@
 #include "testapi/common.h"
 
 #include "backend/shutdown.h"
-#include "core/fault.h"
-#include "core/helper.h"
 #include "testapi/attach.h"
-#include "testapi/rivals.h"
+#include "testapi/other_drivers.h"
+#include "tracker/fault.h"
+#include "tracker/helper.h"
 
 #ifdef WITH_CUDA
 #include "fakecuda/runtime/state.h"
@@ -36,10 +36,10 @@ int api_enter(void)
     bool usable = process_start();
     process_lock();
     process.is_test = true;
-    if (usable && !*process.ledger->trouble)
+    if (usable && !*process.ledger->internal_error)
         return 0;
     return (int)api_leave(
-        api_fail("%s", usable ? process.ledger->trouble : process_start_problem()));
+        api_fail("%s", usable ? process.ledger->internal_error : process_start_problem()));
 }
 
 void api_settle(void)
@@ -54,7 +54,7 @@ int api_enter_to_ask(decoygpu_mark_t mark)
     attach();
     process_start();
     api_settle();
-    return rivals_check(mark, &problem) < 0 ? api_fail("%s", problem.text) : api_enter();
+    return other_drivers_check(mark, &problem) < 0 ? api_fail("%s", problem.text) : api_enter();
 }
 
 device_set api_devices(int device)

@@ -1,12 +1,12 @@
 /* What the functions of <decoygpu.h> share. Those that fail here return -1, with the error told. */
 #pragma once
 
-#include "core/process.h"
 #include "include/decoygpu.h"
+#include "tracker/process.h"
 
 int api_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* These two leave the core lock taken if they succeed. */
+/* These two leave the tracker lock taken if they succeed. */
 int api_enter(void);
 
 /* Also waits for work in flight, and makes sure that the program's calls come to us. `mark` is
@@ -25,5 +25,5 @@ device_set api_devices(int device);
 
 void api_settle(void);
 
-/* Takes the core lock. */
+/* Takes the tracker lock. */
 void api_mend_devices(size_t rules_to_keep);

@@ -1,10 +1,10 @@
 /* The faults and limits that a test sets for itself, and their undoing. */
 #include "testapi/common.h"
 
-#include "core/fault.h"
-#include "core/helper.h"
-#include "core/quantity.h"
-#include "core/scenario.h"
+#include "common/scenario/scenario.h"
+#include "common/util/quantity.h"
+#include "tracker/fault.h"
+#include "tracker/helper.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The counts of objects, calls and memory. */
 #include "testapi/common.h"
 
-#include "core/budget.h"
+#include "tracker/budget.h"
 
 #include <fnmatch.h>
 
@@ -26,7 +26,7 @@ static int64_t add_up(decoygpu_count_t what, const char *kind, const struct coun
         if (i == KIND_HOST && i == exact)
             return api_fail("the host's leaks are known only at exit");
         if (i == exact || fnmatch(kind, catalog_kinds[i].name, FNM_CASEFOLD) == 0) {
-            total = sum(total, counts->of[i][fields[what]]);
+            total = saturating_add(total, counts->of[i][fields[what]]);
             matches++;
         }
     }
@@ -36,7 +36,7 @@ static int64_t add_up(decoygpu_count_t what, const char *kind, const struct coun
     }
     if (matches > 1 && (what == DECOYGPU_PEAK_LIVE || what == DECOYGPU_PEAK_BYTES))
         return api_fail("a peak is of one kind; decoygpu_memory has that of a whole device");
-    return (int64_t)lesser(total, INT64_MAX);
+    return (int64_t)min_u64(total, INT64_MAX);
 }
 
 int64_t decoygpu_count(decoygpu_count_t what, const char *kind, int device)
@@ -112,9 +112,9 @@ int64_t decoygpu_memory(decoygpu_memory_t what, int device)
         const struct device_spec *spec = &process.setup.devices[index];
         const uint64_t amounts[] = {spec->memory, spec->reserved, budget_used(index),
                                     process.ledger->recent_peak_used[index]};
-        total = sum(total, amounts[what]);
+        total = saturating_add(total, amounts[what]);
     }
     if (what == DECOYGPU_MEMORY_PEAK && devices & (devices - 1))
         return api_leave(api_fail("a peak is of one device"));
-    return api_leave(devices ? (int64_t)lesser(total, INT64_MAX) : -1);
+    return api_leave(devices ? (int64_t)min_u64(total, INT64_MAX) : -1);
 }

@@ -1,9 +1,9 @@
 /* Marks, and what has happened since one. */
 #include "testapi/common.h"
 
-#include "core/helper.h"
-#include "core/marks.h"
-#include "core/suppression.h"
+#include "common/scenario/suppression.h"
+#include "tracker/helper.h"
+#include "tracker/marks.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * and lets it fill in a table of functions; those that are left out do nothing. */
 #include "testapi/common.h"
 
-#include "core/map.h"
-#include "core/scope.h"
+#include "common/util/map.h"
+#include "tracker/scope.h"
 
 #include <stdlib.h>
 #include <string.h>

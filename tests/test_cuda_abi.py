@@ -58,7 +58,7 @@ def check(shop, version, claims):
         f"#include <{name}.h>\n" for name in ("cuda", "cuda_runtime_api", "nvml", "stddef")
     )
     ours = "#define dim3 our_dim3\n" + "".join(
-        f'#include "fakecuda/{folder}abi.h"\n' for folder in ("", "runtime/", "nvml/")
+        f'#include "api/{api}_types.h"\n' for api in ("cuda_driver", "cuda_runtime", "nvml")
     )
     assertions = "".join(f'_Static_assert({claim}, "{claim}");\n' for claim in claims)
     flags = ["-fsyntax-only", "-w", "-I", SOURCE, *headers(version), *nvml_header()]

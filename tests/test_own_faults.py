@@ -1,4 +1,4 @@
-"""When decoygpu itself is in trouble it says so, and never passes, hangs or crashes."""
+"""After an internal error decoygpu says so, and never passes, hangs or crashes."""
 
 import itertools
 import random

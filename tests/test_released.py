@@ -59,7 +59,7 @@ def offered(shop):
                 r"\b((?:ck_\w*gpu|\w+_GPU_|tcase_add_decoygpu|DECOYGPU_CHECK_EV)\w+)\(", text
             )
         )
-    sources = "".join(path.read_text() for path in SOURCE.glob("c*/*.[ch]"))
+    sources = "".join(path.read_text() for path in SOURCE.glob("common/*/*.[ch]"))
     variables = set(re.findall(r'"(DECOYGPU_\w+)"', sources))
     return sections | {
         "variables": variables - {"DECOYGPU_COMMAND_PID"},

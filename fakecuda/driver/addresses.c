@@ -17,11 +17,11 @@ static struct ranges claimed;
 
 static bool claim_in(size_t stretch, struct range *range, size_t alignment)
 {
-    address start = greater(cursors[stretch], stretches[stretch].start);
+    address start = max_u64(cursors[stretch], stretches[stretch].start);
 
     for (;;) {
         range->start = round_up(start, alignment);
-        if (sum(range->start, range->size) > stretches[stretch].end)
+        if (saturating_add(range->start, range->size) > stretches[stretch].end)
             return false;
         if (ranges_add(&claimed, range))
             break;

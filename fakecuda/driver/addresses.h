@@ -3,8 +3,8 @@
  * addresses, and so faults there as it does with a real card. */
 #pragma once
 
-#include "core/ranges.h"
-#include "fakecuda/abi.h"
+#include "api/cuda_driver_types.h"
+#include "tracker/ranges.h"
 
 enum address_window { WINDOW_DEVICE, WINDOW_VARIABLES, WINDOW_HOST };
 

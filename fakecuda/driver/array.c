@@ -1,9 +1,9 @@
 #include "fakecuda/driver/array.h"
 
-#include "core/budget.h"
-#include "core/storage.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/schedule.h"
+#include "tracker/budget.h"
+#include "tracker/storage.h"
 
 #define CUBE_FACES 6
 #define SPARSE_OR_DEFERRED 0xc0U
@@ -13,8 +13,9 @@
 
 static uint64_t size_of(const struct array_shape *shape)
 {
-    return product(product(shape->width, array_element_size(shape)),
-                   product(greater(shape->height, 1), greater(shape->depth, 1)));
+    return saturating_multiply(
+        saturating_multiply(shape->width, array_element_size(shape)),
+        saturating_multiply(max_u64(shape->height, 1), max_u64(shape->depth, 1)));
 }
 
 static void finalise(struct object *object)
@@ -57,7 +58,7 @@ char *array_bytes(struct array *array)
     if (!array->storage)
         array->storage = storage_take(size_of(&array->shape));
     if (!array->storage)
-        process_trouble("the host refused the address space for an array");
+        process_internal_error("the host refused the address space for an array");
     return array->storage;
 }
 
@@ -104,10 +105,10 @@ static int check_shape(const struct array_shape *shape)
 
 static struct array_shape shape_of_level(struct array_shape shape, unsigned level)
 {
-    shape.width = greater(shape.width >> level, 1);
-    shape.height = greater(shape.height >> level, shape.height > 0);
+    shape.width = max_u64(shape.width >> level, 1);
+    shape.height = max_u64(shape.height >> level, shape.height > 0);
     if (!(shape.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
-        shape.depth = greater(shape.depth >> level, shape.depth > 0);
+        shape.depth = max_u64(shape.depth >> level, shape.depth > 0);
     return shape;
 }
 
@@ -117,9 +118,9 @@ static int create(struct array **result, const struct array_shape *shape, unsign
     int error = result && shape ? check_shape(shape) : CUDA_ERROR_INVALID_VALUE;
     uint64_t size = 0;
 
-    for (unsigned level = 0; !error && level < greater(level_count, 1); level++) {
+    for (unsigned level = 0; !error && level < max_u64(level_count, 1); level++) {
         struct array_shape smaller = shape_of_level(*shape, level);
-        size = sum(size, size_of(&smaller));
+        size = saturating_add(size, size_of(&smaller));
     }
     if (!error)
         error = entry_gate(context_devices(context), size);
@@ -166,10 +167,10 @@ int cu_mipmap_create(struct array **result, const struct array_shape *shape, uns
 {
     if (!shape)
         return CUDA_ERROR_INVALID_VALUE;
-    uint64_t longest = greater(greater(shape->width, shape->height),
+    uint64_t longest = max_u64(max_u64(shape->width, shape->height),
                                shape->flags & (ARRAY_LAYERED | ARRAY_CUBEMAP) ? 1 : shape->depth);
-    uint64_t most = lesser((uint64_t)(64 - __builtin_clzll(longest | 1)), MOST_LEVELS);
-    return create(result, shape, (unsigned)lesser(greater(level_count, 1), most));
+    uint64_t most = min_u64((uint64_t)(64 - __builtin_clzll(longest | 1)), MOST_LEVELS);
+    return create(result, shape, (unsigned)min_u64(max_u64(level_count, 1), most));
 }
 
 int cu_mipmap_level(struct array **result, struct array *mipmap, unsigned level)

@@ -1,7 +1,7 @@
 /* The launch attributes that a stream or a kernel node keeps. `*kept` is to be freed. */
 #pragma once
 
-#include "fakecuda/entry.h"
+#include "fakecuda/driver/entry.h"
 
 int attributes_get(union launch_value *const *kept, int id, union launch_value *value);
 int attributes_set(union launch_value **kept, int id, const union launch_value *value);

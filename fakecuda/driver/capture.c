@@ -1,6 +1,6 @@
 #include "fakecuda/driver/capture.h"
 
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/driver/graph.h"
 
 enum mode { MODE_GLOBAL, MODE_THREAD_LOCAL, MODE_RELAXED };

@@ -1,11 +1,11 @@
 #include "fakecuda/driver/context.h"
 
-#include "core/array.h"
-#include "core/budget.h"
+#include "common/util/array.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/pool.h"
 #include "fakecuda/driver/schedule.h"
 #include "fakecuda/machine/run.h"
+#include "tracker/budget.h"
 
 #define SCHEDULE_FLAGS 7U
 #define ALL_FLAGS 0xffU

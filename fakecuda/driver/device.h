@@ -1,7 +1,7 @@
 /* The driver's start and end, and the devices that CUDA_VISIBLE_DEVICES lets the program see. */
 #pragma once
 
-#include "fakecuda/entry.h"
+#include "fakecuda/driver/entry.h"
 
 struct device {
     unsigned index; /* in the scenario, and for NVML */

@@ -1,6 +1,6 @@
 #include "fakecuda/driver/function.h"
 
-#include "fakecuda/runtime/abi.h"
+#include "api/cuda_runtime_types.h"
 #include "fakecuda/runtime/registry.h"
 
 #define WARP 32
@@ -36,7 +36,7 @@ static uint64_t limit(const struct device *device, int attribute)
 static uint64_t warps_in(uint64_t registers, const struct kernel_info *info)
 {
     return registers / REGISTER_FILES /
-           round_up(greater(info->registers, 1) * WARP, REGISTER_UNIT) * REGISTER_FILES;
+           round_up(max_u64(info->registers, 1) * WARP, REGISTER_UNIT) * REGISTER_FILES;
 }
 
 int function_attribute(const struct function *function, const struct device *device, int attribute)
@@ -44,18 +44,18 @@ int function_attribute(const struct function *function, const struct device *dev
     const struct kernel_info *info = function_info(function);
     const struct kernel_state *state = &function->library->kernels[function->index];
     uint64_t shared_limit = limit(device, CUDA_max_shared_memory_per_block);
-    uint64_t threads = lesser(limit(device, CUDA_max_threads_per_block),
-                              warps_in(limit(device, CUDA_max_registers_per_block), info) * WARP);
+    uint64_t threads = min_u64(limit(device, CUDA_max_threads_per_block),
+                               warps_in(limit(device, CUDA_max_registers_per_block), info) * WARP);
     const int usual[FUNCTION_ATTRIBUTE_COUNT] = {
         [FUNCTION_MAX_THREADS] =
-            (int)(info->max_threads ? lesser(threads, info->max_threads) : threads),
+            (int)(info->max_threads ? min_u64(threads, info->max_threads) : threads),
         [FUNCTION_SHARED] = (int)info->shared,
         [FUNCTION_CONSTANT] = (int)function->library->image.constant_size,
         [FUNCTION_LOCAL] = (int)info->local,
         [FUNCTION_REGISTERS] = (int)info->registers,
         [FUNCTION_PTX_VERSION] = info->architecture,
         [FUNCTION_BINARY_VERSION] = device_architecture(device),
-        [FUNCTION_MAX_DYNAMIC_SHARED] = (int)(shared_limit - lesser(info->shared, shared_limit)),
+        [FUNCTION_MAX_DYNAMIC_SHARED] = (int)(shared_limit - min_u64(info->shared, shared_limit)),
         [FUNCTION_CARVEOUT] = -1};
 
     return state->changed >> attribute & 1 ? state->attributes[attribute] : usual[attribute];
@@ -65,7 +65,7 @@ int function_occupancy(const struct function *function, const struct device *dev
                        uint64_t threads, uint64_t dynamic_shared)
 {
     const struct kernel_info *info = function_info(function);
-    uint64_t warps = round_up(greater(threads, 1), WARP) / WARP;
+    uint64_t warps = round_up(max_u64(threads, 1), WARP) / WARP;
 
     if (threads > (uint64_t)function_attribute(function, device, FUNCTION_MAX_THREADS) ||
         dynamic_shared >
@@ -75,11 +75,11 @@ int function_occupancy(const struct function *function, const struct device *dev
                                    limit(device, CUDA_reserved_shared_memory_per_block),
                                SHARED_UNIT);
     uint64_t most_warps =
-        lesser(limit(device, CUDA_max_threads_per_multiprocessor) / WARP,
-               warps_in(limit(device, CUDA_max_registers_per_multiprocessor), info));
-    return (int)lesser(
-        lesser(most_warps / warps, limit(device, CUDA_max_blocks_per_multiprocessor)),
-        limit(device, CUDA_max_shared_memory_per_multiprocessor) / greater(shared, 1));
+        min_u64(limit(device, CUDA_max_threads_per_multiprocessor) / WARP,
+                warps_in(limit(device, CUDA_max_registers_per_multiprocessor), info));
+    return (int)min_u64(
+        min_u64(most_warps / warps, limit(device, CUDA_max_blocks_per_multiprocessor)),
+        limit(device, CUDA_max_shared_memory_per_multiprocessor) / max_u64(shared, 1));
 }
 
 /* The driver keeps its two kinds of handle apart; the runtime takes any. */

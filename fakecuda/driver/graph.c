@@ -1,6 +1,6 @@
 #include "fakecuda/driver/graph.h"
 
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/driver/addresses.h"
 #include "fakecuda/driver/attributes.h"
 #include "fakecuda/driver/region.h"

@@ -2,8 +2,8 @@
  * every edge, and a launch issues them one after another; so an edge's special data is not kept. */
 #pragma once
 
-#include "core/ranges.h"
 #include "fakecuda/driver/stream.h"
+#include "tracker/ranges.h"
 
 struct node {
     struct object object; /* hidden */

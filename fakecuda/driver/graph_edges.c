@@ -30,7 +30,7 @@ static int finish(struct listing *listing)
 
     while (listing->first && listing->found < *listing->count)
         list(listing, NULL, NULL);
-    *listing->count = listing->first ? lesser(found, *listing->count) : found;
+    *listing->count = listing->first ? min_u64(found, *listing->count) : found;
     return 0;
 }
 

@@ -1,6 +1,6 @@
 #include "fakecuda/driver/graph_launch.h"
 
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/pool.h"

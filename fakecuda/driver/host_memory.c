@@ -40,7 +40,8 @@ int cu_host_free(address start)
 
 int cu_host_register(address start, size_t size, unsigned flags)
 {
-    if (!start || !size || sum(start, size) == UINT64_MAX || flags > ALL_REGISTRATION_FLAGS)
+    if (!start || !size || saturating_add(start, size) == UINT64_MAX ||
+        flags > ALL_REGISTRATION_FLAGS)
         return CUDA_ERROR_INVALID_VALUE;
     const struct region *known = region_overlapping(start, size);
     if (known)

@@ -1,7 +1,7 @@
 #include "fakecuda/driver/identity.h"
 
-#include "core/map.h"
-#include "core/process.h"
+#include "common/util/map.h"
+#include "tracker/process.h"
 
 #include <stdlib.h>
 #include <string.h>

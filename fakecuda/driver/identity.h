@@ -2,7 +2,7 @@
  * and NVML alike. */
 #pragma once
 
-#include "core/base.h"
+#include "common/util/base.h"
 
 #define UUID_SIZE 16
 

@@ -1,6 +1,6 @@
 #include "fakecuda/driver/kernel_names.h"
 
-#include "core/process.h"
+#include "tracker/process.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@ enum { EXTRA_END, EXTRA_BUFFER, EXTRA_SIZE };
 
 static uint64_t volume(struct dim3 size)
 {
-    return product(product(size.x, size.y), size.z);
+    return saturating_multiply(saturating_multiply(size.x, size.y), size.z);
 }
 
 /* The three attributes for x, y and z follow each other. */
@@ -194,7 +194,7 @@ int rt_launch(void *function, struct dim3 grid, struct dim3 block, void **argume
               struct stream *stream)
 {
     return launch(&(struct kernel_parameters){function, grid, block,
-                                              (unsigned)lesser(shared, UINT32_MAX), arguments,
+                                              (unsigned)min_u64(shared, UINT32_MAX), arguments,
                                               NULL},
                   stream, entry->call.id == CALL_cudaLaunchCooperativeKernel);
 }

@@ -1,8 +1,8 @@
 /* Finds entry points by name and version. */
-#include "core/modules.h"
-#include "core/text.h"
-#include "fakecuda/entry.h"
+#include "common/util/text.h"
+#include "fakecuda/driver/entry.h"
 #include "fakecuda/symbols.h"
+#include "tracker/modules.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -104,7 +104,7 @@ int cu_managed_attach(struct stream *handle, address start, size_t size, unsigne
         return error;
     bool is_valid = flags == ATTACH_GLOBAL || flags == ATTACH_HOST ||
                     (flags == ATTACH_SINGLE && !stream->is_legacy);
-    return is_valid && advice_for(start, greater(size, 1)) ? 0 : CUDA_ERROR_INVALID_VALUE;
+    return is_valid && advice_for(start, max_u64(size, 1)) ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 
 static void list_accessors(int *list, size_t room, uint64_t accessors)

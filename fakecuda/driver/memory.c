@@ -1,8 +1,8 @@
 #include "fakecuda/driver/memory.h"
 
-#include "core/budget.h"
 #include "fakecuda/driver/pool.h"
 #include "fakecuda/driver/schedule.h"
+#include "tracker/budget.h"
 
 #include <stdlib.h>
 
@@ -113,7 +113,8 @@ int cu_memory_allocate_pitched(address *result, size_t *pitch, size_t width, siz
 {
     if (!pitch || (element_size != 4 && element_size != 8 && element_size != 16))
         return CUDA_ERROR_INVALID_VALUE;
-    int error = cu_memory_allocate(result, product(round_up(width, DEVICE_ALIGNMENT), height));
+    int error =
+        cu_memory_allocate(result, saturating_multiply(round_up(width, DEVICE_ALIGNMENT), height));
     return error ? error : REPLY(pitch, round_up(width, DEVICE_ALIGNMENT));
 }
 

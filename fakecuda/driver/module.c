@@ -293,7 +293,7 @@ static int enumerate(struct function **list, size_t room, struct library *librar
 {
     int error = list ? 0 : CUDA_ERROR_INVALID_VALUE;
 
-    for (size_t i = 0; !error && i < lesser(room, library->image.kernel_count); i++)
+    for (size_t i = 0; !error && i < min_u64(room, library->image.kernel_count); i++)
         error = library_function_at(library, module, i, &list[i]);
     return error;
 }

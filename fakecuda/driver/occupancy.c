@@ -61,9 +61,9 @@ int cu_occupancy_shared(size_t *bytes, void *handle, int blocks, int threads)
         return error ? error : CUDA_ERROR_INVALID_VALUE;
     uint64_t share =
         (uint64_t)(device_number(device(), CUDA_max_shared_memory_per_multiprocessor) / blocks);
-    return REPLY(bytes, lesser(share - function_info(function)->shared,
-                               (uint64_t)function_attribute(function, device(),
-                                                            FUNCTION_MAX_DYNAMIC_SHARED)));
+    return REPLY(bytes, min_u64(share - function_info(function)->shared,
+                                (uint64_t)function_attribute(function, device(),
+                                                             FUNCTION_MAX_DYNAMIC_SHARED)));
 }
 
 static int blocks_for(int *blocks, void *handle, const struct launch_config *config)
@@ -89,7 +89,8 @@ int cu_occupancy_clusters(int *count, void *handle, const struct launch_config *
     for (size_t i = 0; !error && config->attributes && i < config->attribute_count; i++) {
         struct dim3 cluster = config->attributes[i].value.size;
         if (config->attributes[i].id == LAUNCH_CLUSTER)
-            size = greater(product(product(cluster.x, cluster.y), cluster.z), 1);
+            size = max_u64(
+                saturating_multiply(saturating_multiply(cluster.x, cluster.y), cluster.z), 1);
     }
     return error
                ? error

@@ -1,6 +1,6 @@
 /* What a program can ask about an address. */
+#include "api/cuda_runtime_types.h"
 #include "fakecuda/driver/virtual.h"
-#include "fakecuda/runtime/abi.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "fakecuda/driver/pool.h"
 
-#include "core/budget.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/schedule.h"
+#include "tracker/budget.h"
 
 #include <string.h>
 
@@ -32,7 +32,7 @@ static void trim(struct memory_pool *pool, uint64_t kept)
 {
     uint64_t *reserved = &pool->attributes[RESERVED];
     uint64_t target =
-        round_up(greater(kept, pool->attributes[USED]), pool->device->spec->cuda.pool_chunk);
+        round_up(max_u64(kept, pool->attributes[USED]), pool->device->spec->cuda.pool_chunk);
 
     if (target < *reserved) {
         budget_give(pool->device->index, *reserved - target);
@@ -107,7 +107,8 @@ static void uncharge(struct region *region)
 static bool charge(struct memory_pool *pool, struct region *region, uint64_t cost)
 {
     uint64_t *attributes = pool->attributes;
-    uint64_t needed = round_up(sum(attributes[USED], cost), pool->device->spec->cuda.pool_chunk);
+    uint64_t needed =
+        round_up(saturating_add(attributes[USED], cost), pool->device->spec->cuda.pool_chunk);
 
     if (needed > attributes[RESERVED]) {
         if (pool->max_size && needed > pool->max_size)
@@ -118,8 +119,8 @@ static bool charge(struct memory_pool *pool, struct region *region, uint64_t cos
         attributes[RESERVED] = needed;
     }
     attributes[USED] += cost;
-    attributes[USED_HIGH] = greater(attributes[USED_HIGH], attributes[USED]);
-    attributes[RESERVED_HIGH] = greater(attributes[RESERVED_HIGH], attributes[RESERVED]);
+    attributes[USED_HIGH] = max_u64(attributes[USED_HIGH], attributes[USED]);
+    attributes[RESERVED_HIGH] = max_u64(attributes[RESERVED_HIGH], attributes[RESERVED]);
     region->cost = cost;
     region->uncharge = uncharge;
     return true;

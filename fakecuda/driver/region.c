@@ -1,9 +1,9 @@
 #include "fakecuda/driver/region.h"
 
-#include "core/storage.h"
 #include "fakecuda/driver/addresses.h"
 #include "fakecuda/driver/host_access.h"
 #include "fakecuda/driver/virtual.h"
+#include "tracker/storage.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -73,7 +73,7 @@ bool region_place_at(struct region *region, address start)
 /* So that a kernel that overruns an allocation does not land in the next. */
 static uint64_t with_gap(uint64_t size)
 {
-    return sum(size, size < DEVICE_ALIGNMENT ? 1 : lesser(size, LARGE_PAGE));
+    return saturating_add(size, size < DEVICE_ALIGNMENT ? 1 : min_u64(size, LARGE_PAGE));
 }
 
 bool region_place_on_device(struct region *region)
@@ -138,7 +138,7 @@ struct region *region_last_at(address inside)
 {
     struct region *region = region_at(inside);
 
-    for (size_t age = 1; !region && age <= lesser(remembered_count, QUARANTINE); age++) {
+    for (size_t age = 1; !region && age <= min_u64(remembered_count, QUARANTINE); age++) {
         struct region *old = remembered[(remembered_count - age) % QUARANTINE];
         if (old->range.start && inside - old->range.start < old->range.size)
             region = old;
@@ -190,7 +190,7 @@ int region_check(address start, size_t size, bool may_be_plain, bool writing)
         return may_be_plain && start ? 0 : CUDA_ERROR_INVALID_VALUE;
     while (is_accessible(region, writing)) {
         address end = region->range.start + region->range.size;
-        if (sum(start, size) <= end)
+        if (saturating_add(start, size) <= end)
             return 0;
         /* Only mappings can be joined. */
         region = region_kind(region) == KIND_CUDA_MAPPING ? region_at(end) : NULL;
@@ -214,7 +214,7 @@ char *region_bytes(address start, size_t *available, bool create)
         *storage = storage_take(region->range.size);
         region->owns_storage = *storage && !is_mapping;
         if (!*storage)
-            process_trouble("the host refused the address space for device memory");
+            process_internal_error("the host refused the address space for device memory");
     }
     return *storage ? *storage + (start - region->range.start) : NULL;
 }

@@ -1,8 +1,8 @@
 /* Every stretch of memory that CUDA knows, found by any address inside it. */
 #pragma once
 
-#include "core/ranges.h"
 #include "fakecuda/driver/context.h"
+#include "tracker/ranges.h"
 
 #define DEVICE_ALIGNMENT ((size_t)512)
 #define LARGE_PAGE ((size_t)2 << 20)

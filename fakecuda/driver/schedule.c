@@ -1,7 +1,7 @@
 #include "fakecuda/driver/schedule.h"
 
-#include "core/callbacks.h"
-#include "core/clock.h"
+#include "common/util/clock.h"
+#include "tracker/callbacks.h"
 
 #include <stdlib.h>
 
@@ -130,7 +130,7 @@ static void *work(void *unused)
     return unused;
 }
 
-/* NULL, with the trouble recorded, on failure. */
+/* NULL, with an internal error recorded, on failure. */
 static struct task *enqueue(struct lane lane, const struct operation *operation)
 {
     static bool has_worker;
@@ -139,7 +139,7 @@ static struct task *enqueue(struct lane lane, const struct operation *operation)
     has_worker = has_worker || callbacks_start_thread(work);
     if (!task || !has_worker || !operation_copy(&task->operation, operation)) {
         free(task);
-        process_trouble("the host refused the memory or the thread for a stream's work");
+        process_internal_error("the host refused the memory or the thread for a stream's work");
         return NULL;
     }
     task->lane = lane;

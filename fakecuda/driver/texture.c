@@ -31,14 +31,14 @@ static int check_resource(const struct resource *resource)
     size_t element = array_format_size(resource->memory.format) * resource->memory.channels;
     size_t size = resource->memory.width, pitch = resource->memory.pitch;
     if (!element || resource->memory.channels == 3 ||
-        resource->memory.start % greater((size_t)device_number(device, CUDA_texture_alignment), 1))
+        resource->memory.start % max_u64((size_t)device_number(device, CUDA_texture_alignment), 1))
         return CUDA_ERROR_INVALID_VALUE;
     if (resource->type == RESOURCE_PITCHED) {
-        size = product(size, element);
+        size = saturating_multiply(size, element);
         if (!resource->memory.height || pitch < size ||
-            pitch % greater((size_t)device_number(device, CUDA_texture_pitch_alignment), 1))
+            pitch % max_u64((size_t)device_number(device, CUDA_texture_pitch_alignment), 1))
             return CUDA_ERROR_INVALID_VALUE;
-        size = sum(size, product(pitch, resource->memory.height - 1));
+        size = saturating_add(size, saturating_multiply(pitch, resource->memory.height - 1));
     }
     return region_check(resource->memory.start, size, false, false);
 }

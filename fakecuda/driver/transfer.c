@@ -36,12 +36,13 @@ static struct layout layout_of(const struct copy_side *side, const struct copy *
 
     if (side->type == MEMORY_ARRAY) {
         pitch = side->array->shape.width * array_element_size(&side->array->shape);
-        height = greater(side->array->shape.height, 1);
+        height = max_u64(side->array->shape.height, 1);
     }
-    size_t slice = product(pitch, height);
-    return (struct layout){
-        sum(sum(base, side->x), sum(product(side->y, pitch), product(side->z, slice))), pitch,
-        slice};
+    size_t slice = saturating_multiply(pitch, height);
+    return (struct layout){saturating_add(saturating_add(base, side->x),
+                                          saturating_add(saturating_multiply(side->y, pitch),
+                                                         saturating_multiply(side->z, slice))),
+                           pitch, slice};
 }
 
 static int check_array(const struct copy_side *side, const struct copy *copy)
@@ -49,9 +50,9 @@ static int check_array(const struct copy_side *side, const struct copy *copy)
     if (entry ? !array_find(side->array, false) : !array_is_there(side->array))
         return CUDA_ERROR_INVALID_HANDLE;
     const struct array_shape *shape = &side->array->shape;
-    bool fits = sum(side->x, copy->width) <= shape->width * array_element_size(shape) &&
-                sum(side->y, copy->height) <= greater(shape->height, 1) &&
-                sum(side->z, copy->depth) <= greater(shape->depth, 1);
+    bool fits = saturating_add(side->x, copy->width) <= shape->width * array_element_size(shape) &&
+                saturating_add(side->y, copy->height) <= max_u64(shape->height, 1) &&
+                saturating_add(side->z, copy->depth) <= max_u64(shape->depth, 1);
     return fits ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 
@@ -62,11 +63,12 @@ static int check_side(const struct copy_side *side, const struct copy *copy, boo
     struct layout layout = layout_of(side, copy, base_of(side));
     bool has_rows = side->pitch || copy->height > 1 || copy->depth > 1;
     if (side->type < MEMORY_HOST || side->type > MEMORY_UNIFIED || !base_of(side) ||
-        (has_rows && sum(side->x, copy->width) > layout.pitch) ||
-        (copy->depth > 1 && side->height && sum(side->y, copy->height) > side->height))
+        (has_rows && saturating_add(side->x, copy->width) > layout.pitch) ||
+        (copy->depth > 1 && side->height && saturating_add(side->y, copy->height) > side->height))
         return CUDA_ERROR_INVALID_VALUE;
-    size_t extent = sum(copy->width, sum(product(copy->height - 1, layout.pitch),
-                                         product(copy->depth - 1, layout.slice)));
+    size_t extent = saturating_add(
+        copy->width, saturating_add(saturating_multiply(copy->height - 1, layout.pitch),
+                                    saturating_multiply(copy->depth - 1, layout.slice)));
     return region_check(layout.start, extent, side->type != MEMORY_DEVICE, writing);
 }
 
@@ -84,7 +86,7 @@ static void move_row(address to, address from, size_t size)
     for (size_t step, room; size; to += step, from += step, size -= step) {
         const char *source = region_bytes(from, &step, false);
         char *target = region_bytes(to, &room, source);
-        step = lesser(size, lesser(step, room));
+        step = min_u64(size, min_u64(step, room));
         if (target && source)
             memmove(target, source, step);
         else if (target)
@@ -114,7 +116,7 @@ void copy_perform(const struct copy *copy)
 
 int fill_check(const struct fill *fill)
 {
-    size_t element = fill->element_size, row = product(fill->width, element);
+    size_t element = fill->element_size, row = saturating_multiply(fill->width, element);
 
     if (element != 1 && element != 2 && element != 4)
         return CUDA_ERROR_INVALID_VALUE;
@@ -123,21 +125,22 @@ int fill_check(const struct fill *fill)
     if (fill->target % element ||
         (fill->height > 1 && (fill->pitch < row || fill->pitch % element)))
         return CUDA_ERROR_INVALID_VALUE;
-    return region_check(fill->target, sum(row, product(fill->height - 1, fill->pitch)), false,
-                        true);
+    return region_check(fill->target,
+                        saturating_add(row, saturating_multiply(fill->height - 1, fill->pitch)),
+                        false, true);
 }
 
 static void fill_row(address to, size_t size, const struct fill *fill)
 {
     for (size_t step; size; to += step, size -= step) {
         char *target = region_bytes(to, &step, fill->value);
-        step = lesser(size, step);
+        step = min_u64(size, step);
         if (target && (fill->element_size == 1 || !fill->value)) {
             memset(target, (int)fill->value, step);
         } else if (target) {
             memcpy(target, &fill->value, fill->element_size);
             for (size_t done = fill->element_size; done < step; done *= 2)
-                memcpy(target + done, target, lesser(done, step - done));
+                memcpy(target + done, target, min_u64(done, step - done));
         }
     }
 }

@@ -5,12 +5,12 @@
 
 static inline uint64_t copy_size(const struct copy *copy)
 {
-    return product(product(copy->width, copy->height), copy->depth);
+    return saturating_multiply(saturating_multiply(copy->width, copy->height), copy->depth);
 }
 
 static inline uint64_t fill_size(const struct fill *fill)
 {
-    return product(product(fill->width, fill->element_size), fill->height);
+    return saturating_multiply(saturating_multiply(fill->width, fill->element_size), fill->height);
 }
 
 int copy_check(const struct copy *copy);

@@ -1,6 +1,6 @@
 #include "fakecuda/driver/user_object.h"
 
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/driver/schedule.h"
 
 #include <limits.h>

@@ -16,7 +16,7 @@ static struct region *create(const struct variable_info *variable, struct device
     struct region *region = region_reserve(
         NULL, device,
         (struct object_plan){.kind = variable->is_managed ? KIND_CUDA_MANAGED : KIND_CUDA_MEMORY,
-                             .bytes = greater(variable->size, 1),
+                             .bytes = max_u64(variable->size, 1),
                              .hidden = true});
 
     if (region_finish(region,

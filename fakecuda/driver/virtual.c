@@ -1,10 +1,10 @@
 #include "fakecuda/driver/virtual.h"
 
-#include "core/budget.h"
-#include "core/storage.h"
 #include "fakecuda/driver/addresses.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/schedule.h"
+#include "tracker/budget.h"
+#include "tracker/storage.h"
 
 struct reservation {
     struct object object;
@@ -51,7 +51,7 @@ static bool is_reserved(address start, size_t size)
     const struct range *range = virtual_reservation_at(start);
 
     /* Ranges that were reserved side by side can be used as one. */
-    while (range && sum(start, size) > range->start + range->size)
+    while (range && saturating_add(start, size) > range->start + range->size)
         range = virtual_reservation_at(range->start + range->size);
     return range && is_whole_pages(start, size);
 }
@@ -66,7 +66,7 @@ int cu_virtual_reserve(address *result, size_t size, size_t alignment, address w
     if (!reservation)
         return CUDA_ERROR_OUT_OF_MEMORY;
     reservation->range.size = size;
-    if (!addresses_claim(WINDOW_DEVICE, &reservation->range, greater(alignment, LARGE_PAGE)) ||
+    if (!addresses_claim(WINDOW_DEVICE, &reservation->range, max_u64(alignment, LARGE_PAGE)) ||
         !ranges_add(&reserved, &reservation->range)) {
         object_discard(&reservation->object);
         return CUDA_ERROR_OUT_OF_MEMORY;

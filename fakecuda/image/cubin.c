@@ -1,7 +1,7 @@
 /* Cubins: ELF files of machine code, whose .nv.info sections describe each kernel. */
 #include "fakecuda/image/formats.h"
 
-#include "core/array.h"
+#include "common/util/array.h"
 
 #include <elf.h>
 #include <string.h>
@@ -44,7 +44,7 @@ static Elf64_Shdr section_at(const struct cubin *cubin, size_t index)
 
 static const char *bytes_of(const struct cubin *cubin, Elf64_Shdr section)
 {
-    return section.sh_size && sum(section.sh_offset, section.sh_size) <= cubin->size
+    return section.sh_size && saturating_add(section.sh_offset, section.sh_size) <= cubin->size
                ? cubin->data + section.sh_offset
                : NULL;
 }
@@ -72,7 +72,8 @@ static bool take_info(struct kernel_info *kernel, size_t symbol, unsigned what,
         return image_set_parameter(kernel, words[1] & 0xffff, words[1] >> 16,
                                    what == INFO_PARAMETER ? words[2] >> 18 : words[2] & 0xffff);
     if (what == INFO_MAX_THREADS || what == INFO_REQUIRED_THREADS)
-        kernel->max_threads = product(product(words[0], words[1]), words[2]);
+        kernel->max_threads =
+            saturating_multiply(saturating_multiply(words[0], words[1]), words[2]);
     if (what == INFO_REGISTERS && words[0] == symbol)
         kernel->registers = words[1];
     if (what == INFO_FRAME_SIZE && words[0] == symbol)
@@ -92,7 +93,7 @@ static bool read_info(const struct cubin *cubin, Elf64_Shdr section, struct kern
         length = bytes[at] == INFO_SIZED ? (size_t)(bytes[at + 2] | bytes[at + 3] << 8) : 0;
         if (at + 4 + length > section.sh_size)
             return false;
-        memcpy(words, bytes + at + 4, lesser(length, sizeof words));
+        memcpy(words, bytes + at + 4, min_u64(length, sizeof words));
         if (length && !take_info(kernel, symbol, bytes[at + 1], words))
             return false;
     }
@@ -114,7 +115,7 @@ static bool add_kernel(struct image *image, const struct cubin *cubin, const cha
         if (is_own && text_starts_with(name_of(cubin, section), ".nv.shared."))
             kernel->shared =
                 section.sh_size - (cubin->architecture >= 90 && cubin->header.e_type == ET_EXEC
-                                       ? lesser(section.sh_size, RESERVED_SHARED)
+                                       ? min_u64(section.sh_size, RESERVED_SHARED)
                                        : 0);
     }
     if (kernel)
@@ -130,9 +131,10 @@ static bool add_variable(struct image *image, const struct cubin *cubin, const c
 
     if (!is_constant && !text_starts_with(name_of(cubin, section), ".nv.global"))
         return true;
-    struct variable_info *variable = sum(symbol->st_value, symbol->st_size) <= section.sh_size
-                                         ? image_new_variable(image, name, strlen(name))
-                                         : NULL;
+    struct variable_info *variable =
+        saturating_add(symbol->st_value, symbol->st_size) <= section.sh_size
+            ? image_new_variable(image, name, strlen(name))
+            : NULL;
     if (!variable)
         return false;
     variable->size = symbol->st_size;
@@ -176,7 +178,8 @@ static int open_cubin(struct cubin *result, const char *data, size_t size,
         memcpy(&cubin.header, data, sizeof cubin.header);
     if (header->e_machine != EM_CUDA || header->e_ident[EI_CLASS] != ELFCLASS64 ||
         header->e_shentsize != sizeof(Elf64_Shdr) ||
-        sum(header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)) > lesser(size, INT64_MAX))
+        saturating_add(header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)) >
+            min_u64(size, INT64_MAX))
         return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem,
                            "this ELF file is no cubin, or is cut short");
     cubin.architecture =

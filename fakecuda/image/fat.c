@@ -2,7 +2,7 @@
  * compressed. */
 #include "fakecuda/image/formats.h"
 
-#include "core/process.h"
+#include "tracker/process.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -49,7 +49,7 @@ static void *find_unpacker(const char *library, const char *function)
     if (found)
         return found;
     problem_set(&problem, "cannot unpack a fat binary without %s; install it", library);
-    process_trouble(problem.text);
+    process_internal_error(problem.text);
     return NULL;
 }
 
@@ -135,7 +135,7 @@ int fat_add(struct image *image, const char *data, size_t size, struct image_tar
     for (; at < length && length - at >= sizeof member; at += member.header_size + member.size) {
         memcpy(&member, data + at, sizeof member);
         if (member.header_size < sizeof member ||
-            sum(member.header_size, member.size) > length - at)
+            saturating_add(member.header_size, member.size) > length - at)
             break;
         if (rank(&member, target) > rank(&best.member, target))
             best = (struct choice){member, data + at + member.header_size};

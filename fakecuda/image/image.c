@@ -1,6 +1,6 @@
 #include "fakecuda/image/formats.h"
 
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/ptx/translate.h"
 
 #include <elf.h>
@@ -48,7 +48,7 @@ static int add_bundle(struct image *image, const char *data, size_t size,
         if (head.size <= size && head.size - at >= sizeof length)
             memcpy(&length, data + at, sizeof length);
         at += sizeof length;
-        if (head.size > size || sum(at, length) > head.size)
+        if (head.size > size || saturating_add(at, length) > head.size)
             return IMAGE_ERROR(CUDA_ERROR_INVALID_IMAGE, problem, "the linked image is cut short");
         error = add_single(image, data + at, length, target, problem);
     }
@@ -190,14 +190,14 @@ struct variable_info *image_new_variable(struct image *image, const char *name, 
 
 bool image_set_parameter(struct kernel_info *kernel, size_t index, uint64_t offset, uint64_t size)
 {
-    if (sum(offset, size) > MOST_PARAMETER_BYTES || index > MOST_PARAMETER_BYTES ||
+    if (saturating_add(offset, size) > MOST_PARAMETER_BYTES || index > MOST_PARAMETER_BYTES ||
         !array_reserve(&kernel->parameters, &kernel->parameter_room, index + 1,
                        sizeof *kernel->parameters))
         return false;
     while (kernel->parameter_count <= index)
         kernel->parameters[kernel->parameter_count++] = (struct parameter){0};
     kernel->parameters[index] = (struct parameter){(uint32_t)offset, (uint32_t)size};
-    kernel->parameter_size = greater(kernel->parameter_size, offset + size);
+    kernel->parameter_size = max_u64(kernel->parameter_size, offset + size);
     return true;
 }
 
@@ -209,7 +209,7 @@ bool image_set_initial(struct variable_info *variable, size_t offset, const void
     if (offset > variable->initial_size)
         memset(variable->initial + variable->initial_size, 0, offset - variable->initial_size);
     memcpy(variable->initial + offset, bytes, size);
-    variable->initial_size = greater(variable->initial_size, offset + size);
+    variable->initial_size = max_u64(variable->initial_size, offset + size);
     return true;
 }
 

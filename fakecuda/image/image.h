@@ -3,8 +3,8 @@
 #pragma once
 
 #include "api/cuda_errors.h"
-#include "core/map.h"
-#include "core/text.h"
+#include "common/util/map.h"
+#include "common/util/text.h"
 
 /* For an image in the program's memory, which is then taken at its word. */
 #define UNKNOWN_SIZE SIZE_MAX

@@ -1,5 +1,5 @@
 /* The PTX that an image keeps, and the names that it declares. */
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/image/formats.h"
 #include "fakecuda/machine/interface.h"
 #include "fakecuda/ptx/lexer.h"

@@ -21,7 +21,7 @@ static struct span find_global(struct worker *worker, uint64_t wanted)
     struct run *run = worker->run;
     struct span span = {0};
 
-    for (size_t i = 0; i < lesser(worker->recent_count, RECENT_SPANS); i++)
+    for (size_t i = 0; i < min_u64(worker->recent_count, RECENT_SPANS); i++)
         if (wanted - worker->recent[i].start < worker->recent[i].size)
             return worker->recent[i];
     pthread_mutex_lock(&run->lock);

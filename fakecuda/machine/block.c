@@ -1,8 +1,8 @@
 /* Hands a work-item its threads, round by round. A block runs to its end before the next begins,
  * unless it keeps polling memory; then another gets a turn, as if both were on the card. */
-#include "core/clock.h"
-#include "core/storage.h"
+#include "common/util/clock.h"
 #include "fakecuda/machine/machine.h"
+#include "tracker/storage.h"
 
 #include <string.h>
 
@@ -53,13 +53,13 @@ static bool claim(struct worker *worker)
     struct run *run = worker->run;
 
     if (worker->next_block == worker->end_block) {
-        uint64_t count = lesser(MOST_CLAIMED, run->blocks / run->worker_count / MOST_CLAIMED + 1);
+        uint64_t count = min_u64(MOST_CLAIMED, run->blocks / run->worker_count / MOST_CLAIMED + 1);
         worker->next_block =
-            lesser(__atomic_fetch_add(&run->next_block, count, __ATOMIC_RELAXED), run->blocks);
-        worker->end_block = lesser(worker->next_block + count, run->blocks);
+            min_u64(__atomic_fetch_add(&run->next_block, count, __ATOMIC_RELAXED), run->blocks);
+        worker->end_block = min_u64(worker->next_block + count, run->blocks);
     }
     return worker->next_block <
-           lesser(worker->end_block, __atomic_load_n(&run->first_faulty_block, __ATOMIC_RELAXED));
+           min_u64(worker->end_block, __atomic_load_n(&run->first_faulty_block, __ATOMIC_RELAXED));
 }
 
 static uint64_t show(struct worker *worker, struct block *block)
@@ -85,7 +85,7 @@ static uint64_t begin(struct worker *worker, struct block *block)
     block->live = block->ready_count = worker->run->threads;
     block->ready = block->all;
     block->stalls = 0;
-    memset(block->arrivals, 0, sizeof block->arrivals);
+    memset(block->arother_drivers, 0, sizeof block->arother_drivers);
     memset(block->shared, 0, worker->view.shared_size);
     if (!worker->run->kernel.facts.is_serial)
         worker->view.clock = 0;
@@ -150,7 +150,7 @@ static unsigned list_ready(struct block *block, uint64_t warps, unsigned threads
     block->ready = block->some;
     block->ready_count = 0;
     for (unsigned first = 0; first < threads; first += WARP_SIZE, warps >>= 1) {
-        for (unsigned i = first; warps & 1 && i < lesser(first + WARP_SIZE, threads); i++) {
+        for (unsigned i = first; warps & 1 && i < min_u64(first + WARP_SIZE, threads); i++) {
             uint32_t wait = block->threads[i].wait;
             if (wait == WAIT_NONE || wait == WAIT_STEP || wait == WAIT_SPIN)
                 block->some[block->ready_count++] = &block->threads[i];
@@ -163,7 +163,7 @@ static unsigned list_ready(struct block *block, uint64_t warps, unsigned threads
 static uint64_t release(struct worker *worker, struct block *block, uint64_t stops)
 {
     unsigned threads = worker->run->threads;
-    bool may_pass_barrier = stops || block->has_arrivals;
+    bool may_pass_barrier = stops || block->has_arother_drivers;
     uint64_t warps = 0;
 
     for (size_t i = 0; i < block->ready_count; i++) {
@@ -172,8 +172,8 @@ static uint64_t release(struct worker *worker, struct block *block, uint64_t sto
     }
     for (unsigned first = 0; first < threads; first += WARP_SIZE)
         if (warps >> first / WARP_SIZE & 1)
-            warp_release(block->threads + first, (unsigned)lesser(WARP_SIZE, threads - first));
-    block->has_arrivals = false;
+            warp_release(block->threads + first, (unsigned)min_u64(WARP_SIZE, threads - first));
+    block->has_arother_drivers = false;
     unsigned spinning = list_ready(
         block, may_pass_barrier && barrier_release(block, threads) ? UINT64_MAX : warps, threads);
     if (!block->ready_count) {
@@ -200,7 +200,7 @@ uint64_t block_next_round(struct worker *worker, uint64_t stops)
         return block->ready_count;
     }
     if (stops == block->live ||
-        (stops == block->ready_count * STOP_AT_STEP && !block->has_arrivals))
+        (stops == block->ready_count * STOP_AT_STEP && !block->has_arother_drivers))
         return block->ready_count;
     stops %= STOP_AT_STEP;
     block->live -= (unsigned)(stops / STOP_AT_EXIT);

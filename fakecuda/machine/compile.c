@@ -2,8 +2,8 @@
  * place. A translation holds no address, so that cache serves later and parallel runs. */
 #include "backend/backend.h"
 #include "backend/shutdown.h"
-#include "core/map.h"
-#include "fakecuda/entry.h"
+#include "common/util/map.h"
+#include "fakecuda/driver/entry.h"
 #include "fakecuda/machine/run.h"
 
 #include <stdlib.h>

@@ -78,7 +78,7 @@ static uint64_t round_magnitude(const struct type_info *type, uint64_t digits, i
                            (type->fraction + 1)
                    ? magnitude
                    : 0;
-    return lesser(magnitude, infinity_of(type) - (stops_short || form.flags & FLAG_FINITE));
+    return min_u64(magnitude, infinity_of(type) - (stops_short || form.flags & FLAG_FINITE));
 }
 
 uint64_t real_pack(const struct type_info *type, double value, union form form)
@@ -130,7 +130,7 @@ static uint64_t from_integer(union form form, const struct type_info *to, uint64
     uint64_t most = low_bits(to->bits - to->is_signed);
 
     if (!to->exponent)
-        return !is_negative ? lesser(value, most) : to->is_signed ? greater(value, ~most) : 0;
+        return !is_negative ? min_u64(value, most) : to->is_signed ? max_u64(value, ~most) : 0;
     if (form.flags & FLAG_SAT || !value)
         return real_pack(to, value && !is_negative, form);
     return (is_negative ? sign_of(to) : 0) |

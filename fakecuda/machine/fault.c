@@ -33,9 +33,10 @@ static const struct region *nearest_to(uint64_t wanted)
     const struct region *nearest = region_last_at(wanted);
 
     for (uint64_t near = 0, far = nearest ? 0 : FARTHEST_NEIGHBOUR; near < far;) {
-        uint64_t middle = near + (far - near) / 2, start = wanted - lesser(wanted, middle);
+        uint64_t middle = near + (far - near) / 2, start = wanted - min_u64(wanted, middle);
         const struct region *found = region_overlapping(start, wanted - start + 1);
-        found = found ? found : region_overlapping(wanted, lesser(middle + 1, UINT64_MAX - wanted));
+        found =
+            found ? found : region_overlapping(wanted, min_u64(middle + 1, UINT64_MAX - wanted));
         nearest = found ? found : nearest;
         *(found ? &far : &near) = middle + !found;
     }
@@ -141,7 +142,7 @@ void fault_report(struct run *run)
     if (kinds[run->fault.kind].deed)
         record(run, kinds[run->fault.kind].deed);
     if (run->fault.kind == FAULT_NO_MEMORY)
-        process_trouble("the host refused the memory to run a kernel");
+        process_internal_error("the host refused the memory to run a kernel");
     printing_flush();
     if (run->fault.text)
         fputs(run->fault.text, stderr);

@@ -17,7 +17,7 @@ bool heap_allocate(struct worker *worker, struct thread *thread, uint64_t size)
 
     entry = &worker->run->launch;
     struct region *region =
-        size && sum(context->heap_used, size) <= context->limits[LIMIT_HEAP]
+        size && saturating_add(context->heap_used, size) <= context->limits[LIMIT_HEAP]
             ? region_reserve(context, context->device,
                              (struct object_plan){.kind = KIND_CUDA_HEAP, .bytes = size})
             : NULL;

@@ -109,12 +109,12 @@ static uint64_t reverse(uint64_t a, unsigned bits)
 /* Only the 32-bit forms cut a position or a length down to a byte. */
 static unsigned field_number(uint64_t given, unsigned bits)
 {
-    return (unsigned)lesser(bits == 32 ? given & 0xff : given, 64);
+    return (unsigned)min_u64(bits == 32 ? given & 0xff : given, 64);
 }
 
 static uint64_t extract(uint64_t a, unsigned start, unsigned length, bool is_signed)
 {
-    uint64_t moved = is_signed    ? (uint64_t)((int64_t)a >> lesser(start, 63))
+    uint64_t moved = is_signed    ? (uint64_t)((int64_t)a >> min_u64(start, 63))
                      : start < 64 ? a >> start
                                   : 0;
     return extend(moved, length, is_signed);
@@ -127,7 +127,7 @@ static uint64_t insert(uint64_t a, uint64_t b, unsigned start, unsigned length)
 
 static unsigned limit_count(union form form, uint64_t count)
 {
-    return (unsigned)(form.flags & FLAG_WRAP ? count & 31 : lesser(count, 32));
+    return (unsigned)(form.flags & FLAG_WRAP ? count & 31 : min_u64(count, 32));
 }
 
 static uint64_t dot(union form form, uint64_t a, uint64_t b, uint64_t c)

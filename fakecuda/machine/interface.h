@@ -3,7 +3,7 @@
  * it calls the machine's one service, with a form that says what it wants. */
 #pragma once
 
-#include "core/base.h"
+#include "common/util/base.h"
 
 /* This text is also the start of every kernel. Addresses are plain integers. */
 #define MACHINE_VIEWS \

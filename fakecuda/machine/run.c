@@ -1,4 +1,4 @@
-#include "core/cores.h"
+#include "common/util/cores.h"
 #include "fakecuda/machine/machine.h"
 
 #include <stdlib.h>
@@ -20,20 +20,20 @@ static size_t count_workers(const struct translated *facts, uint64_t blocks, uin
 
     if (!cores)
         cores = cores_allowed(1);
-    uint64_t useful = lesser(blocks, product(blocks, threads) / THREADS_PER_WORKER);
-    return facts->is_serial ? 1 : greater(1, lesser(useful, lesser(cores, MOST_WORKERS)));
+    uint64_t useful = min_u64(blocks, saturating_multiply(blocks, threads) / THREADS_PER_WORKER);
+    return facts->is_serial ? 1 : max_u64(1, min_u64(useful, min_u64(cores, MOST_WORKERS)));
 }
 
 static struct view plan_view(const struct run_plan *plan)
 {
     const struct translated *facts = &plan->kernel->facts;
     const struct kernel_parameters *shape = plan->shape;
-    uint64_t spare =
-        facts->is_recursive
-            ? round_up(
-                  lesser(product(plan->context->limits[LIMIT_STACK], STACK_FACTOR), SPACE_SIZE / 4),
-                  4096)
-            : 0;
+    uint64_t spare = facts->is_recursive
+                         ? round_up(min_u64(saturating_multiply(plan->context->limits[LIMIT_STACK],
+                                                                STACK_FACTOR),
+                                            SPACE_SIZE / 4),
+                                    4096)
+                         : 0;
 
     return (struct view){
         .service = (uintptr_t)service,
@@ -46,7 +46,7 @@ static struct view plan_view(const struct run_plan *plan)
                                   (facts->uses_reserved_shared ? RESERVED_SHARED : 0)),
         .shared_start = facts->uses_reserved_shared ? 0 : RESERVED_SHARED,
         .dynamic_size = shape->shared,
-        .processors = (uint32_t)greater(
+        .processors = (uint32_t)max_u64(
             (uint64_t)device_number(plan->context->device, CUDA_multiprocessor_count), 1)};
 }
 
@@ -62,7 +62,7 @@ static struct worker *create_worker(struct run *run, const struct run_plan *plan
     char *parameters = (char *)(worker + 1);
     worker->run = run;
     worker->view = plan_view(plan);
-    memcpy(parameters, plan->parameters, lesser(plan->parameter_size, facts->parameter_size));
+    memcpy(parameters, plan->parameters, min_u64(plan->parameter_size, facts->parameter_size));
     worker->windows = mempcpy(parameters + facts->parameter_size, plan->variables, variables_size);
     return worker;
 }

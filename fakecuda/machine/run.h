@@ -1,7 +1,7 @@
 /* Runs kernels on pocl. Callers hold the CUDA lock. */
 #pragma once
 
-#include "fakecuda/abi.h"
+#include "api/cuda_driver_types.h"
 #include "fakecuda/ptx/translate.h"
 
 struct context;

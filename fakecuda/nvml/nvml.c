@@ -1,9 +1,9 @@
 #include "fakecuda/nvml/nvml.h"
 
-#include "core/budget.h"
+#include "api/nvml_types.h"
 #include "fakecuda/driver/device.h"
 #include "fakecuda/driver/identity.h"
-#include "fakecuda/nvml/abi.h"
+#include "tracker/budget.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * that this process has taken through either API. Its functions return NVML's errors. */
 #pragma once
 
-#include "fakecuda/entry.h"
+#include "fakecuda/driver/entry.h"
 
 int nvml_check(void);
 

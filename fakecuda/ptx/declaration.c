@@ -7,7 +7,7 @@ bool ptx_expected(struct ptx_reader *reader, const char *what)
     struct token found = reader->lexer.token;
 
     problem_set(reader->problem, "line %u of the PTX: expected %s, and found \"%.*s\"", found.line,
-                what, (int)lesser(found.length, 40), found.text);
+                what, (int)min_u64(found.length, 40), found.text);
     return false;
 }
 
@@ -41,7 +41,7 @@ static uint64_t number_after(struct token token, const char *letters)
     uint64_t number = 0;
     size_t at = token.length > 3 && strncmp(token.text, ".bf", 3) == 0 ? 3 : 2;
 
-    for (; strchr(letters, token.text[1]) && at < lesser(token.length, 6) &&
+    for (; strchr(letters, token.text[1]) && at < min_u64(token.length, 6) &&
            token.text[at] >= '0' && token.text[at] <= '9';
          at++)
         number = number * 10 + (uint64_t)(token.text[at] - '0');
@@ -71,7 +71,7 @@ bool ptx_read_type(struct ptx_reader *reader, struct declaration *type)
             type->element_size = type->is_predicate = true;
         type->is_opaque |= token.length > 3 && memcmp(token.text + token.length - 3, "ref", 3) == 0;
         is_pointer |= token_is(token, ".ptr");
-        lanes = greater(lanes, number_after(token, "v"));
+        lanes = max_u64(lanes, number_after(token, "v"));
         if (number_after(token, "bsuf") || type->is_opaque) {
             type->element_size =
                 number_after(token, "bsuf") ? number_after(token, "bsuf") / 8 : sizeof(uint64_t);
@@ -79,7 +79,7 @@ bool ptx_read_type(struct ptx_reader *reader, struct declaration *type)
         }
     }
     type->size = type->element_size * lanes;
-    type->alignment = greater(greater(alignment, type->size), 1);
+    type->alignment = max_u64(max_u64(alignment, type->size), 1);
     return type->size || ptx_expected(reader, "a type");
 }
 
@@ -94,7 +94,7 @@ bool ptx_read_name(struct ptx_reader *reader, struct declaration *declaration)
         if ((!token_is(reader->lexer.token, "]") && !ptx_need_number(reader, &count)) ||
             !ptx_need(reader, "]"))
             return false;
-        declaration->size = product(declaration->size, count);
+        declaration->size = saturating_multiply(declaration->size, count);
     }
     return true;
 }

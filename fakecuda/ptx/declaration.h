@@ -2,7 +2,7 @@
  * sets the problem and returns false. No locking. */
 #pragma once
 
-#include "core/problem.h"
+#include "common/util/problem.h"
 #include "fakecuda/ptx/lexer.h"
 
 struct ptx_reader {

@@ -66,7 +66,7 @@ static void emit_system_call(struct emitter *emitter)
     const struct operand *arguments = &call->operands[2];
     const char *inputs[4] = {"0", "0", "0", "0"};
 
-    for (size_t i = 0; i < lesser(arguments->count, COUNT_OF(inputs)); i++)
+    for (size_t i = 0; i < min_u64(arguments->count, COUNT_OF(inputs)); i++)
         inputs[i] = text_of_argument(emitter, &arguments->items[i]);
     emit_pause(emitter, WAIT_STEP); /* a warp prints together */
     EMIT(emitter, "t->value = %s; if (!%s) return;", inputs[3],

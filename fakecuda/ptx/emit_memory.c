@@ -70,7 +70,7 @@ static void emit_location(struct emitter *emitter, const struct operand *operand
     space = variable && (space == SPACE_GENERIC || space == SPACE_PARAM) ? variable->space : space;
     if (variable && variable->space == space &&
         (space == SPACE_LOCAL || (space == SPACE_PARAM && !writes)) &&
-        sum(operand->offset, size) <= variable->size) {
+        saturating_add(operand->offset, size) <= variable->size) {
         EMIT(emitter, "p = %s + %" PRIu64 ";",
              space == SPACE_LOCAL ? "t->locals + top" : "PARAMETERS",
              variable->offset + operand->offset);
@@ -151,7 +151,7 @@ static void emit_bulk_copy(struct emitter *emitter)
 static void emit_async_copy(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
-    const struct operand *extra = &at->operands[lesser(at->count - 1, 3)];
+    const struct operand *extra = &at->operands[min_u64(at->count - 1, 3)];
     unsigned extra_bits = at->count > 3 && extra->kind == OPERAND_REGISTER ? extra->reg->bits : 0;
     bool is_predicate = extra_bits == 1, is_hint = extra_bits == 64;
     uint64_t size = 0;

@@ -28,7 +28,8 @@ static bool reads_parameter(const struct instruction *at)
 
     return address && address->kind == OPERAND_VARIABLE &&
            address->variable->space == SPACE_PARAM &&
-           sum(address->offset, at->lanes * type_of(at, 0)->bits / 8) <= address->variable->size;
+           saturating_add(address->offset, at->lanes * type_of(at, 0)->bits / 8) <=
+               address->variable->size;
 }
 
 static bool depends_on_load(const struct instruction *at)
@@ -84,7 +85,7 @@ static bool can_stream(const struct routine *kernel)
 static const struct operand *lane_of(const struct instruction *at, unsigned lane)
 {
     const struct operand *data = &at->operands[!at->results];
-    return data->kind == OPERAND_LIST ? &data->items[lesser(lane, data->count - 1)] : data;
+    return data->kind == OPERAND_LIST ? &data->items[min_u64(lane, data->count - 1)] : data;
 }
 
 /* What the loops need, in variables that no store can change. */

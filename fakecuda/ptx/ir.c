@@ -24,14 +24,14 @@ static _Noreturn void lack_memory(struct translation *translation)
 void *translation_take(struct translation *translation, size_t count, size_t size)
 {
     struct arena *arena = translation->arena;
-    size_t bytes = round_up(product(count, size), 16);
+    size_t bytes = round_up(saturating_multiply(count, size), 16);
 
     if (!arena || arena->size - arena->used < bytes) {
-        arena = calloc(1, sum(sizeof *arena, greater(bytes, ARENA_PIECE)));
+        arena = calloc(1, saturating_add(sizeof *arena, max_u64(bytes, ARENA_PIECE)));
         if (!arena)
             lack_memory(translation);
         arena->next = translation->arena;
-        arena->size = greater(bytes, ARENA_PIECE);
+        arena->size = max_u64(bytes, ARENA_PIECE);
         translation->arena = arena;
     }
     arena->used += bytes;
@@ -46,7 +46,7 @@ void translation_grow(struct translation *translation, void *array, size_t count
     if (count < *room)
         return;
     memcpy(&items, array, sizeof items);
-    *room = greater(4, 2 * count);
+    *room = max_u64(4, 2 * count);
     void *larger = translation_take(translation, *room, size);
     if (count)
         memcpy(larger, items, count * size);
@@ -87,14 +87,14 @@ void translation_fail(struct translation *translation, int error, const char *fo
 void translation_reject(struct translation *translation, struct token where, const char *what)
 {
     translation_fail(translation, CUDA_ERROR_INVALID_PTX, "line %u of the PTX, at \"%.*s\": %s",
-                     where.line, (int)lesser(where.length, LONGEST_QUOTE), where.text, what);
+                     where.line, (int)min_u64(where.length, LONGEST_QUOTE), where.text, what);
 }
 
 void translation_refuse(struct translation *translation, struct token what)
 {
     translation_fail(translation, CUDA_ERROR_NOT_SUPPORTED,
                      "%.*s is not supported (line %u of the PTX)",
-                     (int)lesser(what.length, LONGEST_QUOTE), what.text, what.line);
+                     (int)min_u64(what.length, LONGEST_QUOTE), what.text, what.line);
 }
 
 static int attempt(struct translation *translation, void (*step)(struct translation *, void *),

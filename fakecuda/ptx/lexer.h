@@ -1,7 +1,7 @@
 /* Splits PTX into tokens. No locking. */
 #pragma once
 
-#include "core/base.h"
+#include "common/util/base.h"
 
 enum token_type {
     TOKEN_END,

@@ -96,7 +96,7 @@ static void link_system_call(struct translation *translation, struct instruction
     if (!call->form.operation)
         translation_fail(
             translation, CUDA_ERROR_NOT_SUPPORTED, "it calls %.*s, of which there is no PTX%s",
-            (int)lesser(name.length, 200), name.text,
+            (int)min_u64(name.length, 200), name.text,
             memmem(name.text, name.length, "cuda", 4) ? " (dynamic parallelism is not supported)"
                                                       : "");
     translation->is_serial |= call->form.operation != OP_ASSERT;
@@ -212,8 +212,8 @@ static void place_shared(struct translation *translation)
     }
     for (struct variable *variable = ordered; variable; variable = variable->next) {
         variable->offset = round_up(top, variable->alignment);
-        top = variable->is_dynamic ? top : sum(variable->offset, variable->size);
-        alignment = variable->is_dynamic ? greater(alignment, variable->alignment) : alignment;
+        top = variable->is_dynamic ? top : saturating_add(variable->offset, variable->size);
+        alignment = variable->is_dynamic ? max_u64(alignment, variable->alignment) : alignment;
     }
     top = round_up(top, alignment);
     if (top > LARGEST_SHARED)
@@ -249,8 +249,8 @@ static void measure(struct translation *translation, struct routine *routine, un
         if (!callee)
             continue;
         measure(translation, callee, depth + 1);
-        local = greater(local, callee->local_depth);
-        stack = greater(stack, callee->stack_depth);
+        local = max_u64(local, callee->local_depth);
+        stack = max_u64(stack, callee->stack_depth);
     }
     routine->is_visiting = false;
     routine->local_depth = routine->local_size + local;
@@ -265,8 +265,8 @@ void place_frames(struct translation *translation)
         routine->local_size = round_up(routine->local_size, translation->local_alignment);
     for (struct routine *routine = translation->first; routine; routine = routine->next) {
         measure(translation, routine, 0);
-        local = routine->number ? greater(local, routine->local_depth) : 0;
-        stack = routine->number ? greater(stack, routine->stack_depth) : 0;
+        local = routine->number ? max_u64(local, routine->local_depth) : 0;
+        stack = routine->number ? max_u64(stack, routine->stack_depth) : 0;
     }
     if (translation->first && translation->calls_indirectly) {
         translation->is_recursive = true;

@@ -1,6 +1,6 @@
 /* Reads what a PTX module declares: its kernels with their parameters, and its variables. Of a
  * function's body only the declarations of memory are read. */
-#include "core/array.h"
+#include "common/util/array.h"
 #include "fakecuda/image/formats.h"
 #include "fakecuda/ptx/declaration.h"
 
@@ -73,7 +73,7 @@ static bool read_value(struct outline *outline, const struct declaration *type,
                        struct variable_info *variable)
 {
     struct lexer *lexer = &outline->reader.lexer;
-    size_t offset = variable->initial_size, size = lesser(type->element_size, sizeof(uint64_t));
+    size_t offset = variable->initial_size, size = min_u64(type->element_size, sizeof(uint64_t));
     bool negative = lexer_accept(lexer, "-");
     uint64_t bits = 0;
 
@@ -181,7 +181,7 @@ static bool read_tuning(struct outline *outline, struct kernel_info *kernel)
         for (bool more = lexer->token.type == TOKEN_NUMBER; more; more = lexer_accept(lexer, ",")) {
             if (!ptx_need_number(&outline->reader, &number))
                 return false;
-            total = product(total, number);
+            total = saturating_multiply(total, number);
         }
         if (token_is(directive, ".pragma") && !ptx_skip_to(&outline->reader, "", ";"))
             return false;
@@ -193,7 +193,7 @@ static bool read_tuning(struct outline *outline, struct kernel_info *kernel)
 
 static void add_memory(uint64_t *total, const struct declaration *declaration)
 {
-    *total = sum(round_up(*total, declaration->alignment), declaration->size);
+    *total = saturating_add(round_up(*total, declaration->alignment), declaration->size);
 }
 
 static bool read_body(struct outline *outline, struct kernel_info *kernel)
@@ -307,7 +307,7 @@ static int leading_number(const char *text, size_t length)
 {
     int number = 0;
 
-    for (size_t i = 0; i < lesser(length, 4) && text[i] >= '0' && text[i] <= '9'; i++)
+    for (size_t i = 0; i < min_u64(length, 4) && text[i] >= '0' && text[i] <= '9'; i++)
         number = number * 10 + text[i] - '0';
     return number;
 }

@@ -38,8 +38,8 @@ static void place_in_frame(struct parser *parser, struct variable *variable, str
 {
     variable->offset = round_up(parser->local_top, alignment);
     parser->local_top = variable->offset + variable->size;
-    parser->routine->local_size = greater(parser->routine->local_size, parser->local_top);
-    parser->translation->local_alignment = greater(parser->translation->local_alignment, alignment);
+    parser->routine->local_size = max_u64(parser->routine->local_size, parser->local_top);
+    parser->translation->local_alignment = max_u64(parser->translation->local_alignment, alignment);
     if (parser->local_top > LARGEST_FRAME)
         translation_reject(parser->translation, name, "the function needs too much local memory");
 }
@@ -126,7 +126,7 @@ static uint64_t parse_parameters(struct parser *parser, struct variable **link)
                                  ptx_read_type(&parser->reader, &one) &&
                                  ptx_read_name(&parser->reader, &one));
         if (one.is_unsized ||
-            (is_register && one.size > lesser(one.element_size, sizeof(uint64_t))))
+            (is_register && one.size > min_u64(one.element_size, sizeof(uint64_t))))
             translation_refuse(parser->translation, one.name);
         struct variable *variable = *link =
             declare_variable(parser, &one, is_kernel ? SPACE_PARAM : SPACE_LOCAL);

@@ -1,6 +1,6 @@
 /* Arrays, textures and surfaces, which the runtime describes in its own way. */
+#include "api/cuda_runtime_types.h"
 #include "fakecuda/driver/texture.h"
-#include "fakecuda/runtime/abi.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ static struct channels channels_of(unsigned format, unsigned count)
                                         : format >= FORMAT_SIGNED_8 ? CHANNELS_SIGNED
                                                                     : CHANNELS_UNSIGNED};
 
-    for (size_t i = 0; i < lesser(count, 4); i++)
+    for (size_t i = 0; i < min_u64(count, 4); i++)
         channels.bits[i] = (int)array_format_size(format) * 8;
     return channels;
 }

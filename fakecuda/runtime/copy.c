@@ -90,7 +90,7 @@ static size_t rest_of_row(const struct copy_side *side)
 {
     size_t row =
         side->array ? side->array->shape.width * array_element_size(&side->array->shape) : SIZE_MAX;
-    return row - lesser(side->x, row);
+    return row - min_u64(side->x, row);
 }
 
 static void advance(struct copy_side *side, size_t step)
@@ -109,7 +109,7 @@ static int submit_run(struct copy_side to, struct copy_side from, size_t size, u
                     : 0;
 
     for (size_t step; !error && size; size -= step) {
-        step = greater(lesser(size, lesser(rest_of_row(&to), rest_of_row(&from))), 1);
+        step = max_u64(min_u64(size, min_u64(rest_of_row(&to), rest_of_row(&from))), 1);
         error = submit(to, from, step, 1, kind, stream);
         advance(&to, step);
         advance(&from, step);
@@ -147,7 +147,7 @@ static struct copy_side translate_side(const struct runtime_side *given, unsigne
         given->array ? in_array(given->array, 0, 0)
                      : in_memory(given->memory.start, given->memory.pitch, kind, is_target);
 
-    side.x = product(given->position.x, element_size(given->array));
+    side.x = saturating_multiply(given->position.x, element_size(given->array));
     side.y = given->position.y;
     side.z = given->position.z;
     side.height = given->memory.height;
@@ -163,11 +163,11 @@ int runtime_translate_copy(const struct runtime_copy *given, struct copy *copy)
         (given->to.array && !array_find(given->to.array, false)))
         return CUDA_ERROR_INVALID_HANDLE;
     unsigned kind = (unsigned)given->kind;
-    *copy = (struct copy){translate_side(&given->from, kind, false),
-                          translate_side(&given->to, kind, true),
-                          product(given->size.x, element_size(given->from.array ? given->from.array
-                                                                                : given->to.array)),
-                          given->size.y, given->size.z};
+    *copy = (struct copy){
+        translate_side(&given->from, kind, false), translate_side(&given->to, kind, true),
+        saturating_multiply(given->size.x,
+                            element_size(given->from.array ? given->from.array : given->to.array)),
+        given->size.y, given->size.z};
     return check(copy, kind);
 }
 
@@ -222,7 +222,7 @@ static int translate_row(struct copy *copy, address to, address from, size_t siz
     if (!symbol) /* then there is no offset, and the kind stands in its place */
         kind = (unsigned)offset;
     int error = symbol ? registry_variable((const void *)*symbol, symbol, &symbol_size) : 0;
-    if (!error && symbol && sum(offset, size) > symbol_size)
+    if (!error && symbol && saturating_add(offset, size) > symbol_size)
         error = CUDA_ERROR_INVALID_VALUE;
     if (!error && symbol && type_of(kind, symbol == &to) == MEMORY_HOST)
         error = cudaErrorInvalidMemcpyDirection;

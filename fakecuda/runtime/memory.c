@@ -1,7 +1,7 @@
 /* The allocations and fills whose rules differ from the driver's. */
 #include "fakecuda/driver/memory.h"
+#include "api/cuda_runtime_types.h"
 #include "fakecuda/driver/transfer.h"
-#include "fakecuda/runtime/abi.h"
 
 #define ANY_ELEMENT_SIZE 4
 
@@ -28,7 +28,8 @@ int rt_allocate_3d(struct pitched *result, struct extent size)
     if (!result)
         return CUDA_ERROR_INVALID_VALUE;
     *result = (struct pitched){.width = size.x, .height = size.y};
-    return rt_allocate_pitched(&result->start, &result->pitch, size.x, product(size.y, size.z));
+    return rt_allocate_pitched(&result->start, &result->pitch, size.x,
+                               saturating_multiply(size.y, size.z));
 }
 
 int rt_fill_2d(address target, size_t pitch, int value, size_t width, size_t height,
@@ -48,8 +49,8 @@ int rt_fill_3d(struct pitched target, int value, struct extent size, struct stre
     int error = size.z > 1 && size.y > target.height ? CUDA_ERROR_INVALID_VALUE : 0;
 
     if (size.y == target.height)
-        return rt_fill_2d(target.start, target.pitch, value, size.x, product(size.y, size.z),
-                          stream);
+        return rt_fill_2d(target.start, target.pitch, value, size.x,
+                          saturating_multiply(size.y, size.z), stream);
     for (size_t z = 0; !error && size.x && size.y && z < size.z; z++)
         error = rt_fill_2d(target.start + z * target.pitch * target.height, target.pitch, value,
                            size.x, size.y, stream);

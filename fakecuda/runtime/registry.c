@@ -1,6 +1,6 @@
 #include "fakecuda/runtime/registry.h"
 
-#include "core/map.h"
+#include "common/util/map.h"
 #include "fakecuda/driver/function.h"
 #include "fakecuda/driver/variables.h"
 

@@ -1,16 +1,16 @@
 #undef NDEBUG
 #include "tests/fuzz/targets.h"
 
-#include "core/names.h"
-#include "core/process.h"
-#include "core/scenario.h"
-#include "core/suppression.h"
+#include "common/scenario/scenario.h"
+#include "common/scenario/suppression.h"
+#include "common/util/names.h"
 #include "fakecuda/ptx/translate.h"
-#include "report/account.h"
-#include "report/baseline.h"
-#include "report/formats.h"
-#include "report/show.h"
-#include "report/verdict.h"
+#include "runner/judge/baseline.h"
+#include "runner/judge/verdict.h"
+#include "runner/read/account.h"
+#include "runner/write/formats.h"
+#include "runner/write/show.h"
+#include "tracker/process.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -139,7 +139,7 @@ static void try_report(const struct input *input)
 }
 
 #ifdef WITH_CUDA
-void process_trouble(const char *message)
+void process_internal_error(const char *message)
 {
     fprintf(stderr, "%s\n", message);
 }

@@ -1,4 +1,4 @@
-#include "report/demangle.h"
+#include "runner/util/demangle.h"
 #include "tests/suites.h"
 
 #include <stdlib.h>

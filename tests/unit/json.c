@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "runner/util/json.h"
 #include "tests/suites.h"
 
 static const char *const rows[][2] = {

@@ -1,4 +1,4 @@
-#include "core/map.h"
+#include "common/util/map.h"
 #include "tests/suites.h"
 
 TEST(keeps_everything_as_it_grows)

@@ -1,4 +1,4 @@
-#include "core/quantity.h"
+#include "common/util/quantity.h"
 #include "tests/suites.h"
 
 static struct problem problem;

@@ -1,4 +1,4 @@
-#include "core/rule.h"
+#include "common/scenario/rule.h"
 #include "tests/suites.h"
 
 static struct problem problem;

@@ -1,4 +1,4 @@
-#include "core/suppression.h"
+#include "common/scenario/suppression.h"
 #include "tests/suites.h"
 
 static const struct {

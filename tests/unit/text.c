@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "common/util/text.h"
 #include "tests/suites.h"
 
 TEST(splits_words_as_a_shell_does)

@@ -1,8 +1,0 @@
-/* The files that belong to this copy of the command. */
-#pragma once
-
-#include "core/locate.h"
-#include "core/problem.h"
-
-/* The absolute path, to be freed; NULL if the file is not there. */
-char *installation_find(enum place place, const char *name, struct problem *problem);

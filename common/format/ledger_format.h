@@ -1,0 +1,285 @@
+/* The layout of a ledger: a header, then entries made of 64-byte cells. A driver writes it and the
+ * command of the same build reads it, so it can change freely between releases. An entry's type is
+ * written last, which keeps the file readable wherever its process dies. */
+#pragma once
+
+#include "api/catalog.h"
+#include "common/util/map.h"
+
+#include <string.h>
+
+#define LEDGER_MAGIC UINT64_C(0x0a52454744454c44)
+#define LEDGER_FILE_PREFIX "ledger-"
+#define CELL_SIZE ((size_t)64)
+#define CHUNK_CELLS ((size_t)8192)
+#define CHUNK_SIZE (CHUNK_CELLS * CELL_SIZE)
+#define MAX_FRAMES 128
+#define RECENT_CALLS 8
+#define GROWTH_RANGES 16
+#define TIMELINE_SPANS 256
+
+/* An entry's position in the file, in cells; 0 for none. */
+typedef uint32_t cell_id;
+
+enum count_field {
+    COUNT_CREATED,
+    COUNT_DESTROYED,
+    COUNT_LIVE,
+    COUNT_PEAK_LIVE,
+    COUNT_LIVE_BYTES,
+    COUNT_PEAK_BYTES,
+    COUNT_FIELD_COUNT,
+    /* For the test API alone, which may reset these peaks. */
+    COUNT_CREATED_BYTES = COUNT_FIELD_COUNT,
+    COUNT_RECENT_PEAK_LIVE,
+    COUNT_RECENT_PEAK_BYTES,
+    COUNT_SLOTS
+};
+
+struct counts {
+    uint64_t of[KIND_COUNT][COUNT_SLOTS];
+};
+
+enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC };
+
+enum host_check { HOST_CHECK_NONE, HOST_CHECK_BEGUN, HOST_CHECK_DONE };
+
+/* The part that other processes complete. */
+struct ledger_life {
+    uint64_t magic;
+    uint64_t start_ticks; /* tells a process from a later one with its pid */
+    uint32_t image;       /* and a program from the one that exec replaced */
+    int32_t pid;
+    uint32_t ending;
+    int32_t signal;
+    uint64_t seal; /* LEDGER_MAGIC with an ending that excuses leaks, which damage must not forge */
+};
+
+static inline bool life_was_cut_short(const struct ledger_life *life)
+{
+    return life->ending == ENDING_SIGNAL || life->ending == ENDING_EXEC;
+}
+
+/* As it was last set, since a test may change it. */
+struct device_label {
+    cell_id name;
+    uint64_t memory, reserved;
+};
+
+struct ledger_header {
+    struct ledger_life life;
+    uint32_t size;     /* of this struct */
+    cell_id end;       /* the first cell never used */
+    cell_id command;   /* a text entry */
+    uint32_t updating; /* the counts and the object entries may disagree */
+    cell_id folder;    /* a text entry: where the process started */
+    uint32_t device_count;
+    uint32_t incident_count; /* at least, so that a lost one is missed */
+    uint32_t host_check;
+    uint32_t exit_code;             /* plus 1; 0 if unknown */
+    uint32_t has_many_threads;      /* noticed only in a sweep */
+    uint32_t last_span, span_shift; /* of the timeline: a span is 2^shift calls */
+    uint64_t loads[MAX_VENDORS], unloads[MAX_VENDORS];
+    uint32_t recent_count;
+    uint16_t recent_calls[RECENT_CALLS]; /* a ring */
+    uint64_t begun_ns;
+    uint64_t kernels_skipped;
+    uint64_t most_iterations; /* of any loop */
+    char warning[256];
+    char internal_error[512]; /* a fault of ours: the account is not to be trusted */
+    uint64_t calls[CALL_COUNT];
+    uint64_t rule_matched[MAX_RULES], rule_fired[MAX_RULES];
+    uint64_t peak_used[MAX_DEVICES], recent_peak_used[MAX_DEVICES];
+    struct device_label labels[MAX_DEVICES];
+    struct counts totals, devices[MAX_DEVICES];
+};
+
+#define CELLS_FOR(bytes) (((bytes) + CELL_SIZE - 1) / CELL_SIZE)
+#define FIRST_CELL ((cell_id)CELLS_FOR(sizeof(struct ledger_header)))
+
+enum entry_type {
+    ENTRY_FREE,
+    ENTRY_TEXT,
+    ENTRY_MODULE,
+    ENTRY_STACK,
+    ENTRY_OBJECT,
+    ENTRY_HOLD,
+    ENTRY_HISTORY,
+    ENTRY_INCIDENT,
+    ENTRY_HOLDERS,
+    ENTRY_GROWTH,
+    ENTRY_POINT,
+    ENTRY_SERIES,
+    ENTRY_SUPPRESSION, /* laid out as a text */
+    ENTRY_TRACE,       /* likewise */
+    ENTRY_TYPE_COUNT
+};
+
+struct entry {
+    uint16_t type, cells;
+};
+
+/* Where a call was made. */
+struct site {
+    cell_id stack;
+    uint32_t call;
+};
+
+struct text_entry {
+    struct entry entry;
+    char text[];
+};
+
+struct module_entry {
+    struct entry entry;
+    char build_id[44]; /* hexadecimal, cut to fit; empty if the module has none */
+    char path[];
+};
+
+/* A script's frame has text entries for its function and, as `module`, its file. */
+struct frame {
+    uint64_t offset; /* an address of the module's file inside the call instruction; or a line */
+    cell_id module;
+    cell_id function; /* 0 for machine code */
+};
+
+struct stack_entry {
+    struct entry entry;
+    uint16_t depth;
+    uint16_t loader_frames; /* how many stood between the first frame and the driver */
+    cell_id scope, base;    /* if set, a text entry, and the stack entry that has the frames */
+    struct frame frames[];
+};
+
+/* What a test's latest question was about. */
+enum selected { NOT_SELECTED, SELECTED_AS_MADE, SELECTED_AS_RETAINED };
+
+struct object_entry {
+    struct entry entry;
+    uint8_t kind;
+    uint8_t selected;
+    uint16_t swept_call; /* with `swept_stack`: the end of its context, which took it along */
+    struct site created;
+    uint64_t id, bytes, address;
+    uint32_t references; /* the program's own */
+    cell_id parent;      /* the object that this one holds */
+    cell_id history;
+    device_set devices, charged;
+    cell_id swept_stack;
+};
+
+/* A hold beyond an object's parent. */
+struct hold_entry {
+    struct entry entry;
+    cell_id holder, held;
+};
+
+/* Retains (above 0) or releases (below 0) from one site. */
+struct reference_change {
+    struct site site;
+    int64_t change;
+};
+
+struct history_entry {
+    struct entry entry;
+    cell_id next;
+    struct reference_change changes[3];
+};
+
+enum incident_type {
+    INCIDENT_MISUSE,
+    INCIDENT_UNSUPPORTED,
+    INCIDENT_FAULT,
+    INCIDENT_TEST_FAULT, /* by a rule that the program itself armed */
+    INCIDENT_OUT_OF_MEMORY,
+    INCIDENT_TYPE_COUNT
+};
+
+enum shortage { SHORT_OF_MEMORY, SHORT_OF_MAX_ALLOC, SHORT_OF_OBJECTS, SHORTAGE_COUNT };
+
+/* Incidents with the same identity share an entry. */
+struct incident_identity {
+    uint32_t type;
+    uint32_t detail; /* an enum misuse, a rule's index or its text, or an enum shortage */
+    uint32_t kind;   /* KIND_COUNT if no object is concerned */
+    uint32_t device;
+    struct site site, created, released;
+};
+
+static inline uint64_t incident_key(const struct incident_identity *identity)
+{
+    return hash_bytes(0, identity, sizeof *identity);
+}
+
+struct incident_entry {
+    struct entry entry;
+    cell_id holders;
+    cell_id note; /* a text entry that says more */
+    struct incident_identity identity;
+    uint64_t key;
+    uint64_t count;
+    uint64_t ordinal, object, bytes, used, limit; /* of the first time */
+    uint64_t tick, plain_nth; /* likewise: among all calls, and as points_plain_nth */
+    uint64_t latest;          /* the last id that had been given out, the last time */
+    int32_t error;            /* of a fault */
+    uint32_t selected;
+};
+
+struct holder {
+    struct site created;
+    uint64_t kind, count, bytes;
+};
+
+struct holders_entry {
+    struct entry entry;
+    uint32_t count;
+    struct holder holders[];
+};
+
+/* From the loosest tie to a site to the closest. */
+enum loop_relation { LOOP_BESIDE, LOOP_AROUND, LOOP_OF_CALL };
+
+struct count_range {
+    uint32_t least, most;
+};
+
+/* The live objects of one site at the end of each iteration of one loop, from the warm-up's last.
+ */
+struct growth_entry {
+    struct entry entry;
+    uint16_t kind, relation;
+    struct site created;
+    cell_id loop; /* a text entry */
+    uint64_t iterations, samples;
+    uint64_t first_count, first_bytes, last_count, last_bytes;
+    uint64_t highest, rises; /* a rise is a sample above all before it */
+    uint64_t first_rise, last_rise, longest_pause;
+    uint64_t range_width; /* in samples */
+    struct count_range ranges[GROWTH_RANGES];
+};
+
+/* A site whose calls a sweep can fail. */
+struct point_entry {
+    struct entry entry;
+    struct site site;
+    uint64_t key, passes, first_ns;
+    uint64_t ticks[3]; /* of the first, the second and any last pass, among all calls */
+};
+
+/* A point's key for the processes with one command line. */
+static inline uint64_t point_key_in(uint64_t key, const char *command)
+{
+    return hash_bytes(key, command, strlen(command));
+}
+
+/* The device memory of one site, over the run. */
+struct series_entry {
+    struct entry entry;
+    uint16_t kind, has_changed;
+    struct site created;
+    uint64_t live, bytes[TIMELINE_SPANS];
+};
+
+_Static_assert(sizeof(struct object_entry) <= CELL_SIZE, "an object takes one cell");
+_Static_assert(sizeof(struct history_entry) <= CELL_SIZE, "a piece of history takes one cell");
+_Static_assert(sizeof(struct ledger_header) < CHUNK_SIZE / 2, "the header fits the first chunk");

@@ -1,0 +1,42 @@
+/* The part of a scenario that the drivers act on. It holds no pointers: the runner stores it in the
+ * run's folder, so every process sees what was validated, whatever happens to the scenario's file.
+ * Only the test API changes it once it is loaded. No locking. */
+#pragma once
+
+#include "common/scenario/profile.h"
+#include "common/scenario/rule.h"
+#include "common/scenario/vendor.h"
+#include "common/util/text.h"
+
+enum teardown { TEARDOWN_NEVER, TEARDOWN_UNLOAD, TEARDOWN_ATEXIT, TEARDOWN_EXIT };
+
+struct setup {
+    uint32_t size; /* of this struct, to tell a runner and a driver from different builds */
+    uint32_t device_count, rule_count, vendor_count;
+    bool skip_kernels, traces, host_leaks, lists_points, plots;
+    enum teardown teardown;
+    enum call_id iteration_call;
+    uint64_t warm_up;           /* in iterations */
+    char skipped_kernels[4096]; /* globs, each with its 0, and then an empty one */
+    char internal_error[512];   /* from a process that could not make a ledger to say it in */
+    struct vendor_spec vendors[MAX_VENDORS];
+    struct device_spec devices[MAX_DEVICES];
+    struct rule rules[MAX_RULES];
+};
+
+int setup_store(const struct setup *setup, const char *folder, struct problem *problem);
+int setup_fetch(struct setup *setup, const char *folder, struct problem *problem);
+
+/* The suppressions go beside it, for the assertions of a test. */
+int setup_store_suppressions(const struct text_list *list, const char *folder,
+                             struct problem *problem);
+int setup_fetch_suppressions(struct text_list *list, const char *folder, struct problem *problem);
+
+/* Works on a full disk, since it overwrites stored bytes. After setup_keep_in_reach it also works
+ * in a forked child that has no descriptor left, or has become another user. */
+void setup_keep_in_reach(const char *folder);
+int setup_store_internal_error(const char *folder, const char *message);
+
+/* A second record of how many ledgers were made, so that a removed one is missed. */
+void setup_count_ledger(const char *folder);
+size_t setup_ledger_count(const struct setup *setup, const char *folder);

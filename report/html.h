@@ -1,6 +1,0 @@
-/* A report as one page, with no script and nothing to fetch. */
-#pragma once
-
-#include "report/output.h"
-
-output_writer html_write;

@@ -1,9 +1,0 @@
-/* Groups the objects that a process left alive, and works out which of them hold which. */
-#pragma once
-
-#include "report/json.h"
-#include "report/reader.h"
-
-/* Adds the direct groups to one list and the indirect ones to the other, the largest first. Each
- * gets the number after `*last_id`. */
-void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t *last_id);

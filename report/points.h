@@ -1,7 +1,0 @@
-/* The sites at which a sweep can fail a call. The sweep takes them out of the report again. */
-#pragma once
-
-#include "report/json.h"
-#include "report/reader.h"
-
-void points_add(json_t *list, struct reader *reader);

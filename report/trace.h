@@ -1,8 +1,0 @@
-/* Writes the file of --trace. */
-#pragma once
-
-#include "report/json.h"
-#include "report/reader.h"
-
-/* After account_add, which puts the readers in order. A failure becomes an error of the report. */
-void trace_write(json_t *report, const char *path, const struct reader *readers, size_t count);

@@ -1,0 +1,74 @@
+noinst_LTLIBRARIES += libreport.la
+libreport_la_SOURCES = \
+	runner/util/demangle.c runner/util/demangle.h \
+	runner/util/json.c runner/util/json.h \
+	runner/util/markup.c runner/util/markup.h \
+	runner/util/output.c runner/util/output.h \
+	runner/util/print.c runner/util/print.h \
+	runner/util/shell.c runner/util/shell.h \
+	runner/read/account.c runner/read/account.h \
+	runner/read/crashes.c runner/read/crashes.h \
+	runner/read/growth.c runner/read/growth.h \
+	runner/read/incidents.c runner/read/incidents.h \
+	runner/read/leaks.c runner/read/leaks.h \
+	runner/read/points.c runner/read/points.h \
+	runner/read/reader.c runner/read/reader.h \
+	runner/read/scripts.c runner/read/scripts.h \
+	runner/read/sites.c runner/read/sites.h \
+	runner/read/symbols.c runner/read/symbols.h \
+	runner/read/timeline.c runner/read/timeline.h \
+	runner/read/trace.c runner/read/trace.h \
+	runner/judge/baseline.c runner/judge/baseline.h \
+	runner/judge/excuses.c runner/judge/excuses.h \
+	runner/judge/expectations.c runner/judge/expectations.h \
+	runner/judge/verdict.c runner/judge/verdict.h \
+	runner/write/formats.c runner/write/formats.h \
+	runner/write/github.c runner/write/github.h \
+	runner/write/html.c runner/write/html.h \
+	runner/write/junit.c runner/write/junit.h \
+	runner/write/notices.c runner/write/notices.h \
+	runner/write/plot.c runner/write/plot.h \
+	runner/write/render.c runner/write/render.h \
+	runner/write/render_entry.c runner/write/render_entry.h \
+	runner/write/render_sweep.c runner/write/render_sweep.h \
+	runner/write/show.c runner/write/show.h
+libreport_la_LIBADD = libcommon.la $(REPORT_LIBS)
+
+noinst_PROGRAMS += decoygpu
+decoygpu_SOURCES = \
+	runner/run/descendants.c runner/run/descendants.h \
+	runner/run/folder.c runner/run/folder.h \
+	runner/run/held_signals.h \
+	runner/run/host_leaks.c runner/run/host_leaks.h \
+	runner/run/installation.c runner/run/installation.h \
+	runner/run/trial.c runner/run/trial.h \
+	runner/run/variables.c runner/run/variables.h \
+	runner/run/vendors.c runner/run/vendors.h \
+	runner/sweep/attempt.c runner/sweep/attempt.h \
+	runner/sweep/findings.c runner/sweep/findings.h \
+	runner/sweep/input.c runner/sweep/input.h \
+	runner/sweep/memory.c \
+	runner/sweep/plan.c runner/sweep/plan.h \
+	runner/sweep/points.c \
+	runner/sweep/repeat.c \
+	runner/sweep/settings.c runner/sweep/settings.h \
+	runner/sweep/shards.c runner/sweep/shards.h \
+	runner/sweep/sweep.h \
+	runner/sweep/symptoms.c runner/sweep/symptoms.h \
+	runner/sweep/workers.c runner/sweep/workers.h \
+	runner/cli/commands.h \
+	runner/cli/describe_ledger.c \
+	runner/cli/doctor.c \
+	runner/cli/env.c \
+	runner/cli/judge_ledger.c \
+	runner/cli/main.c \
+	runner/cli/match_frames.c \
+	runner/cli/profiles.c \
+	runner/cli/report.c \
+	runner/cli/run.c \
+	runner/cli/scenario_files.c runner/cli/scenario_files.h \
+	runner/cli/selftest.c runner/cli/selftest.h \
+	runner/cli/sweep.c \
+	runner/cli/test.c \
+	runner/cli/validate.c
+decoygpu_LDADD = libreport.la

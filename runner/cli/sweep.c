@@ -1,0 +1,135 @@
+#include "runner/sweep/sweep.h"
+
+#include "common/util/clock.h"
+#include "runner/cli/commands.h"
+#include "runner/read/account.h"
+#include "runner/sweep/findings.h"
+#include "runner/util/shell.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define SLOWDOWN 10
+#define SLACK_MS 5000
+#define LEAST_LIMIT_MS 10000
+
+/* In coarse steps, so that a replay's --timeout seldom differs from one sweep to the next. */
+static uint64_t derive_limit(uint64_t clean_ms)
+{
+    uint64_t limit = LEAST_LIMIT_MS;
+
+    while (limit < SLOWDOWN * clean_ms + SLACK_MS)
+        limit *= 2;
+    return limit;
+}
+
+static json_t *start_report(const struct sweep *sweep)
+{
+    const struct sweep_settings *settings = &sweep->settings;
+    json_t *report =
+        json_pack("{sisssis[]sosisisnsnsnsbsis[]s[]s[]s[]s[]}", "schema", REPORT_SCHEMA, "verdict",
+                  "fail", "status", STATUS_ERROR, "reasons", "command",
+                  shell_command(sweep->options->operands.items), "points", 0, "planned", 0, "plan",
+                  "shard", "interrupted", "allow_unreached", settings->allow_unreached, "unreached",
+                  0, "findings", "runs", "stale_baseline", "errors", "warnings");
+
+    if (settings->shard)
+        json_object_set_new(report, "shard",
+                            json_pack("{soso}", "index", number_value(settings->shard), "count",
+                                      number_value(settings->shard_count)));
+    return report;
+}
+
+static int prepare(struct sweep *sweep, const struct scenario *scenario, struct problem *problem)
+{
+    const struct sweep_settings *settings = &sweep->settings;
+
+    if (settings_read(&sweep->settings, sweep->options, problem) < 0)
+        return -EINVAL;
+    if (scenario->update_baseline && (settings->shard_count > 1 || settings->memory_search))
+        return problem_set(problem, "--update-baseline needs a whole sweep of the fault points");
+    if (scenario->setup.rule_count == MAX_RULES)
+        return problem_set(problem, "a sweep needs one of the %d fault rules for itself",
+                           MAX_RULES);
+    if (scenario->baseline && !(sweep->baseline = verdict_baseline(scenario, problem)))
+        return -EINVAL;
+    sweep->baseline_path = scenario->baseline;
+    sweep->updates_baseline = scenario->update_baseline;
+    sweep->scenario = *scenario;
+    memset(sweep->scenario.outputs, 0, sizeof sweep->scenario.outputs);
+    return input_start(&sweep->input, problem);
+}
+
+static void run_clean(struct sweep *sweep, int input)
+{
+    struct scenario *scenario = &sweep->scenario;
+    const struct sweep_settings *settings = &sweep->settings;
+    struct trial trial = {
+        .scenario = scenario, .command = sweep->options->operands.items, .input = input};
+    uint64_t begun_ms = clock_ms();
+
+    scenario->setup.lists_points = !settings->memory_search;
+    scenario->defers_update = true;
+    sweep->clean = trial_run(&trial);
+    sweep->interrupted = trial.outcome.interrupted;
+    input_stop(&sweep->input);
+    set_list(sweep->clean, "stale_baseline"); /* the other runs may yet need those lines */
+
+    sweep->limit_ms =
+        scenario->timeout_ms ? scenario->timeout_ms : derive_limit(clock_ms() - begun_ms);
+    if (!scenario->timeout_ms)
+        scenario->timeout_ms =
+            sweep->limit_ms * round_up(settings->jobs, settings->cores) / settings->cores;
+    scenario->setup.lists_points = scenario->setup.plots = scenario->setup.traces = false;
+    scenario->trace = NULL;
+    if (!settings->memory_search)
+        scenario->baseline = NULL;
+    scenario->update_baseline = false;
+}
+
+static json_t *run_sweep(struct scenario *scenario, const struct options *options,
+                         struct problem *problem)
+{
+    struct sweep *sweep = must_have(calloc(1, sizeof *sweep));
+    json_t *report = NULL;
+
+    sweep->options = options;
+    int input = prepare(sweep, scenario, problem);
+    if (input >= 0) {
+        report = sweep->report = start_report(sweep);
+        run_clean(sweep, input);
+        json_t *sites = json_incref(json_object_get(sweep->clean, "sites"));
+        json_object_del(sweep->clean, "sites");
+        json_object_set_new(report, "clean", sweep->clean);
+        if (!sweep->interrupted && sweep->settings.memory_search && has_passed(sweep->clean))
+            sweep_memory(sweep);
+        else if (!sweep->interrupted && sites && findings_can_sweep(sweep->clean))
+            sweep_points(sweep, sites);
+        json_decref(sites);
+        if (sweep->interrupted)
+            set_number(report, "interrupted", (uint64_t)sweep->interrupted);
+        findings_conclude(report);
+        verdict_publish(report, scenario->outputs);
+    }
+    json_decref(sweep->baseline);
+    free(sweep);
+    return report;
+}
+
+static int sweep(const struct subcommand *self, char **words)
+{
+    return subcommand_with_scenario(self, words, run_sweep);
+}
+
+const struct subcommand sweep_command = {
+    .name = "sweep",
+    .run = sweep,
+    .usage = "[OPTIONS] -- COMMAND...",
+    .summary = "fail each of a command's calls in turn, and check every error path",
+    .details =
+        "Runs COMMAND once with no fault, and then once for each fault point. Reports the\n"
+        "leaks, misuse, crashes and hangs that the first run does not have.\n\n"
+        "Exit status: 0 no findings; 23 findings, or a point that was not reached again;\n"
+        "128 + signal if interrupted; otherwise that of the first run, as for `decoygpu run`.",
+    .options = ALL_OPTIONS,
+};

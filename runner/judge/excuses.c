@@ -1,0 +1,106 @@
+#include "runner/judge/excuses.h"
+
+#include "common/scenario/suppression.h"
+#include "common/util/map.h"
+
+static const struct {
+    const char *list, *type;
+} findings[] = {{"leaks", "leak"},    {"misuse", "misuse"},   {"unsupported", "unsupported"},
+                {"growth", "growth"}, {NEW_CRASHES, "crash"}, {NEW_HANGS, "hang"}};
+
+bool finding_is_indirect(const json_t *finding)
+{
+    return json_is_false(json_object_get(finding, "direct"));
+}
+
+void excuses_visit(json_t *report, finding_visitor *visit, void *context)
+{
+    for (size_t i = 0; i < COUNT_OF(findings); i++)
+        FOR_EACH_JSON (finding, json_object_get(report, findings[i].list))
+            if (!finding_is_indirect(finding))
+                visit(finding, findings[i].type, context);
+}
+
+static bool lost_its_holders(json_t *finding, const struct map *kept_ids)
+{
+    FOR_EACH_JSON (holder, json_object_get(finding, "held_by"))
+        if (map_get(kept_ids, hash_mix(0, (uint64_t)json_integer_value(holder))))
+            return false;
+    return finding_is_indirect(finding);
+}
+
+void excuses_move(json_t *report, const char *list, finding_test *is_excused, void *context)
+{
+    struct map kept_ids = {0}; /* direct leaks come first */
+
+    for (size_t i = 0; i < COUNT_OF(findings); i++) {
+        if (!json_object_get(report, findings[i].list))
+            continue;
+        json_t *kept = json_array();
+        FOR_EACH_JSON (finding, json_object_get(report, findings[i].list)) {
+            if (lost_its_holders(finding, &kept_ids) ||
+                is_excused(finding, findings[i].type, context)) {
+                set_text(finding, "finding", findings[i].type);
+                json_array_append(json_object_get(report, list), finding);
+            } else {
+                must_hold(map_put(&kept_ids, hash_mix(0, get_number(finding, "id")), 1));
+                json_array_append(kept, finding);
+            }
+        }
+        json_object_set_new(report, findings[i].list, kept);
+    }
+    map_clear(&kept_ids);
+}
+
+static bool matches(const char *pattern, json_t *finding)
+{
+    FOR_EACH_JSON (frame, json_object_get(finding, "stack"))
+        if (suppression_matches(pattern, get_text(frame, "function")) ||
+            suppression_matches(pattern, get_text(frame, "file")) ||
+            suppression_matches(pattern, get_text(frame, "module")))
+            return true;
+    return suppression_matches(pattern, get_text(finding, "call"));
+}
+
+static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
+{
+    FOR_EACH_JSON (suppression, suppressions) {
+        const char *pattern = suppression_pattern(get_text(suppression, "suppression"), type);
+        if (!pattern || !matches(pattern, finding))
+            continue;
+        add_number(suppression, "count", get_number(finding, "count"));
+        add_number(suppression, "bytes",
+                   get_number(finding, "bytes") + get_number(finding, "held_bytes"));
+        set_text(finding, "suppression", get_text(suppression, "suppression"));
+        return true;
+    }
+    return false;
+}
+
+void excuses_add_suppressions(json_t *report, json_t *texts)
+{
+    json_t *list = json_object_get(report, "suppressions"), *known = json_object();
+
+    FOR_EACH_JSON (entry, list)
+        json_object_set(known, get_text(entry, "suppression"), entry);
+    FOR_EACH_JSON (text, texts) {
+        if (json_object_get(known, string_of(text)))
+            continue;
+        json_object_set(known, string_of(text), text);
+        json_array_append_new(list,
+                              json_pack("{sOsisi}", "suppression", text, "count", 0, "bytes", 0));
+    }
+    json_decref(known);
+    json_decref(texts);
+}
+
+void excuses_suppress(json_t *report, const struct text_list *suppressions)
+{
+    json_t *list = json_object_get(report, "suppressions"), *texts = json_array();
+
+    for (size_t i = 0; i < suppressions->count; i++)
+        json_array_append_new(texts, text_value(suppressions->items[i]));
+    excuses_add_suppressions(report, texts);
+    if (json_array_size(list))
+        excuses_move(report, "suppressed", is_suppressed, list);
+}

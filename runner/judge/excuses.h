@@ -1,0 +1,28 @@
+/* Takes findings out of the verdict. They stay in the report, in a list of their own. */
+#pragma once
+
+#include "common/util/text.h"
+#include "runner/util/json.h"
+
+/* Lists that only the runs of a sweep have, where a crash and a hang are findings. */
+#define NEW_CRASHES "new_crashes"
+#define NEW_HANGS "new_hangs"
+
+/* `type` is "leak", "misuse", "unsupported", "growth", "crash" or "hang". */
+typedef void finding_visitor(json_t *finding, const char *type, void *context);
+typedef bool finding_test(json_t *finding, const char *type, void *context);
+
+/* Visits all but the indirect leaks, which never decide a verdict. */
+void excuses_visit(json_t *report, finding_visitor *visit, void *context);
+
+/* Moves those that pass the test to the named list, with the indirect leaks that only they hold. */
+void excuses_move(json_t *report, const char *list, finding_test *is_excused, void *context);
+
+bool finding_is_indirect(const json_t *finding);
+
+/* Those that the report lacks. Takes over the list of texts. */
+void excuses_add_suppressions(json_t *report, json_t *texts);
+
+/* Adds these, then moves to "suppressed" what any matches, and notes in "suppressions" how much
+ * each one took. */
+void excuses_suppress(json_t *report, const struct text_list *suppressions);

@@ -1,0 +1,165 @@
+#include "runner/judge/verdict.h"
+
+#include "common/util/signals.h"
+#include "runner/judge/baseline.h"
+#include "runner/judge/excuses.h"
+#include "runner/judge/expectations.h"
+#include "runner/read/account.h"
+#include "runner/util/output.h"
+#include "runner/write/formats.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+json_t *verdict_baseline(const struct scenario *scenario, struct problem *problem)
+{
+    if (access(scenario->baseline, F_OK) == 0 || errno != ENOENT)
+        return baseline_read(scenario->baseline, problem);
+    if (scenario->update_baseline)
+        return json_object();
+    problem_set(problem, "the baseline %s does not exist; --update-baseline makes it",
+                scenario->baseline);
+    return NULL;
+}
+
+int verdict_prepare(const struct scenario *scenario, struct problem *problem)
+{
+    if (scenario->baseline) {
+        json_t *baseline = verdict_baseline(scenario, problem);
+        if (!baseline)
+            return -EINVAL;
+        json_decref(baseline);
+    }
+    if (scenario->update_baseline && output_check(scenario->baseline, problem) < 0)
+        return -EINVAL;
+    if (output_check(scenario->trace, problem) < 0)
+        return -EINVAL;
+    return formats_check(scenario->outputs, problem);
+}
+
+/* `is_whole` tells that the run ended as expected, so that it shows every finding. */
+static void use_baseline(json_t *report, const struct scenario *scenario, bool is_whole)
+{
+    struct problem problem;
+    json_t *baseline = verdict_baseline(scenario, &problem);
+
+    if (baseline && scenario->update_baseline && is_whole) {
+        json_t *old = baseline;
+        baseline = baseline_of(report, old);
+        json_decref(old);
+        if (!scenario->defers_update && baseline_write(baseline, scenario->baseline, &problem) < 0)
+            account_add_error(report, problem.text);
+    } else if (scenario->update_baseline) {
+        append_text(json_object_get(report, "warnings"),
+                    "the baseline was left as it is, since this run did not end as expected");
+    }
+    if (baseline)
+        baseline_apply(baseline, report);
+    else
+        account_add_error(report, problem.text);
+    json_decref(baseline);
+}
+
+/* The status that the run earns whatever its findings, with the reason. */
+static int judge_run(json_t *report, const struct scenario *scenario, const char *program,
+                     struct outcome outcome)
+{
+    json_t *reasons = json_object_get(report, "reasons");
+    bool allowed = expect_allows_exit(&scenario->expect, outcome.code, outcome.signal);
+
+    if (outcome.start_error) {
+        append_text(reasons, "cannot run %s: %s", program, strerror(outcome.start_error));
+        return outcome.start_error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
+    }
+    if (outcome.timed_out) {
+        append_text(reasons, "the command was still running after %g s",
+                    (double)scenario->timeout_ms / 1000);
+        return STATUS_TIMEOUT;
+    }
+    if (!allowed && outcome.signal) {
+        append_text(reasons, "the command was killed by %s", signal_name(outcome.signal).text);
+        return STATUS_SIGNAL_BASE + outcome.signal;
+    }
+    if (!allowed && outcome.code) {
+        append_text(reasons, "the command exited with status %d", outcome.code);
+        return outcome.code;
+    }
+    if (!allowed)
+        expectations_miss_exit(report, &scenario->expect);
+    if (size_of(report, "processes") || size_of(report, "errors") || scenario->allow_no_gpu)
+        return STATUS_PASS;
+    append_text(reasons, "no process reached the driver, so nothing was checked; pass "
+                         "--allow-no-gpu if that is fine, or see `decoygpu env` if the command "
+                         "clears its environment");
+    return STATUS_ERROR;
+}
+
+static void judge_rules(json_t *report)
+{
+    size_t idle = 0;
+
+    FOR_EACH_JSON (fault, json_object_get(report, "faults"))
+        idle += !get_number(fault, "fired");
+    if (idle)
+        append_text(json_object_get(report, "reasons"), "%zu fault rule%s never fired", idle,
+                    plural(idle, "s"));
+}
+
+int verdict_conclude(json_t *report, int status)
+{
+    json_t *reasons = json_object_get(report, "reasons");
+
+    if (size_of(report, "errors")) {
+        json_array_insert_new(reasons, 0, json_string("decoygpu could not finish its work"));
+        status = STATUS_ERROR;
+    }
+    if (!status && json_array_size(reasons))
+        status = STATUS_FINDINGS;
+    set_number(report, "status", (uint64_t)status);
+    set_text(report, "verdict", status ? "fail" : "pass");
+    return status;
+}
+
+int verdict_reach(json_t *report, const struct scenario *scenario, const char *program,
+                  struct outcome outcome)
+{
+    json_t *ending = json_object_get(report, "exit");
+
+    if (outcome.signal)
+        set_text(ending, "signal", signal_name(outcome.signal).text);
+    else if (!outcome.start_error)
+        set_number(ending, "code", (uint64_t)outcome.code);
+    int status = judge_run(report, scenario, program, outcome);
+    excuses_suppress(report, &scenario->suppressions);
+    if (scenario->baseline)
+        use_baseline(report, scenario,
+                     !status && !outcome.signal && !outcome.interrupted &&
+                         size_of(report, "processes") && !size_of(report, "errors"));
+    if (!outcome.start_error) {
+        expectations_check(report, &scenario->expect, scenario->setup.warm_up);
+        judge_rules(report);
+        if (scenario->setup.iteration_call != NO_CALL_ID && !get_number(report, "iterations"))
+            append_text(json_object_get(report, "warnings"),
+                        "the iteration call, %s, was never made",
+                        catalog_calls[scenario->setup.iteration_call].name);
+    }
+    verdict_conclude(report, status);
+    return verdict_publish(report, scenario->outputs);
+}
+
+int verdict_publish(json_t *report, char *const *outputs)
+{
+    struct problem problem;
+
+    /* The JSON is last, so that it tells of a failure to write the others. */
+    for (enum format format = FORMAT_COUNT; format--;) {
+        if (!outputs[format] || formats_write(format, outputs[format], report, &problem) == 0)
+            continue;
+        bool had_errors = size_of(report, "errors");
+        account_add_error(report, problem.text);
+        if (!had_errors)
+            verdict_conclude(report, STATUS_ERROR);
+    }
+    return (int)get_number(report, "status");
+}

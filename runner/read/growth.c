@@ -1,0 +1,102 @@
+#include "runner/read/growth.h"
+
+#include "runner/read/sites.h"
+
+#include <string.h>
+
+#define MOST_MEAN_PAUSES 5
+
+/* Which a count that only goes up and down does not. */
+static bool ends_above_its_start(const struct growth_entry *series)
+{
+    size_t used = min_u64((series->samples - 1) / series->range_width + 1, GROWTH_RANGES);
+    uint64_t early_most = 0, late_least = UINT64_MAX;
+
+    for (size_t i = 0; i < max_u64(used / 4, 1); i++) {
+        early_most = max_u64(early_most, series->ranges[i].most);
+        late_least = min_u64(late_least, series->ranges[used - 1 - i].least);
+    }
+    return late_least > early_most;
+}
+
+/* A slow or irregular leak pauses too, so a pause is measured against the earlier ones. */
+static bool has_levelled_off(const struct growth_entry *series)
+{
+    uint64_t pause = series->samples - 1 - series->last_rise;
+
+    return pause >= 2 * series->longest_pause ||
+           pause * (series->rises - 1) >
+               MOST_MEAN_PAUSES * (series->last_rise - series->first_rise);
+}
+
+static bool is_growing(const struct growth_entry *series)
+{
+    return series->rises >= GROWTH_LEAST_RISES && series->samples > series->rises &&
+           ends_above_its_start(series) && !has_levelled_off(series);
+}
+
+/* Of the loops that show one site growing, the report names the innermost around it. */
+static bool is_closer(const struct reader *reader, const struct growth_entry *a,
+                      const struct growth_entry *b)
+{
+    if (a->relation != b->relation)
+        return a->relation > b->relation;
+    if (a->iterations != b->iterations)
+        return a->iterations > b->iterations;
+    return strlen(reader_text(reader, a->loop)) > strlen(reader_text(reader, b->loop));
+}
+
+static uint64_t exact_key(const struct growth_entry *series)
+{
+    return hash_bytes(series->kind, &series->created, sizeof series->created);
+}
+
+static void add_rate(json_t *entry, const char *key, uint64_t first, uint64_t last, uint64_t steps)
+{
+    double rate = json_number_value(json_object_get(entry, key)) +
+                  ((double)last - (double)first) / (double)steps;
+
+    json_object_set_new(entry, key,
+                        rate > -0x1p53 && rate < 0x1p53 && rate == (double)(json_int_t)rate
+                            ? json_integer((json_int_t)rate)
+                            : json_real(rate));
+}
+
+static void describe(json_t *entry, struct reader *reader, const struct growth_entry *series)
+{
+    set_text(entry, "kind", catalog_kinds[series->kind].name);
+    set_number(entry, "count", 1);
+    add_rate(entry, "objects_per_iteration", series->first_count, series->last_count,
+             series->samples - 1);
+    add_rate(entry, "bytes_per_iteration", series->first_bytes, series->last_bytes,
+             series->samples - 1);
+    add_number(entry, "live", series->last_count);
+    add_number(entry, "live_bytes", series->last_bytes);
+    set_number(entry, "iterations", series->iterations);
+    const char *loop = reader_text(reader, series->loop);
+    set_text(entry, "scope", series->relation == LOOP_OF_CALL ? NULL : loop);
+    set_text(entry, "iteration", series->relation == LOOP_OF_CALL ? loop : NULL);
+    site_describe_process(entry, reader);
+    site_describe(entry, reader, series->created);
+}
+
+void growth_add(json_t *list, struct reader *reader)
+{
+    struct map closest = {0}, index = {0};
+
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_GROWTH));) {
+        const struct growth_entry *series = reader_at(reader, id);
+        cell_id other = (cell_id)map_get(&closest, exact_key(series));
+        if (is_growing(series) && (!other || is_closer(reader, series, reader_at(reader, other))))
+            must_hold(map_put(&closest, exact_key(series), id));
+    }
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_GROWTH));) {
+        const struct growth_entry *series = reader_at(reader, id);
+        if (map_get(&closest, exact_key(series)) == id)
+            describe(
+                site_entry(list, &index, hash_mix(site_key(reader, series->created), series->kind)),
+                reader, series);
+    }
+    map_clear(&closest);
+    map_clear(&index);
+}

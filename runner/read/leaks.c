@@ -1,0 +1,262 @@
+#include "runner/read/leaks.h"
+
+#include "common/util/array.h"
+#include "runner/read/sites.h"
+
+#include <inttypes.h>
+
+#define MOST_LISTED_OBJECTS 16
+#define MOST_HISTORY_PIECES 64
+
+struct link {
+    cell_id target;
+    uint32_t next; /* an index into the links, 0 for none */
+};
+
+struct node {
+    uint32_t first_link;
+    uint32_t group;        /* an index, from 1 */
+    cell_id next_in_group; /* in the order of the ledger */
+    uint32_t reached_by;   /* the last group to do so */
+    bool has_holder;
+};
+
+struct group {
+    const struct object_entry *listed[MOST_LISTED_OBJECTS]; /* the oldest, in order */
+    const struct object_entry *with_history;
+    cell_id members;
+    bool direct;
+    uint64_t count, bytes, held_bytes, id;
+    uint64_t held_counts[KIND_COUNT];
+    uint32_t *holders; /* of an indirect group, the direct ones */
+    size_t holder_count, holder_room;
+};
+
+struct graph {
+    struct reader *reader;
+    struct node *nodes; /* by cell */
+    struct link *links;
+    struct group *groups;
+    cell_id *pending;
+    size_t link_count, link_room, group_count, group_room, pending_room;
+};
+
+static const struct object_entry *object_at(const struct graph *graph, cell_id id)
+{
+    return reader_at(graph->reader, id);
+}
+
+static struct site sweep_of(const struct object_entry *object)
+{
+    return (struct site){object->swept_stack, object->swept_call};
+}
+
+static void add_link(struct graph *graph, cell_id holder, cell_id held)
+{
+    if (!holder || !held)
+        return;
+    must_hold(array_reserve(&graph->links, &graph->link_room, ++graph->link_count + 1,
+                            sizeof *graph->links));
+    graph->links[graph->link_count] = (struct link){held, graph->nodes[holder].first_link};
+    graph->nodes[holder].first_link = (uint32_t)graph->link_count;
+    graph->nodes[held].has_holder = true;
+}
+
+static void link_objects(struct graph *graph)
+{
+    for (cell_id id = 0; (id = reader_next(graph->reader, id, ENTRY_OBJECT));)
+        add_link(graph, id, object_at(graph, id)->parent);
+    for (cell_id id = 0; (id = reader_next(graph->reader, id, ENTRY_HOLD));) {
+        const struct hold_entry *hold = reader_at(graph->reader, id);
+        add_link(graph, hold->holder, hold->held);
+    }
+}
+
+static void join(struct group *group, const struct object_entry *object)
+{
+    size_t at = min_u64(group->count++, MOST_LISTED_OBJECTS);
+
+    group->bytes += object->bytes;
+    if (object->history && (!group->with_history || object->id < group->with_history->id))
+        group->with_history = object;
+    for (; at && group->listed[at - 1]->id > object->id; at--)
+        if (at < MOST_LISTED_OBJECTS)
+            group->listed[at] = group->listed[at - 1];
+    if (at < MOST_LISTED_OBJECTS)
+        group->listed[at] = object;
+}
+
+static void group_objects(struct graph *graph)
+{
+    struct map index = {0};
+
+    for (cell_id id = 0; (id = reader_next(graph->reader, id, ENTRY_OBJECT));) {
+        const struct object_entry *object = object_at(graph, id);
+        struct node *node = &graph->nodes[id];
+        bool direct = object->references || !node->has_holder;
+        uint64_t key =
+            hash_mix(site_key(graph->reader, object->created), object->kind * 2U + direct);
+        if (graph->reader->only_selected && direct && !object->selected)
+            continue;
+        if (graph->reader->only_selected)
+            key = hash_mix(key, object->selected);
+        if (object->swept_stack)
+            key = hash_mix(key, site_key(graph->reader, sweep_of(object)));
+        node->group = (uint32_t)map_get(&index, key);
+        if (!node->group) {
+            must_hold(array_reserve(&graph->groups, &graph->group_room, graph->group_count + 1,
+                                    sizeof *graph->groups));
+            graph->groups[graph->group_count++] = (struct group){.direct = direct};
+            node->group = (uint32_t)graph->group_count;
+            must_hold(map_put(&index, key, node->group));
+        }
+        struct group *group = &graph->groups[node->group - 1];
+        join(group, object);
+        node->next_in_group = group->members;
+        group->members = id;
+    }
+    map_clear(&index);
+}
+
+/* Returns whether the object is an indirect leak that this group has not reached before. Its bytes
+ * go to the first group that reaches it, so that they are counted once. */
+static bool reach(struct graph *graph, uint32_t index, cell_id id)
+{
+    struct node *node = &graph->nodes[id];
+    struct group *holder = &graph->groups[index - 1],
+                 *held = node->group ? &graph->groups[node->group - 1] : NULL;
+    const struct object_entry *object = object_at(graph, id);
+
+    if (!held || held->direct || node->reached_by == index)
+        return false;
+    if (!node->reached_by && catalog_kinds[object->kind].takes_memory)
+        holder->held_bytes += object->bytes;
+    node->reached_by = index;
+    holder->held_counts[object->kind]++;
+    if (!held->holder_count || held->holders[held->holder_count - 1] != index) {
+        must_hold(array_reserve(&held->holders, &held->holder_room, held->holder_count + 1,
+                                sizeof *held->holders));
+        held->holders[held->holder_count++] = index;
+    }
+    return true;
+}
+
+static void follow_links(struct graph *graph, uint32_t index, cell_id from)
+{
+    for (size_t count = 0; from; from = count ? graph->pending[--count] : 0) {
+        for (uint32_t at = graph->nodes[from].first_link; at; at = graph->links[at].next) {
+            if (!reach(graph, index, graph->links[at].target))
+                continue;
+            must_hold(array_reserve(&graph->pending, &graph->pending_room, count + 1,
+                                    sizeof *graph->pending));
+            graph->pending[count++] = graph->links[at].target;
+        }
+    }
+}
+
+static int by_age(const void *left, const void *right)
+{
+    const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
+    return (a->listed[0]->id > b->listed[0]->id) - (a->listed[0]->id < b->listed[0]->id);
+}
+
+static int by_weight(const void *left, const void *right)
+{
+    const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
+
+    if (a->direct != b->direct)
+        return a->direct ? -1 : 1;
+    if (a->bytes + a->held_bytes != b->bytes + b->held_bytes)
+        return a->bytes + a->held_bytes > b->bytes + b->held_bytes ? -1 : 1;
+    return a->count != b->count ? (a->count > b->count ? -1 : 1) : by_age(left, right);
+}
+
+static void describe_history(json_t *list, struct reader *reader, cell_id id)
+{
+    for (size_t piece = 0; id && piece < MOST_HISTORY_PIECES; piece++) {
+        const struct history_entry *history = reader_at(reader, id);
+        for (size_t i = 0; i < COUNT_OF(history->changes) && history->changes[i].change; i++) {
+            json_t *change = append_object(list);
+            json_object_set_new(change, "change", json_integer(history->changes[i].change));
+            site_describe(change, reader, history->changes[i].site);
+        }
+        id = history->next;
+    }
+}
+
+static void describe_object(json_t *entry, const struct reader *reader,
+                            const struct object_entry *object)
+{
+    set_number(entry, "id", object->id);
+    json_object_set_new(entry, "address",
+                        object->address ? json_sprintf("0x%" PRIx64, object->address)
+                                        : json_null());
+    set_number(entry, "bytes", object->bytes);
+    set_number(entry, "references", object->references);
+    set_text(entry, "scope", site_scope(reader, object->created));
+    json_t *devices = set_list(entry, "devices");
+    FOR_EACH_DEVICE (device, object->devices)
+        json_array_append_new(devices, number_value(device));
+}
+
+static void describe(json_t *entry, const struct graph *graph, const struct group *group)
+{
+    set_number(entry, "id", group->id);
+    set_text(entry, "kind", catalog_kinds[group->listed[0]->kind].name);
+    json_object_set_new(entry, "direct", json_boolean(group->direct));
+    set_number(entry, "count", group->count);
+    set_number(entry, "bytes", group->bytes);
+    set_number(entry, "held_bytes", group->held_bytes);
+    site_describe_process(entry, graph->reader);
+    json_t *list = set_list(entry, "objects");
+    for (size_t i = 0; i < min_u64(group->count, MOST_LISTED_OBJECTS); i++)
+        describe_object(append_object(list), graph->reader, group->listed[i]);
+    site_describe(entry, graph->reader, group->listed[0]->created);
+    set_text(entry, "scope", site_scope(graph->reader, group->listed[0]->created));
+    if (graph->reader->only_selected && group->listed[0]->selected == SELECTED_AS_RETAINED)
+        json_object_set_new(entry, "retained", json_true());
+    site_set(entry, "swept", graph->reader, sweep_of(group->listed[0]));
+
+    describe_history(set_list(entry, "history"), graph->reader,
+                     group->with_history ? group->with_history->history : 0);
+    list = set_list(entry, "holds");
+    for (size_t kind = KIND_COUNT; kind--;)
+        if (group->held_counts[kind])
+            json_array_append_new(list, json_pack("{ssso}", "kind", catalog_kinds[kind].name,
+                                                  "count", number_value(group->held_counts[kind])));
+    list = set_list(entry, "held_by");
+    for (size_t i = 0; i < group->holder_count; i++)
+        json_array_append_new(list, number_value(graph->groups[group->holders[i] - 1].id));
+}
+
+void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t *last_id)
+{
+    struct graph graph = {.reader = reader,
+                          .nodes = must_have(calloc(reader->header->end, sizeof *graph.nodes))};
+
+    must_hold(array_reserve(&graph.groups, &graph.group_room, 1, sizeof *graph.groups) &&
+              array_reserve(&graph.links, &graph.link_room, 1, sizeof *graph.links));
+    link_objects(&graph);
+    group_objects(&graph);
+    struct group **order = must_have(calloc(graph.group_count + 1, sizeof(struct group *)));
+    for (size_t i = 0; i < graph.group_count; i++)
+        order[i] = &graph.groups[i];
+
+    qsort(order, graph.group_count, sizeof(struct group *), by_age);
+    for (struct group **group = order; *group; group++)
+        for (cell_id id = (*group)->members; id && (*group)->direct;
+             id = graph.nodes[id].next_in_group)
+            follow_links(&graph, graph.nodes[id].group, id);
+
+    qsort(order, graph.group_count, sizeof(struct group *), by_weight);
+    for (struct group **group = order; *group; group++) {
+        (*group)->id = ++*last_id;
+        describe(append_object((*group)->direct ? direct : indirect), &graph, *group);
+        free((*group)->holders);
+    }
+    free(order);
+    free(graph.nodes);
+    free(graph.links);
+    free(graph.groups);
+    free(graph.pending);
+}

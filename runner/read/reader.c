@@ -1,0 +1,234 @@
+#include "runner/read/reader.h"
+
+#include "common/format/misuse.h"
+#include "runner/util/json.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+static bool is_entry(const struct reader *reader, cell_id id, enum entry_type type)
+{
+    return id < reader->header->end && reader->types[id] == type;
+}
+
+static bool is_optional(const struct reader *reader, cell_id id, enum entry_type type)
+{
+    return !id || is_entry(reader, id, type);
+}
+
+static bool is_site(const struct reader *reader, struct site site)
+{
+    return site.call < CALL_COUNT && is_optional(reader, site.stack, ENTRY_STACK);
+}
+
+static bool ends_within(const void *entry, const char *text, size_t size)
+{
+    return memchr(text, '\0', size - (size_t)(text - (const char *)entry));
+}
+
+static bool stack_is_sound(const struct reader *reader, const struct stack_entry *stack,
+                           size_t size)
+{
+    if (sizeof *stack + stack->depth * sizeof *stack->frames > size)
+        return false;
+    for (const struct frame *frame = stack->frames; frame < stack->frames + stack->depth; frame++)
+        if (!is_optional(reader, frame->module, frame->function ? ENTRY_TEXT : ENTRY_MODULE) ||
+            !is_optional(reader, frame->function, ENTRY_TEXT))
+            return false;
+    return is_optional(reader, stack->scope, ENTRY_TEXT) &&
+           is_optional(reader, stack->base, ENTRY_STACK);
+}
+
+static bool history_is_sound(const struct reader *reader, const struct history_entry *history)
+{
+    for (size_t i = 0; i < COUNT_OF(history->changes); i++)
+        if (!is_site(reader, history->changes[i].site))
+            return false;
+    return is_optional(reader, history->next, ENTRY_HISTORY);
+}
+
+static bool incident_is_sound(const struct reader *reader, const struct incident_entry *incident,
+                              size_t size)
+{
+    const struct incident_identity *identity = &incident->identity;
+    const uint32_t details[INCIDENT_TYPE_COUNT] = {[INCIDENT_MISUSE] = MISUSE_COUNT,
+                                                   [INCIDENT_UNSUPPORTED] = 1,
+                                                   [INCIDENT_FAULT] = MAX_RULES,
+                                                   [INCIDENT_TEST_FAULT] = UINT32_MAX,
+                                                   [INCIDENT_OUT_OF_MEMORY] = SHORTAGE_COUNT};
+
+    return size >= sizeof *incident && incident->key == incident_key(identity) && incident->count &&
+           identity->type < INCIDENT_TYPE_COUNT && identity->detail < details[identity->type] &&
+           identity->device < MAX_DEVICES &&
+           (identity->type != INCIDENT_TEST_FAULT ||
+            is_optional(reader, identity->detail, ENTRY_TEXT)) &&
+           identity->kind < KIND_COUNT + (uint32_t)(identity->type != INCIDENT_OUT_OF_MEMORY) &&
+           is_site(reader, identity->site) && is_site(reader, identity->created) &&
+           is_site(reader, identity->released) && is_optional(reader, incident->note, ENTRY_TEXT) &&
+           is_optional(reader, incident->holders, ENTRY_HOLDERS);
+}
+
+static bool holders_are_sound(const struct reader *reader, const struct holders_entry *holders,
+                              size_t size)
+{
+    if (sizeof *holders + holders->count * sizeof *holders->holders > size)
+        return false;
+    for (size_t i = 0; i < holders->count; i++)
+        if (holders->holders[i].kind >= KIND_COUNT || !is_site(reader, holders->holders[i].created))
+            return false;
+    return true;
+}
+
+static bool entry_is_sound(const struct reader *reader, cell_id id)
+{
+    const void *entry = reader_at(reader, id);
+    size_t size = ((const struct entry *)entry)->cells * CELL_SIZE;
+    const struct module_entry *module = entry;
+    const struct object_entry *object = entry;
+    const struct hold_entry *hold = entry;
+    const struct growth_entry *series = entry;
+    const struct series_entry *plotted = entry;
+
+    switch (reader->types[id]) {
+    case ENTRY_TEXT:
+    case ENTRY_SUPPRESSION:
+    case ENTRY_TRACE:
+        return ends_within(entry, ((const struct text_entry *)entry)->text, size);
+    case ENTRY_MODULE:
+        return memchr(module->build_id, '\0', sizeof module->build_id) &&
+               ends_within(entry, module->path, size);
+    case ENTRY_STACK:
+        return stack_is_sound(reader, entry, size);
+    case ENTRY_OBJECT:
+        return object->kind < KIND_COUNT && is_site(reader, object->created) &&
+               is_site(reader, (struct site){object->swept_stack, object->swept_call}) &&
+               is_optional(reader, object->parent, ENTRY_OBJECT) &&
+               is_optional(reader, object->history, ENTRY_HISTORY);
+    case ENTRY_HOLD:
+        return is_optional(reader, hold->holder, ENTRY_OBJECT) &&
+               is_optional(reader, hold->held, ENTRY_OBJECT);
+    case ENTRY_HISTORY:
+        return history_is_sound(reader, entry);
+    case ENTRY_INCIDENT:
+        return incident_is_sound(reader, entry, size);
+    case ENTRY_HOLDERS:
+        return holders_are_sound(reader, entry, size);
+    case ENTRY_GROWTH:
+        return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
+               is_site(reader, series->created) && is_optional(reader, series->loop, ENTRY_TEXT);
+    case ENTRY_POINT:
+        return is_site(reader, ((const struct point_entry *)entry)->site);
+    case ENTRY_SERIES:
+        return size >= sizeof *plotted && plotted->kind < KIND_COUNT &&
+               is_site(reader, plotted->created);
+    default:
+        return true;
+    }
+}
+
+static bool index_entries(struct reader *reader)
+{
+    cell_id end = reader->header->end;
+
+    reader->types = must_have(calloc(end, 1));
+    for (cell_id id = FIRST_CELL; id < end;) {
+        const struct entry *entry = reader_at(reader, id);
+        if (!entry->cells || entry->cells > end - id || entry->type >= ENTRY_TYPE_COUNT)
+            return false;
+        reader->types[id] = (uint8_t)entry->type;
+        id += entry->cells;
+    }
+    return true;
+}
+
+/* The counts are kept apart from the entries, so damage to either one shows. */
+static bool counts_agree(const struct reader *reader)
+{
+    uint64_t live[KIND_COUNT] = {0}, incidents = 0, slack = reader->header->updating != 0;
+
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_OBJECT));)
+        live[((const struct object_entry *)reader_at(reader, id))->kind]++;
+    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
+        uint64_t counted = reader->header->totals.of[kind][COUNT_LIVE];
+        if (max_u64(counted, live[kind]) - min_u64(counted, live[kind]) > slack ||
+            (live[kind] && kind != KIND_HOST && !reader_has_calls(reader)))
+            return false;
+    }
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_INCIDENT));)
+        incidents++;
+    return incidents >= reader->header->incident_count;
+}
+
+static bool is_sound(struct reader *reader)
+{
+    const struct ledger_header *header = reader->header;
+
+    if (header->life.magic != LEDGER_MAGIC || header->size != sizeof *header ||
+        header->life.ending > ENDING_EXEC ||
+        (reader_was_cut_short(reader) && header->life.seal != LEDGER_MAGIC) ||
+        header->end < FIRST_CELL || header->end > reader->size / CELL_SIZE ||
+        !memchr(header->internal_error, '\0', sizeof header->internal_error) ||
+        !memchr(header->warning, '\0', sizeof header->warning) ||
+        header->last_span >= TIMELINE_SPANS || header->span_shift > 32 ||
+        header->device_count > MAX_DEVICES || !index_entries(reader))
+        return false;
+    for (cell_id id = FIRST_CELL; id < header->end; id++)
+        if (reader->types[id] && !entry_is_sound(reader, id))
+            return false;
+    for (size_t i = 0; i < header->device_count; i++)
+        if (!is_optional(reader, header->labels[i].name, ENTRY_TEXT))
+            return false;
+    return is_optional(reader, header->command, ENTRY_TEXT) &&
+           is_optional(reader, header->folder, ENTRY_TEXT) &&
+           (*header->internal_error || counts_agree(reader));
+}
+
+int reader_open(struct reader *reader, int file, struct problem *problem)
+{
+    struct stat status;
+
+    *reader = (struct reader){.occurrence = 1};
+    if (fstat(file, &status) < 0 || (size_t)status.st_size < sizeof *reader->header)
+        return problem_set(problem, "a ledger is cut short, so its process cannot be judged");
+    void *mapping = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (mapping == MAP_FAILED)
+        return problem_set(problem, "cannot read a ledger: %s", strerror(errno));
+    reader->header = mapping;
+    reader->size = (size_t)status.st_size;
+    if (!is_sound(reader)) {
+        reader_close(reader);
+        return problem_set(problem, "a ledger is damaged, so its process cannot be judged; a stray "
+                                    "write in the program can do that");
+    }
+    reader->command = reader_text(reader, reader->header->command);
+    return 0;
+}
+
+void reader_close(struct reader *reader)
+{
+    munmap((void *)reader->header, reader->size);
+    free(reader->types);
+    map_clear(&reader->named_stacks);
+}
+
+cell_id reader_next(const struct reader *reader, cell_id id, enum entry_type type)
+{
+    const uint8_t *found = memchr(reader->types + id + 1, (int)type, reader->header->end - id - 1);
+    return found ? (cell_id)(found - reader->types) : 0;
+}
+
+bool reader_was_cut_short(const struct reader *reader)
+{
+    return life_was_cut_short(&reader->header->life);
+}
+
+bool reader_has_calls(const struct reader *reader)
+{
+    for (size_t call = 0; call < CALL_COUNT; call++)
+        if (reader->header->calls[call])
+            return true;
+    return false;
+}

@@ -1,0 +1,41 @@
+/* Reads a ledger. The program under test can scribble on it, so everything is checked once, when it
+ * is opened; after that every id in it can be followed. */
+#pragma once
+
+#include "common/format/ledger_format.h"
+#include "common/util/map.h"
+#include "common/util/problem.h"
+
+struct reader {
+    const struct ledger_header *header;
+    size_t size;
+    uint8_t *types; /* by cell: the type of the entry that starts there */
+    const char *command;
+    unsigned occurrence; /* among the run's processes with this command, from 1 */
+    struct map named_stacks;
+    bool only_selected; /* for a test's assertion */
+};
+
+/* Maps the file, which can then be closed. */
+int reader_open(struct reader *reader, int file, struct problem *problem);
+void reader_close(struct reader *reader);
+
+static inline const void *reader_at(const struct reader *reader, cell_id id)
+{
+    return (const char *)reader->header + id * CELL_SIZE;
+}
+
+/* Empty for 0. */
+static inline const char *reader_text(const struct reader *reader, cell_id id)
+{
+    return id ? ((const struct text_entry *)reader_at(reader, id))->text : "";
+}
+
+/* The entry of this type that follows `id`, or 0. */
+cell_id reader_next(const struct reader *reader, cell_id id, enum entry_type type);
+
+/* Whether the process was killed or replaced, and so had no chance to release anything. */
+bool reader_was_cut_short(const struct reader *reader);
+
+/* A process that only opens scopes or takes marks has a ledger, but has not reached the driver. */
+bool reader_has_calls(const struct reader *reader);

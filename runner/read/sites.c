@@ -1,0 +1,130 @@
+#include "runner/read/sites.h"
+
+#include "runner/read/scripts.h"
+#include "runner/read/symbols.h"
+#include "runner/util/demangle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct named_stack {
+    json_t *frames;
+    uint64_t key;
+};
+
+static struct map known; /* by key, for all ledgers */
+
+static bool is_wrapper(const json_t *frame)
+{
+    char *name = demangle_bare(get_text(frame, "function"));
+    bool wraps = catalog_is_wrapper(name);
+
+    free(name);
+    return wraps;
+}
+
+json_t *site_nameless_frame(void)
+{
+    return json_pack("{snsnsnsn}", "function", "file", "line", "module");
+}
+
+static json_t *name_frames(const struct reader *reader, cell_id id)
+{
+    const struct stack_entry *stack = reader_at(reader, id);
+    json_t *frames = json_array();
+
+    for (size_t i = 0; id && i < stack->depth; i++) {
+        const struct frame *frame = &stack->frames[i];
+        const struct module_entry *module = reader_at(reader, frame->module);
+        if (frame->function)
+            json_array_append_new(frames,
+                                  scripts_name(reader_text(reader, frame->function),
+                                               reader_text(reader, frame->module), frame->offset,
+                                               reader_text(reader, reader->header->folder)));
+        else if (frame->module)
+            json_array_extend(frames, symbols_name(module->path, module->build_id, frame->offset));
+        else
+            json_array_append_new(frames, site_nameless_frame());
+    }
+    while (json_array_size(frames) > 1 && is_wrapper(json_array_get(frames, 0)))
+        json_array_remove(frames, 0);
+    return frames;
+}
+
+static uint64_t hash_frames(json_t *frames)
+{
+    static const char *const texts[] = {"function", "file", "module", "offset"};
+    uint64_t hash = 1;
+
+    FOR_EACH_JSON (frame, frames) {
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            hash =
+                hash_bytes(hash, get_text(frame, texts[i]), strlen(get_text(frame, texts[i])) + 1);
+        hash = hash_mix(hash, get_number(frame, "line"));
+    }
+    return hash;
+}
+
+static const struct named_stack *name_stack(struct reader *reader, cell_id id)
+{
+    const struct stack_entry *stack = reader_at(reader, id);
+
+    if (id && stack->base)
+        id = stack->base;
+    struct named_stack *named = (void *)(uintptr_t)map_get(&reader->named_stacks, hash_mix(0, id));
+    if (named)
+        return named;
+    json_t *frames = name_frames(reader, id);
+    uint64_t key = hash_frames(frames);
+    named = (void *)(uintptr_t)map_get(&known, key);
+    if (named) {
+        json_decref(frames);
+    } else {
+        named = must_have(malloc(sizeof *named));
+        *named = (struct named_stack){frames, key};
+        must_hold(map_put(&known, key, (uintptr_t)named));
+    }
+    must_hold(map_put(&reader->named_stacks, hash_mix(0, id), (uintptr_t)named));
+    return named;
+}
+
+uint64_t site_key(struct reader *reader, struct site site)
+{
+    return hash_mix(name_stack(reader, site.stack)->key, site.call);
+}
+
+const char *site_scope(const struct reader *reader, struct site site)
+{
+    const struct stack_entry *stack = reader_at(reader, site.stack);
+    return site.stack && stack->scope ? reader_text(reader, stack->scope) : NULL;
+}
+
+void site_describe(json_t *entry, struct reader *reader, struct site site)
+{
+    set_text(entry, "call", catalog_calls[site.call].name);
+    json_object_set(entry, "stack", name_stack(reader, site.stack)->frames);
+}
+
+void site_set(json_t *entry, const char *key, struct reader *reader, struct site site)
+{
+    json_object_set_new(entry, key, site.stack ? json_object() : json_null());
+    if (site.stack)
+        site_describe(json_object_get(entry, key), reader, site);
+}
+
+void site_describe_process(json_t *entry, const struct reader *reader)
+{
+    set_text(entry, "process", reader->command);
+    set_number(entry, "occurrence", reader->occurrence);
+}
+
+json_t *site_entry(json_t *list, struct map *index, uint64_t key)
+{
+    json_t *entry = (json_t *)(uintptr_t)map_get(index, key);
+
+    if (!entry) {
+        entry = append_object(list);
+        must_hold(map_put(index, key, (uintptr_t)entry));
+    }
+    return entry;
+}

@@ -1,0 +1,94 @@
+#include "runner/read/account.h"
+#include "runner/sweep/sweep.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define PROBES 6
+
+struct search {
+    struct sweep *sweep;
+    uint64_t floor;            /* the largest size that no device can have */
+    uint64_t failing, passing; /* sizes, with the answer above the one and at most the other */
+    json_t *result;
+};
+
+static json_t *describe_failure(const struct sweep *sweep, json_t *report, uint64_t memory,
+                                bool hangs)
+{
+    char *size = must_print("%" PRIu64, memory);
+    json_t *below = json_object();
+
+    copy_member(below, report, "reasons");
+    copy_member(below, report, "out_of_memory");
+    json_object_set_new(below, "replay", sweep_replay(sweep, OPTION_DEVICE_MEMORY, size, hangs));
+    free(size);
+    return below;
+}
+
+static bool can_go_on(const struct search *search)
+{
+    return !search->sweep->interrupted && !size_of(search->sweep->report, "errors");
+}
+
+static void try_size(struct search *search, uint64_t memory)
+{
+    struct sweep *sweep = search->sweep;
+    struct outcome outcome;
+
+    if (!can_go_on(search) || memory <= search->floor || memory >= search->passing)
+        return;
+    for (size_t i = 0; i < sweep->scenario.setup.device_count; i++)
+        sweep->scenario.setup.devices[i].memory = memory;
+    json_t *report = sweep_run_again(sweep, &outcome);
+    bool passed = has_passed(report) && !outcome.outlived;
+    sweep->interrupted = outcome.interrupted;
+    FOR_EACH_JSON (error, json_object_get(report, "errors"))
+        account_add_error(sweep->report, string_of(error));
+    json_array_append_new(json_object_get(search->result, "runs"),
+                          json_pack("{sosb}", "memory", number_value(memory), "passed", passed));
+    if (passed)
+        search->passing = memory;
+    if (passed && memory <= search->failing) {
+        search->failing = search->floor;
+        json_object_set_new(search->result, "below", json_null());
+    } else if (!passed && memory > search->failing) {
+        search->failing = memory;
+        json_object_set_new(search->result, "below",
+                            describe_failure(sweep, report, memory, outcome.timed_out));
+    }
+    json_decref(report);
+}
+
+static void bisect(struct search *search)
+{
+    while (can_go_on(search) && search->passing - search->failing > 1)
+        try_size(search, search->failing + (search->passing - search->failing) / 2);
+}
+
+void sweep_memory(struct sweep *sweep)
+{
+    struct search search = {.sweep = sweep,
+                            .result = json_pack("{snsns[]}", "smallest", "below", "runs")};
+    uint64_t peak = 0;
+
+    json_object_set_new(sweep->report, "memory_search", search.result);
+    FOR_EACH_JSON (device, json_object_get(sweep->clean, "devices")) {
+        search.passing = max_u64(search.passing, get_number(device, "memory"));
+        search.failing = search.floor =
+            max_u64(search.floor, max_u64(get_number(device, "reserved"), 1) - 1);
+        peak = max_u64(peak, get_number(device, "reserved") + get_number(device, "peak_used"));
+    }
+    /* Most programs need just their peak; max_alloc may ask for more. */
+    try_size(&search, max_u64(peak, 1));
+    try_size(&search, search.passing - 1);
+    /* One that falls back to smaller allocations may pass again, below a size that fails. */
+    for (uint64_t known = 0; known != search.passing;) {
+        bisect(&search);
+        known = search.passing;
+        for (unsigned i = 1; i <= PROBES && known == search.passing; i++)
+            try_size(&search, search.floor + ((known - search.floor) >> i));
+    }
+    if (can_go_on(&search))
+        set_number(search.result, "smallest", search.passing);
+}

@@ -1,0 +1,9 @@
+/* Chooses a sweep's points from the sites of its clean run. */
+#pragma once
+
+#include "runner/sweep/settings.h"
+#include "runner/util/json.h"
+
+/* Returns this shard's points, as the report's "runs" before they have an outcome. One may also
+ * have a "fallback" rule. Sets the report's "planned" and "plan". */
+json_t *plan_make(json_t *report, json_t *sites, const struct sweep_settings *settings);

@@ -1,0 +1,104 @@
+#include "runner/judge/baseline.h"
+#include "runner/read/account.h"
+#include "runner/sweep/attempt.h"
+#include "runner/sweep/findings.h"
+#include "runner/sweep/plan.h"
+#include "runner/sweep/symptoms.h"
+#include "runner/sweep/workers.h"
+
+#include <stdlib.h>
+
+struct sweeping {
+    struct sweep *sweep;
+    json_t *points, *usual, *evidence;
+    json_t *found; /* as a baseline: the most of each finding in any run */
+};
+
+static json_t *perform(void *context, size_t index)
+{
+    const struct sweeping *sweeping = context;
+    return attempt_point(sweeping->sweep, json_array_get(sweeping->points, index), sweeping->usual);
+}
+
+static bool gather(void *context, size_t index, json_t *result)
+{
+    const struct sweeping *sweeping = context;
+    json_t *report = sweeping->sweep->report, *run = json_object_get(result, "run"), *count;
+    const char *key;
+
+    if (!result) {
+        char *message = must_print("the run for %s could not be started, or was killed",
+                                   get_text(json_array_get(sweeping->points, index), "rule"));
+        account_add_error(report, message);
+        free(message);
+        return true;
+    }
+    json_t *symptoms = set_list(run, "symptoms");
+    FOR_EACH_JSON (symptom, json_object_get(result, "symptoms")) {
+        findings_keep_evidence(sweeping->evidence, get_text(symptom, "site"),
+                               get_number(run, "point"), json_object_get(symptom, "entry"), result);
+        json_object_del(symptom, "entry");
+        json_array_append(symptoms, symptom);
+    }
+    FOR_EACH_JSON (error, json_object_get(result, "errors"))
+        account_add_error(report, string_of(error));
+    json_object_foreach (json_object_get(result, "found"), key, count)
+        set_number(sweeping->found, key,
+                   max_u64(get_number(sweeping->found, key), (uint64_t)json_integer_value(count)));
+    json_array_append(json_object_get(report, "runs"), run);
+    return !has_text(run, "outcome", "passed");
+}
+
+static void settle_baseline(const struct sweeping *sweeping)
+{
+    const struct sweep *sweep = sweeping->sweep;
+    json_t *report = sweep->report, *allowed;
+    bool is_whole =
+        get_number(report, "points") == get_number(report, "planned") && !size_of(report, "errors");
+    struct problem problem;
+    const char *key;
+
+    if (sweep->updates_baseline && is_whole) {
+        baseline_keep_open_ended(sweeping->found, sweep->baseline);
+        if (baseline_write(sweeping->found, sweep->baseline_path, &problem) < 0)
+            account_add_error(report, problem.text);
+    } else if (sweep->updates_baseline) {
+        append_text(json_object_get(report, "warnings"),
+                    "the baseline was left as it is, since the sweep is not whole");
+    } else if (is_whole) {
+        json_object_foreach (sweep->baseline, key, allowed)
+            if (!json_object_get(sweeping->found, key))
+                append_text(json_object_get(report, "stale_baseline"), "%s", key);
+    }
+}
+
+static json_t *count_usual(json_t *clean)
+{
+    json_t *copy = json_copy(clean);
+
+    symptoms_list_endings(copy, NULL, (struct outcome){0});
+    json_t *usual = symptoms_count(copy);
+    json_decref(copy);
+    return usual;
+}
+
+void sweep_points(struct sweep *sweep, json_t *sites)
+{
+    struct sweeping sweeping = {sweep, plan_make(sweep->report, sites, &sweep->settings),
+                                count_usual(sweep->clean), json_object(),
+                                baseline_of(sweep->clean, NULL)};
+
+    if (!get_number(sweep->report, "planned") && !sweep->scenario.allow_no_gpu)
+        account_add_error(sweep->report,
+                          options_get(sweep->options, OPTION_CALLS)
+                              ? "the command made none of the --calls, so nothing was checked"
+                              : "the command made no call that can fail, so nothing was checked");
+    sweep->interrupted = workers_run(&(struct work){
+        json_array_size(sweeping.points), sweep->settings.jobs, &sweeping, perform, gather});
+    findings_gather(sweep->report, sweeping.evidence);
+    settle_baseline(&sweeping);
+    json_decref(sweeping.points);
+    json_decref(sweeping.usual);
+    json_decref(sweeping.evidence);
+    json_decref(sweeping.found);
+}

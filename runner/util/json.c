@@ -1,0 +1,122 @@
+#include "runner/util/json.h"
+
+#include "common/util/text.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void give_up_for_memory(void)
+{
+    fputs("decoygpu: FAIL: out of memory\n", stderr);
+    exit(STATUS_ERROR);
+}
+
+static PRINTF_LIKE(1, 0) char *print_list(const char *format, va_list arguments)
+{
+    char *text = NULL;
+
+    must_hold(vasprintf(&text, format, arguments) >= 0);
+    return text;
+}
+
+char *must_print(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = print_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void *allocate(size_t size)
+{
+    return must_have(malloc(size));
+}
+
+void report_json_start(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
+json_t *text_value(const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+
+    if (value || !text)
+        return value;
+    char *mended = allocate(strlen(text) * 3 + 1), *end = mended;
+    while (*text) {
+        size_t length = text_character_length(text);
+        end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
+        text += max_u64(length, 1);
+    }
+    value = json_stringn(mended, (size_t)(end - mended));
+    free(mended);
+    return value;
+}
+
+json_t *number_value(uint64_t number)
+{
+    return json_integer((json_int_t)min_u64(number, INT64_MAX));
+}
+
+void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, text_value(text));
+}
+
+void set_number(json_t *object, const char *key, uint64_t number)
+{
+    json_object_set_new(object, key, number_value(number));
+}
+
+void add_number(json_t *object, const char *key, uint64_t number)
+{
+    set_number(object, key, get_number(object, key) + min_u64(number, INT64_MAX));
+}
+
+void append_text(json_t *list, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = print_list(format, arguments);
+    va_end(arguments);
+    json_array_append_new(list, text_value(text));
+    free(text);
+}
+
+void copy_member(json_t *to, const json_t *from, const char *key)
+{
+    json_t *value = json_object_get(from, key);
+    json_object_set(to, key, value ? value : json_null());
+}
+
+json_t *set_list(json_t *object, const char *key)
+{
+    json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+json_t *append_object(json_t *list)
+{
+    json_array_append_new(list, json_object());
+    return json_array_get(list, json_array_size(list) - 1);
+}
+
+const char *get_text(const json_t *object, const char *key)
+{
+    return string_of(json_object_get(object, key));
+}
+
+uint64_t get_number(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
+bool get_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}

@@ -1,0 +1,81 @@
+/* Building and reading the JSON report, and memory for the command. Unlike a driver the command may
+ * give up when memory runs out, so nothing here fails. A missing or mistyped member reads as empty,
+ * which keeps a damaged report file harmless. */
+#pragma once
+
+#include "common/util/base.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#define FOR_EACH_JSON(item, list) \
+    for (json_t *item##_list = (list), *item = NULL, *item##_once = item##_list; item##_once; \
+         item##_once = NULL) \
+        for (size_t item##_index = 0; ((item) = json_array_get(item##_list, item##_index)); \
+             item##_index++)
+
+_Noreturn void give_up_for_memory(void);
+
+static inline void must_hold(bool succeeded)
+{
+    if (!succeeded)
+        give_up_for_memory();
+}
+
+static inline void *must_have(void *allocated)
+{
+    must_hold(allocated);
+    return allocated;
+}
+
+/* To be freed. */
+char *must_print(const char *format, ...) PRINTF_LIKE(1, 2);
+
+void report_json_start(void);
+
+/* Bytes that are not UTF-8 become U+FFFD; NULL becomes null. */
+json_t *text_value(const char *text);
+json_t *number_value(uint64_t number);
+
+void set_text(json_t *object, const char *key, const char *text);
+void set_number(json_t *object, const char *key, uint64_t number);
+void add_number(json_t *object, const char *key, uint64_t number);
+void append_text(json_t *list, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These two add an empty container, which the parent owns. */
+json_t *set_list(json_t *object, const char *key);
+json_t *append_object(json_t *list);
+
+const char *get_text(const json_t *object, const char *key);
+uint64_t get_number(const json_t *object, const char *key);
+bool get_flag(const json_t *object, const char *key);
+
+/* Empty for anything but a string. */
+static inline const char *string_of(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    return text ? text : "";
+}
+
+static inline size_t size_of(const json_t *object, const char *list)
+{
+    return json_array_size(json_object_get(object, list));
+}
+
+static inline bool has_text(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(get_text(object, key), text) == 0;
+}
+
+static inline bool has_passed(const json_t *report)
+{
+    return has_text(report, "verdict", "pass");
+}
+
+/* Shares a member of `from` with `to`; a missing one becomes null. */
+void copy_member(json_t *to, const json_t *from, const char *key);
+
+static inline const char *plural(uint64_t count, const char *ending)
+{
+    return count == 1 ? "" : ending;
+}

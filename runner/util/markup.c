@@ -1,0 +1,35 @@
+#include "runner/util/markup.h"
+
+#include "runner/util/json.h"
+
+#define REPLACEMENT "\xef\xbf\xbd"
+
+void markup_put(FILE *out, const char *text)
+{
+    json_t *mended = text_value(text);
+
+    for (const char *at = string_of(mended); *at; at++) {
+        bool is_noncharacter = at[0] == '\xef' && at[1] == '\xbf' && (unsigned char)at[2] >= 0xbe;
+        const char *entity = *at == '<'    ? "&lt;"
+                             : *at == '>'  ? "&gt;"
+                             : *at == '&'  ? "&amp;"
+                             : *at == '"'  ? "&quot;"
+                             : *at == '\'' ? "&#39;"
+                                           : NULL;
+        if (entity)
+            fputs(entity, out);
+        else if (is_noncharacter || ((unsigned char)*at < ' ' && *at != '\n' && *at != '\t'))
+            fputs(REPLACEMENT, out);
+        else
+            fputc(*at, out);
+        at += is_noncharacter ? 2 : 0;
+    }
+    json_decref(mended);
+}
+
+void markup_wrap(FILE *out, const char *before, const char *text, const char *after)
+{
+    fputs(before, out);
+    markup_put(out, text);
+    fputs(after, out);
+}

@@ -1,0 +1,36 @@
+/* Text for the standard error. Names from the program cannot move the cursor or start a line, and
+ * colour is used only on a terminal. */
+#pragma once
+
+#include "runner/util/json.h"
+
+enum colour { RED = 31, GREEN = 32, YELLOW = 33 };
+
+/* Only a newline that ends the format is kept. */
+void print(const char *format, ...) PRINTF_LIKE(1, 2);
+void print_coloured(enum colour colour, const char *word);
+
+/* Whether the standard error takes escape sequences. */
+bool print_has_terminal(void);
+
+/* What `render` prints, to be freed. */
+char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *entry);
+
+/* Spoils what a CI runner would take for a command in the middle of a line. */
+void print_disarm(char *text);
+
+/* A word in colour, which starts an entry. */
+void print_heading(enum colour colour, const char *word);
+
+/* "decoygpu: PASS" or "decoygpu: FAIL", which starts the last line. */
+void print_verdict(bool passed);
+
+/* A last line for an error that leaves nothing to report. Returns STATUS_ERROR. */
+int print_failure(const char *message);
+
+/* The innermost, or in Python the innermost of the program's own. */
+json_t *print_telling_frame(json_t *stack);
+
+/* "main (src/main.c:40)". */
+void print_frame_briefly(json_t *frame);
+void print_stack(json_t *stack, int indent, size_t most_frames);

@@ -1,0 +1,119 @@
+#include "runner/write/github.h"
+
+#include "common/util/text.h"
+#include "runner/util/print.h"
+#include "runner/write/notices.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define MOST_ANNOTATIONS 50 /* as many as a job shows */
+
+struct annotating {
+    char *workspace;
+    const char *scenario; /* whose folder the command ran in */
+    size_t count;
+};
+
+static void put_escaped(const char *text, const char *special)
+{
+    char *copy = must_print("%s", text);
+
+    print_disarm(copy);
+    for (const char *at = copy; *at; at++)
+        if (strchr(special, *at))
+            fprintf(stderr, "%%%02X", (unsigned)*at);
+        else
+            fputc((unsigned char)*at < ' ' ? ' ' : *at, stderr);
+    free(copy);
+}
+
+/* From the workspace, to be freed; or NULL if the file is not in it. */
+static char *find_source(const struct annotating *annotating, const char *file)
+{
+    const char *scenario = annotating->scenario, *workspace = annotating->workspace;
+    char *tries[] = {
+        must_print("%s", file),
+        must_print("%.*s%s", (int)(text_file_name(scenario) - scenario), scenario, file),
+        must_print("%s/%s", workspace, file + strspn(file, "./"))};
+    char *found = NULL;
+
+    for (size_t i = 0; i < COUNT_OF(tries); i++) {
+        char *path = found ? NULL : realpath(tries[i], NULL);
+        if (path && text_starts_with(path, workspace) && path[strlen(workspace)] == '/')
+            found = must_print("%s", path + strlen(workspace) + 1);
+        free(path);
+        free(tries[i]);
+    }
+    return found;
+}
+
+static void put_place(const struct annotating *annotating, json_t *stack)
+{
+    json_t *chosen = NULL;
+    char *file = NULL;
+
+    FOR_EACH_JSON (frame, stack) {
+        if (!get_number(frame, "line"))
+            continue;
+        file = find_source(annotating, get_text(frame, "file"));
+        chosen = file || !chosen ? frame : chosen;
+        if (file)
+            break;
+    }
+    if (!chosen)
+        return;
+    fputs("file=", stderr);
+    put_escaped(file ? file : get_text(chosen, "file"), "%\r\n:,");
+    fprintf(stderr, ",line=%" PRIu64 ",", get_number(chosen, "line"));
+    free(file);
+}
+
+static void annotate(const struct notice *notice, void *context)
+{
+    struct annotating *annotating = context;
+
+    if (annotating->count++ >= MOST_ANNOTATIONS)
+        return;
+    fputs("::error ", stderr);
+    put_place(annotating, json_object_get(notice->entry, "stack"));
+    fputs("title=decoygpu%3A ", stderr);
+    put_escaped(notice->title, "%\r\n:,");
+    fputs("::", stderr);
+    put_escaped(notice->text, "%\r\n");
+    fputc('\n', stderr);
+}
+
+static void annotate_failure(json_t *report, struct annotating *annotating)
+{
+    size_t before = annotating->count;
+
+    if (!report || has_passed(report))
+        return;
+    FOR_EACH_JSON (entry, json_object_get(report, "scenarios")) {
+        annotating->scenario = get_text(entry, "scenario");
+        annotate_failure(json_object_get(entry, "report"), annotating);
+    }
+    annotate_failure(json_object_get(report, "clean"), annotating);
+    notices_visit(report, annotate, annotating);
+    if (annotating->count > before)
+        return;
+    char *summary = notices_summary(report);
+    annotate(&(struct notice){*annotating->scenario ? annotating->scenario : "FAIL", summary, NULL},
+             annotating);
+    free(summary);
+}
+
+void github_annotate(json_t *report)
+{
+    const char *is_on = getenv("GITHUB_ACTIONS"), *workspace = getenv("GITHUB_WORKSPACE");
+
+    if (!is_on || strcmp(is_on, "true") != 0)
+        return;
+    struct annotating annotating = {.workspace = realpath(workspace ? workspace : ".", NULL),
+                                    .scenario = ""};
+    if (!annotating.workspace)
+        annotating.workspace = must_print(".");
+    annotate_failure(report, &annotating);
+    free(annotating.workspace);
+}

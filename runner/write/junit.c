@@ -1,0 +1,129 @@
+#include "runner/write/junit.h"
+
+#include "runner/util/markup.h"
+#include "runner/write/notices.h"
+#include "runner/write/render.h"
+#include "runner/write/render_sweep.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum result { PASSED, FAILED, BROKEN, SKIPPED, RESULT_COUNT };
+
+struct suite {
+    FILE *cases;
+    const char *name;
+    size_t total, counts[RESULT_COUNT];
+};
+
+static void put_case(struct suite *suite, const char *name, enum result result, const char *message,
+                     const char *text)
+{
+    static const char *const tags[RESULT_COUNT] = {NULL, "failure", "error", "skipped"};
+
+    suite->total++;
+    suite->counts[result]++;
+    fprintf(suite->cases, "    <testcase classname=\"%s\"", suite->name);
+    markup_wrap(suite->cases, " name=\"", name, result == PASSED ? "\"/>\n" : "\">\n");
+    if (result == PASSED)
+        return;
+    fprintf(suite->cases, "      <%s", tags[result]);
+    markup_wrap(suite->cases, " message=\"", message, "\">");
+    markup_put(suite->cases, text);
+    fprintf(suite->cases, "</%s>\n    </testcase>\n", tags[result]);
+}
+
+static void put_run(struct suite *suite, const char *name, json_t *report)
+{
+    char *summary = notices_summary(report), *details = notices_details(report);
+    bool is_broken = get_number(report, "status") == STATUS_ERROR;
+
+    put_case(suite, name,
+             has_passed(report) ? PASSED
+             : is_broken        ? BROKEN
+                                : FAILED,
+             summary, details);
+    free(summary);
+    free(details);
+}
+
+static void put_finding(const struct notice *notice, void *context)
+{
+    struct suite *suite = context;
+    json_t *point = json_array_get(json_object_get(notice->entry, "points"), 0);
+    char *name = must_print("point %lld: %s when %s fails (finding %zu)", json_integer_value(point),
+                            get_text(notice->entry, "type"), get_text(notice->entry, "call"),
+                            (size_t)get_number(notice->entry, "id"));
+
+    put_case(suite, name, FAILED, notice->title, notice->text);
+    free(name);
+}
+
+/* A point that has findings is told of by them, so that one cause is one failure. */
+static void put_point(struct suite *suite, json_t *report, json_t *run)
+{
+    char *place = print_to_text(render_sweep_point, report, run);
+    char *name = must_print("point %" PRIu64 ": %s", get_number(run, "point"), place);
+
+    if (has_text(run, "outcome", "passed"))
+        put_case(suite, name, PASSED, "", "");
+    else if (has_text(run, "outcome", "not_reached"))
+        put_case(suite, name, get_flag(report, "allow_unreached") ? SKIPPED : FAILED,
+                 "the point was not reached again", "");
+    free(name);
+    free(place);
+}
+
+static void put_sweep(struct suite *suite, json_t *report)
+{
+    put_run(suite, "with no fault", json_object_get(report, "clean"));
+    notices_visit(report, put_finding, suite);
+    FOR_EACH_JSON (run, json_object_get(report, "runs"))
+        put_point(suite, report, run);
+    if (json_object_get(report, "memory_search"))
+        put_run(suite, "memory search", report);
+    else if (!has_passed(report) && has_passed(json_object_get(report, "clean")) &&
+             get_number(report, "status") != STATUS_FINDINGS)
+        put_run(suite, "the whole sweep", report);
+}
+
+static void put_cases(struct suite *suite, json_t *report)
+{
+    if (json_object_get(report, "clean")) {
+        suite->name = "decoygpu.sweep";
+        put_sweep(suite, report);
+    } else if (!json_object_get(report, "scenarios")) {
+        const char *command =
+            get_text(json_array_get(json_object_get(report, "processes"), 0), "command");
+        suite->name = "decoygpu.run";
+        put_run(suite, *command ? command : "the command", report);
+    }
+    FOR_EACH_JSON (entry, json_object_get(report, "scenarios")) {
+        if (json_object_get(entry, "report"))
+            put_run(suite, get_text(entry, "scenario"), json_object_get(entry, "report"));
+        else
+            put_case(suite, get_text(entry, "scenario"), SKIPPED, get_text(entry, "skipped"), "");
+    }
+    if (!has_passed(report) && !suite->counts[FAILED] && !suite->counts[BROKEN])
+        put_case(suite, "all of it", BROKEN, "not everything could be run", "");
+}
+
+bool junit_write(FILE *file, void *report)
+{
+    char *cases = NULL;
+    size_t size;
+    struct suite suite = {.cases = must_have(open_memstream(&cases, &size)),
+                          .name = "decoygpu.test"};
+
+    put_cases(&suite, report);
+    must_hold(fclose(suite.cases) == 0);
+    char *totals = must_print("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", suite.total,
+                              suite.counts[FAILED], suite.counts[BROKEN]);
+    fprintf(file,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"decoygpu\" %s>\n"
+            "  <testsuite name=\"%s\" %s skipped=\"%zu\">\n%s  </testsuite>\n</testsuites>\n",
+            totals, suite.name, totals, suite.counts[SKIPPED], cases);
+    free(totals);
+    free(cases);
+    return true;
+}

@@ -1,0 +1,65 @@
+#include "runner/write/notices.h"
+
+#include "runner/judge/excuses.h"
+#include "runner/write/render.h"
+#include "runner/write/render_sweep.h"
+#include "runner/write/show.h"
+
+#include <stdlib.h>
+
+struct visiting {
+    json_t *report;
+    notice_visitor *visit;
+    void *context;
+};
+
+static void pass_on(const struct visiting *visiting, entry_renderer *render, json_t *entry)
+{
+    char *text = print_to_text(render, visiting->report, entry);
+    char *title = must_print("%.*s", (int)strcspn(text, "\n"), text);
+
+    visiting->visit(&(struct notice){title, text, entry}, visiting->context);
+    free(title);
+    free(text);
+}
+
+static void visit_finding(json_t *finding, const char *type, void *visiting)
+{
+    pass_on(visiting, render_choose(type), finding);
+}
+
+void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
+                        void *context)
+{
+    FOR_EACH_JSON (entry, json_object_get(report, key))
+        pass_on(&(struct visiting){report, visit, context}, render_choose(type), entry);
+}
+
+void notices_visit(json_t *report, notice_visitor *visit, void *context)
+{
+    struct visiting visiting = {report, visit, context};
+
+    FOR_EACH_JSON (finding, json_object_get(report, "findings"))
+        pass_on(&visiting, render_sweep_finding, finding);
+    excuses_visit(report, visit_finding, &visiting);
+    notices_visit_list(report, "crashes", "crash", visit, context);
+}
+
+static void render_all(json_t *report, json_t *unused)
+{
+    (void)unused;
+    (json_object_get(report, "clean") ? render_sweep_details : render_details)(report);
+}
+
+char *notices_details(json_t *report)
+{
+    return print_to_text(render_all, report, NULL);
+}
+
+char *notices_summary(json_t *report)
+{
+    char *text = print_to_text(show_summary, report, NULL);
+
+    text[strcspn(text, "\n")] = '\0';
+    return text;
+}

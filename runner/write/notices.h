@@ -1,0 +1,26 @@
+/* The findings of a report of any kind, one at a time and as text, for the formats that list them.
+ */
+#pragma once
+
+#include "runner/util/json.h"
+
+struct notice {
+    const char *title; /* the first line of the text, with no line end */
+    const char *text;
+    json_t *entry; /* has the "stack" */
+};
+
+typedef void notice_visitor(const struct notice *notice, void *context);
+
+/* A run's own, or those that a sweep adds to its clean run's. */
+void notices_visit(json_t *report, notice_visitor *visit, void *context);
+
+/* The entries of one list; `type` is as for render_choose. */
+void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
+                        void *context);
+
+/* What a run prints before its last line. To be freed. */
+char *notices_details(json_t *report);
+
+/* The rest of the last line, with no line end. To be freed. */
+char *notices_summary(json_t *report);

@@ -1,0 +1,16 @@
+/* The text form of a run's report, made from the JSON form alone. It goes to the standard error. */
+#pragma once
+
+#include "runner/write/render_entry.h"
+
+/* For a test: the findings, then the faults and refusals that may have led to them. */
+void render_assertion(json_t *report);
+
+/* Everything but the last line. */
+void render_details(json_t *report);
+
+/* The rest of a line that says why the run passed or failed. */
+void render_summary(json_t *report);
+
+/* A list of messages, each under this heading. */
+void render_texts(json_t *report, const char *key, enum colour colour, const char *word);

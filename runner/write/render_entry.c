@@ -1,0 +1,274 @@
+#include "runner/write/render_entry.h"
+
+#include "common/util/quantity.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MOST_HOLDERS 5
+#define MOST_ADDRESSES 4
+#define MOST_FRAMES 16
+#define MOST_SIDE_FRAMES 6
+
+#define SIZE(entry, key) quantity_size_text(get_number(entry, key)).text
+
+/* Ends a heading. */
+static void render_process(json_t *report, json_t *entry)
+{
+    if (get_number(entry, "baseline_allows"))
+        print("; the baseline allows only %" PRIu64, get_number(entry, "baseline_allows"));
+    print("\n");
+    if (json_array_size(json_object_get(report, "processes")) < 2)
+        return;
+    print("  in process %.200s", get_text(entry, "process"));
+    if (get_number(entry, "occurrence") > 1)
+        print(" (occurrence %" PRIu64 ")", get_number(entry, "occurrence"));
+    print("\n");
+}
+
+static void render_site(const char *verb, json_t *site, size_t most_frames)
+{
+    if (!json_is_object(site))
+        return;
+    print("  %s %s\n", verb, get_text(site, "call"));
+    print_stack(json_object_get(site, "stack"), 4, most_frames);
+}
+
+static void render_amount(json_t *entry)
+{
+    print("%" PRIu64 " %s", get_number(entry, "count"), get_text(entry, "kind"));
+    if (get_number(entry, "bytes"))
+        print(" (%s)", SIZE(entry, "bytes"));
+}
+
+static void render_repeats(json_t *entry)
+{
+    if (get_number(entry, "count") > 1)
+        print(", %" PRIu64 " times", get_number(entry, "count"));
+}
+
+static void render_holds(json_t *leak)
+{
+    json_t *holds = json_object_get(leak, "holds");
+
+    FOR_EACH_JSON (held, holds) {
+        print("%s", !held_index                               ? ", keeping "
+                    : held_index + 1 < json_array_size(holds) ? ", "
+                                                              : " and ");
+        render_amount(held);
+    }
+    if (json_array_size(holds))
+        print(" alive");
+    if (get_number(leak, "held_bytes"))
+        print(" (%s held)", SIZE(leak, "held_bytes"));
+}
+
+static void render_addresses(json_t *leak)
+{
+    json_t *objects = json_object_get(leak, "objects");
+
+    if (!*get_text(json_array_get(objects, 0), "address"))
+        return;
+    FOR_EACH_JSON (object, objects)
+        if (object_index < MOST_ADDRESSES)
+            print("%s%s (%s)", object_index ? ", " : "  at ", get_text(object, "address"),
+                  SIZE(object, "bytes"));
+    print("%s\n", get_number(leak, "count") > MOST_ADDRESSES ? ", ..." : "");
+}
+
+static void render_history(json_t *history)
+{
+    if (!json_array_size(history))
+        return;
+    print("  references: +1 created");
+    FOR_EACH_JSON (change, history) {
+        print(", %+lld ", json_integer_value(json_object_get(change, "change")));
+        print_frame_briefly(print_telling_frame(json_object_get(change, "stack")));
+    }
+    print("\n");
+}
+
+static void render_scopes(json_t *leak)
+{
+    const char *oldest = get_text(leak, "scope");
+    bool has_others = false;
+
+    FOR_EACH_JSON (object, json_object_get(leak, "objects"))
+        has_others |= strcmp(get_text(object, "scope"), oldest) != 0;
+    if (*oldest)
+        print("  in scope %s%s\n", oldest, has_others ? ", and elsewhere" : "");
+}
+
+static void render_objects(json_t *report, json_t *leak)
+{
+    render_amount(leak);
+    render_holds(leak);
+    render_process(report, leak);
+    if (get_flag(leak, "retained"))
+        print("  made earlier, but retained since and not released\n");
+    render_scopes(leak);
+    render_addresses(leak);
+    render_site("created by", leak, MOST_FRAMES);
+    render_site("never released, but swept away by", json_object_get(leak, "swept"),
+                MOST_SIDE_FRAMES);
+    render_history(json_object_get(leak, "history"));
+}
+
+static void render_leak(json_t *report, json_t *leak)
+{
+    print_heading(RED, "LEAK");
+    render_objects(report, leak);
+}
+
+static void render_abandoned(json_t *report, json_t *leak)
+{
+    print_heading(YELLOW, "ABANDONED");
+    print("live when its process was killed or replaced: ");
+    render_objects(report, leak);
+}
+
+static void render_growth(json_t *report, json_t *growth)
+{
+    double bytes = json_number_value(json_object_get(growth, "bytes_per_iteration"));
+
+    print_heading(YELLOW, "GROWTH");
+    print("%.4g %s", json_number_value(json_object_get(growth, "objects_per_iteration")),
+          get_text(growth, "kind"));
+    if (bytes >= 1 && bytes < 0x1p63)
+        print(" (%s)", quantity_size_text((uint64_t)bytes).text);
+    print(" more after each %s%s%s; %" PRIu64 " alive after %" PRIu64,
+          *get_text(growth, "iteration") ? "" : "scope ", get_text(growth, "scope"),
+          get_text(growth, "iteration"), get_number(growth, "live"),
+          get_number(growth, "iterations"));
+    render_process(report, growth);
+    render_site("created by", growth, MOST_FRAMES);
+}
+
+static void render_note(json_t *entry)
+{
+    if (*get_text(entry, "note"))
+        print("  %s\n", get_text(entry, "note"));
+}
+
+static void render_crash(json_t *report, json_t *crash)
+{
+    json_t *calls = json_object_get(crash, "last_calls");
+
+    (void)report;
+    print_heading(RED, "CRASH");
+    print("%s in process %.200s\n", get_text(crash, "signal"), get_text(crash, "process"));
+    render_note(crash);
+    print_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
+    if (!calls)
+        return;
+    print("  %s", json_array_size(calls) ? "last calls, oldest first:" : "before any GPU call");
+    FOR_EACH_JSON (call, calls)
+        print("%s %s", call_index ? "," : "", string_of(call));
+    print("\n");
+}
+
+static void render_misuse(json_t *report, json_t *misuse)
+{
+    print_heading(RED, "MISUSE");
+    print("%s%s%s", get_text(misuse, "type"), *get_text(misuse, "kind") ? " of a " : "",
+          get_text(misuse, "kind"));
+    render_repeats(misuse);
+    render_process(report, misuse);
+    render_note(misuse);
+    if (strcmp(get_text(misuse, "type"), "host-access") == 0)
+        print_stack(json_object_get(misuse, "stack"), 4, MOST_FRAMES);
+    else
+        render_site("in", misuse, MOST_FRAMES);
+    render_site("released by", json_object_get(misuse, "released"), MOST_SIDE_FRAMES);
+    render_site(*get_text(misuse, "kind") ? "created by" : "the parent had started the driver with",
+                json_object_get(misuse, "created"), MOST_SIDE_FRAMES);
+}
+
+static void render_unsupported(json_t *report, json_t *call)
+{
+    print_heading(RED, "UNSUPPORTED");
+    print("decoygpu cannot do what this call asks");
+    render_repeats(call);
+    render_process(report, call);
+    render_note(call);
+    render_site("in", call, MOST_FRAMES);
+}
+
+static void render_holders(json_t *holders)
+{
+    FOR_EACH_JSON (holder, holders) {
+        if (holder_index == MOST_HOLDERS) {
+            print("  and by %zu more sites\n", json_array_size(holders) - MOST_HOLDERS);
+            break;
+        }
+        print("  held by ");
+        render_amount(holder);
+        print(" from %s\n", get_text(holder, "call"));
+        print_stack(json_object_get(holder, "stack"), 4, MOST_SIDE_FRAMES);
+    }
+}
+
+static void render_shortage(json_t *report, json_t *shortage)
+{
+    const char *cause = get_text(shortage, "cause");
+
+    print_heading(YELLOW, "OUT OF MEMORY");
+    print("call %" PRIu64 " of %s ", get_number(shortage, "ordinal"), get_text(shortage, "call"));
+    if (strcmp(cause, "objects") == 0)
+        print("passed the limit of %" PRIu64 " %s", get_number(shortage, "limit"),
+              get_text(shortage, "kind"));
+    else if (strcmp(cause, "max_alloc") == 0)
+        print("needed %s, and one allocation can have %s", SIZE(shortage, "bytes"),
+              SIZE(shortage, "limit"));
+    else
+        print("needed %s, with %s of %s in use", SIZE(shortage, "bytes"), SIZE(shortage, "used"),
+              SIZE(shortage, "limit"));
+    print(" on device %" PRIu64, get_number(shortage, "device"));
+    render_repeats(shortage);
+    render_process(report, shortage);
+    print_stack(json_object_get(shortage, "stack"), 4, MOST_FRAMES);
+    render_holders(json_object_get(shortage, "holders"));
+}
+
+static void render_fault(json_t *report, json_t *fault)
+{
+    uint64_t fired = get_number(fault, "fired"), matched = get_number(fault, "matched");
+    json_t *first = json_array_get(json_object_get(fault, "sites"), 0);
+
+    print_heading(fired ? YELLOW : RED, "FAULT");
+    if (!fired) {
+        print("%s never fired; %" PRIu64 " call%s passed its filters\n", get_text(fault, "rule"),
+              matched, plural(matched, "s"));
+        return;
+    }
+    print("%s fired %" PRIu64 " time%s", get_text(fault, "rule"), fired, plural(fired, "s"));
+    render_process(report, first);
+    print("  %s%s for call %" PRIu64 " of %s\n", fired > 1 ? "first " : "",
+          get_text(first, "error"), get_number(first, "ordinal"), get_text(first, "call"));
+    print_stack(json_object_get(first, "stack"), 4, MOST_SIDE_FRAMES);
+}
+
+static void render_hang(json_t *report, json_t *hang)
+{
+    (void)report;
+    print_heading(RED, "HANG");
+    print("process %.200s did not end\n", get_text(hang, "process"));
+    render_note(hang);
+    print_stack(json_object_get(hang, "stack"), 4, MOST_FRAMES);
+}
+
+entry_renderer *render_choose(const char *type)
+{
+    static const struct {
+        const char *type;
+        entry_renderer *render;
+    } renderers[] = {{"leak", render_leak},           {"misuse", render_misuse},
+                     {"growth", render_growth},       {"crash", render_crash},
+                     {"hang", render_hang},           {"fault", render_fault},
+                     {"abandoned", render_abandoned}, {"out_of_memory", render_shortage}};
+
+    for (size_t i = 0; i < COUNT_OF(renderers); i++)
+        if (strcmp(type, renderers[i].type) == 0)
+            return renderers[i].render;
+    return render_unsupported;
+}

@@ -1,0 +1,13 @@
+/* The text form of a sweep's report, and of a memory search's. */
+#pragma once
+
+#include "runner/util/json.h"
+
+/* Everything but the last line, and the rest of that line. */
+void render_sweep_details(json_t *report);
+void render_sweep_summary(json_t *report);
+
+void render_sweep_finding(json_t *report, json_t *finding);
+
+/* One of "runs", with no line end: "pass 2 of 9 of clFinish in main (main.c:7)". */
+void render_sweep_point(json_t *report, json_t *run);

@@ -1,0 +1,101 @@
+#include "tracker/interruptions.h"
+
+#include "tracker/lock.h"
+
+/* Blocking signals takes two system calls, which is more than most calls take, so it is done only
+ * for a program that has a handler. Nothing tells us when one is installed, so we ask for one of
+ * the usual signals every few calls. Until then lock_take covers the rare handler that strikes. */
+#define CALLS_PER_QUESTION 64
+
+static const int usual_signals[] = {SIGINT,  SIGTERM, SIGALRM, SIGHUP,    SIGQUIT, SIGUSR1, SIGUSR2,
+                                    SIGPIPE, SIGCHLD, SIGPROF, SIGVTALRM, SIGXCPU, SIGIO};
+
+static bool has_handler;
+static _Thread_local struct thread {
+    struct interruptions now;
+    unsigned calls;
+} this_thread;
+
+static void look_for_handler(int number)
+{
+    struct sigaction action;
+
+    if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+        action.sa_handler != SIG_IGN)
+        __atomic_store_n(&has_handler, true, __ATOMIC_RELAXED);
+}
+
+static bool program_has_handler(unsigned calls)
+{
+    if (__atomic_load_n(&has_handler, __ATOMIC_RELAXED))
+        return true;
+    if (calls % CALLS_PER_QUESTION)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(usual_signals); i++)
+        if (!calls || i == calls / CALLS_PER_QUESTION % COUNT_OF(usual_signals))
+            look_for_handler(usual_signals[i]);
+    return __atomic_load_n(&has_handler, __ATOMIC_RELAXED);
+}
+
+void interruptions_fill_mask(sigset_t *mask)
+{
+    static const int faults[] = {SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
+
+    sigfillset(mask);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(mask, faults[i]);
+}
+
+static void block_signals(sigset_t *before)
+{
+    sigset_t blocked;
+
+    interruptions_fill_mask(&blocked);
+    pthread_sigmask(SIG_BLOCK, &blocked, before);
+}
+
+void interruptions_defer(void)
+{
+    struct thread *thread = &this_thread;
+    struct interruptions *now = &thread->now;
+
+    if (!now->depth) {
+        bool blocks_signals = program_has_handler(thread->calls++);
+        if (blocks_signals)
+            block_signals(&now->program_mask);
+        now->blocks_signals = blocks_signals;
+        now->blocks_cancel = !IS_ONLY_THREAD;
+        if (now->blocks_cancel)
+            pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &now->cancel_state);
+    }
+    now->depth++;
+}
+
+void interruptions_resume(void)
+{
+    struct interruptions *now = &this_thread.now;
+
+    if (--now->depth)
+        return;
+    if (now->blocks_cancel)
+        pthread_setcancelstate(now->cancel_state, NULL);
+    if (now->blocks_signals)
+        pthread_sigmask(SIG_SETMASK, &now->program_mask, NULL);
+}
+
+void interruptions_allow_signals(struct interruptions *saved)
+{
+    struct interruptions *now = &this_thread.now;
+
+    *saved = *now;
+    now->depth = 0;
+    if (saved->depth && saved->blocks_signals)
+        pthread_sigmask(SIG_SETMASK, &saved->program_mask, NULL);
+}
+
+void interruptions_restore(const struct interruptions *saved)
+{
+    if (saved->depth && saved->blocks_signals)
+        block_signals(NULL);
+    this_thread.now = *saved;
+}

@@ -1,0 +1,50 @@
+/* A mutex for locks that every call of every thread needs. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define IS_ONLY_THREAD __libc_single_threaded
+#else
+#define IS_ONLY_THREAD false /* glibc before 2.32 cannot tell */
+#endif
+
+struct lock {
+    pthread_mutex_t mutex;
+    pthread_t owner; /* 0 while it is free */
+};
+
+#define LOCK_INITIALIZER \
+    { \
+        PTHREAD_MUTEX_INITIALIZER, 0 \
+    }
+
+void lock_contend(pthread_mutex_t *mutex);
+
+static inline bool lock_is_mine(const struct lock *lock)
+{
+    return __atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == pthread_self();
+}
+
+/* A thread that holds the lock already is in a signal handler, which has interrupted a call and
+ * will most likely exit. It takes the lock over, since waiting would never end. */
+static inline void lock_take(struct lock *lock)
+{
+    if (lock_is_mine(lock))
+        return;
+    if (IS_ONLY_THREAD)
+        pthread_mutex_lock(&lock->mutex);
+    else if (pthread_mutex_trylock(&lock->mutex))
+        lock_contend(&lock->mutex);
+    __atomic_store_n(&lock->owner, pthread_self(), __ATOMIC_RELAXED);
+}
+
+static inline void lock_release(struct lock *lock)
+{
+    if (!lock_is_mine(lock)) /* a signal handler took it over, and returned */
+        return;
+    __atomic_store_n(&lock->owner, 0, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&lock->mutex);
+}

@@ -1,0 +1,113 @@
+/* The life of every object that a driver hands out. Functions take the tracker lock.
+ *
+ * An object is *accounted* while the program has a reference to it or an accounted object holds it.
+ * That follows the program's calls alone, and is what the ledger and the budget show. It is
+ * *finalised* later, once nothing pins it: a pending callback, or a holder that still awaits its
+ * own finalisation. */
+#pragma once
+
+#include "tracker/call.h"
+#include "tracker/pool.h"
+
+struct object;
+
+struct object_type {
+    struct pool pool;
+    /* Frees what the driver keeps in the object, and calls object_retire, now or later. It is
+     * called without the tracker lock, and also for an object that was discarded. */
+    void (*finalise)(struct object *object);
+    /* For a dead handle, which must not keep a pointer into its loader. */
+    const void *plain_dispatch;
+};
+
+struct hold;
+
+struct object {
+    const void *dispatch[2]; /* where an ICD loader looks */
+    struct pool_link link;
+    struct object_type *type;
+    struct object *parent; /* which this one holds */
+    struct hold *more_holds;
+    struct population *population;
+    struct reference_log *log;
+    uint64_t id, bytes, address;
+    struct site created, released;
+    cell_id entry;
+    uint32_t references, holds, pins;
+    uint32_t excused; /* releases that a fault refused: the program may go on, or try again */
+    uint32_t epoch;
+    device_set devices, charged;
+    enum kind kind;
+    bool accounted, finalised, hidden, prepaid;
+};
+
+#define OBJECT_TYPE(type, ...) \
+    { \
+        .pool = {.slot_size = sizeof(type), .link_offset = offsetof(struct object, link)}, \
+        .finalise = __VA_ARGS__ \
+    }
+
+struct object_plan {
+    struct object_type *type;
+    enum kind kind;
+    struct object *parent;
+    device_set devices;
+    device_set charged; /* those that pay for `bytes` at once */
+    uint64_t bytes;
+    bool prepaid; /* the driver charges those devices itself, with budget_take */
+    bool hidden;  /* the driver's own, or a part of another: it has a handle, but no account */
+};
+
+/* Takes the object's share of the budget, and its memory. NULL, with `error` a negative errno from
+ * the budget or -ENOMEM, on failure. object_publish or object_discard must follow. */
+void *object_reserve(struct call *call, const struct object_plan *plan, int *error);
+
+/* Adds a hold to an object that is not yet published. */
+int object_hold(struct object *holder, struct object *held);
+
+/* Gives the program its first reference. */
+void object_publish(struct call *call, struct object *object);
+void object_discard(struct object *object);
+
+bool object_is_usable_slowly(const struct object *object);
+
+static inline bool object_is_usable(const struct object *object)
+{
+    return __atomic_load_n(&object->accounted, __ATOMIC_RELAXED) || object_is_usable_slowly(object);
+}
+
+static inline bool object_is_inherited(const struct object *object)
+{
+    return object->epoch != process.epoch;
+}
+
+/* Records why object_find fails. */
+void object_blame(struct call *call, struct object_type *type, const void *handle);
+
+/* The object behind a handle. NULL for a dead or foreign one, which is recorded as misuse, and for
+ * NULL itself, which is an ordinary error. */
+static inline void *object_find(struct call *call, struct object_type *type, const void *handle)
+{
+    if (pool_contains(&type->pool, handle) && object_is_usable(handle))
+        return (void *)handle;
+    object_blame(call, type, handle);
+    return NULL;
+}
+
+/* These two return -EINVAL, and record the misuse, if the program has no right to. */
+int object_retain(struct call *call, struct object *object);
+int object_release(struct call *call, struct object *object, bool refused);
+
+/* Ends an object that goes with its context. It stays in the ledger, as a leak marked with this
+ * call. */
+void object_sweep(struct call *call, struct object *object);
+
+void object_pin(struct object *object);
+void object_unpin(struct object *object);
+void object_retire(struct object *object);
+
+/* Charges the object's bytes to a device at first use. Returns 1 if that is new, 0 if it was
+ * charged already, or a negative errno. After 1, object_settle_charge keeps the charge or takes it
+ * back. */
+int object_charge(struct call *call, struct object *object, unsigned device);
+void object_settle_charge(struct object *object, unsigned device, bool keep);

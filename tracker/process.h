@@ -1,0 +1,41 @@
+/* This process's part in a run: its setup, its ledger, and the tracker lock that guards the ledger
+ * and everything recorded in it. A driver's own locks are taken before the tracker lock. */
+#pragma once
+
+#include "common/scenario/setup.h"
+#include "tracker/ledger.h"
+
+struct process {
+    struct setup setup;
+    struct ledger_header *ledger; /* NULL in a forked child until it makes a call */
+    struct text_list suppressions;
+    char command[4096];
+    char *run_folder;   /* NULL without a runner */
+    char *start_folder; /* NULL if it is unknown */
+    bool is_test;       /* it uses the test API */
+    bool skips_verdict; /* which matters only without a runner */
+    unsigned epoch;     /* rises at each fork, and so marks what was inherited */
+};
+
+extern struct process process __attribute__((visibility("hidden")));
+
+/* Loads the setup on first use. If false, the user has been told why, and there are no devices. */
+bool process_start(void);
+
+const char *process_start_problem(void);
+
+/* Whether a call has reached a driver, here or before a fork. Needs no lock. */
+bool process_has_had_calls(void);
+
+/* Locking also starts the ledger, if this process has none yet. */
+void process_lock(void);
+void process_unlock(void);
+
+/* Copies to the ledger what its reader needs of the setup. The caller holds the lock. */
+void process_record_setup(void);
+
+/* Reports a fault of ours, which makes the verdict an error. Takes the lock. */
+void process_internal_error(const char *message);
+
+/* Runs `hook` after the program's last destructor, before the verdict. */
+void process_at_end(void (*hook)(void));

@@ -1,0 +1,256 @@
+#include "tracker/stack.h"
+
+#include "common/util/map.h"
+#include "common/util/text.h"
+#include "tracker/interpreter.h"
+#include "tracker/ledger.h"
+#include "tracker/modules.h"
+#include "tracker/process.h"
+#include "tracker/stack_memo.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unwind.h>
+
+#define ENTRY_CODE_SIZE 64
+
+struct walk {
+    const uintptr_t *first_slot; /* NULL to start at an interrupted instruction */
+    size_t depth;
+    struct step steps[MOST_WALKED];
+};
+
+struct trimmed {
+    uint16_t depth, loader_frames;
+    bool unloadable;
+    struct frame frames[MAX_FRAMES];
+};
+
+static struct map stacks, scripted, scoped;
+
+static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *target)
+{
+    struct walk *walk = target;
+    const uintptr_t *slot = (const uintptr_t *)_Unwind_GetCFA(context) - 1;
+    int interrupted = 0;
+    uintptr_t address = _Unwind_GetIPInfo(context, &interrupted) + (interrupted != 0);
+
+    if (!address || walk->depth == MOST_WALKED)
+        return _URC_END_OF_STACK;
+    if (walk->depth || (walk->first_slot ? slot >= walk->first_slot : interrupted)) {
+        walk->steps[walk->depth].slot = slot;
+        walk->steps[walk->depth++].address = address;
+    }
+    return _URC_NO_REASON;
+}
+
+bool stack_is_at_entry(uintptr_t address)
+{
+    return address - getauxval(AT_ENTRY) < ENTRY_CODE_SIZE;
+}
+
+static void trim(const struct walk *walk, struct trimmed *stack)
+{
+    uint16_t count = 0;
+
+    for (size_t i = 0; i < walk->depth && count < MAX_FRAMES; i++) {
+        uintptr_t address = walk->steps[i].address - 1;
+        struct module module;
+        if (!modules_find(address, &module))
+            module = (struct module){.bias = address}; /* its address would differ in each run */
+        if (module.role == MODULE_OURS && count)
+            break; /* a callback: which thread ran it is not the program's doing */
+        if (module.role == MODULE_LOADER && !count)
+            stack->loader_frames++;
+        if (module.role == MODULE_OURS || module.role == MODULE_LOADER)
+            continue;
+        stack->unloadable |= module.role == MODULE_LIBRARY;
+        stack->frames[count++] =
+            (struct frame){.offset = address - module.bias, .module = module.entry};
+        bool starts_program = i + 1 == walk->depth && stack_is_at_entry(address);
+        if (count == 1 || (module.role != MODULE_C_RUNTIME && !starts_program))
+            stack->depth = count;
+    }
+}
+
+static cell_id intern(const struct trimmed *stack)
+{
+    size_t size = stack->depth * sizeof *stack->frames;
+    uint64_t key = hash_bytes(stack->loader_frames, stack->frames, size);
+    cell_id id = (cell_id)map_get(&stacks, key);
+
+    if (id)
+        return id;
+    id = ledger_add(sizeof(struct stack_entry) + size);
+    if (id) {
+        struct stack_entry *entry = ledger_at(id);
+        entry->depth = stack->depth;
+        entry->loader_frames = stack->loader_frames;
+        memcpy(entry->frames, stack->frames, size);
+        ledger_publish(id, ENTRY_STACK);
+        map_put(&stacks, key, id);
+    }
+    return id;
+}
+
+/* Under the lock, and too large for a small thread's stack. */
+static struct walk last_walk;
+static struct trimmed last_stack;
+
+static void walk_from(const uintptr_t *first_slot)
+{
+    last_walk.first_slot = first_slot;
+    last_walk.depth = 0;
+    _Unwind_Backtrace(take_step, &last_walk);
+}
+
+static cell_id record_walk(void)
+{
+    last_stack.depth = last_stack.loader_frames = last_stack.unloadable = 0;
+    trim(&last_walk, &last_stack);
+    return intern(&last_stack);
+}
+
+__attribute__((noinline)) static cell_id unwind(const uintptr_t *first_slot)
+{
+    walk_from(first_slot);
+    cell_id id = record_walk();
+    if (id && last_walk.depth && last_walk.steps->slot == first_slot)
+        memo_learn(last_walk.steps, last_walk.depth,
+                   (struct known_stack){id, last_stack.unloadable});
+    return id;
+}
+
+static bool is_interpreters(const struct frame *frame)
+{
+    return frame->module && interpreter_owns(text_file_name(
+                                ((const struct module_entry *)ledger_at(frame->module))->path));
+}
+
+static cell_id add_script_text(void *string)
+{
+    static char text[PATH_MAX];
+
+    interpreter_copy(string, text, sizeof text);
+    return ledger_add_text(text);
+}
+
+/* The script's frames take the place of the interpreter's own, and of all between those. */
+static cell_id splice(const struct stack_entry *native, const struct script_frame *script,
+                      size_t script_depth)
+{
+    size_t inner = 0, outer = native->depth;
+    uint16_t depth = 0;
+
+    while (inner < native->depth && !is_interpreters(&native->frames[inner]))
+        inner++;
+    while (outer > inner && !is_interpreters(&native->frames[outer - 1]))
+        outer--;
+    for (size_t i = 0; i < min_u64(inner, MAX_FRAMES / 2); i++)
+        last_stack.frames[depth++] = native->frames[i];
+    for (size_t i = 0; i < script_depth && depth < MAX_FRAMES; i++)
+        last_stack.frames[depth++] =
+            (struct frame){.offset = script[i].line,
+                           .module = add_script_text(script[i].file),
+                           .function = add_script_text(script[i].function)};
+    while (outer < native->depth && depth < MAX_FRAMES)
+        last_stack.frames[depth++] = native->frames[outer++];
+    last_stack.depth = depth;
+    last_stack.loader_frames = native->loader_frames;
+    return *process.ledger->internal_error ? 0 : intern(&last_stack);
+}
+
+__attribute__((noinline)) static cell_id with_script(cell_id native)
+{
+    static struct script_frame script[MAX_FRAMES];
+    size_t depth = native ? interpreter_frames(script, COUNT_OF(script)) : 0;
+    uint64_t key = native;
+
+    if (!depth)
+        return native;
+    for (size_t i = 0; i < depth; i++)
+        key = interpreter_hash(interpreter_hash(hash_mix(key, script[i].line), script[i].file),
+                               script[i].function);
+    cell_id id = (cell_id)map_get(&scripted, key);
+    if (!id && (id = splice(ledger_at(native), script, depth)))
+        map_put(&scripted, key, id);
+    return id;
+}
+
+cell_id stack_capture(const void *frame)
+{
+    const uintptr_t *first_slot = (const uintptr_t *)frame - 1;
+    struct known_stack known = memo_recall(first_slot);
+
+    if ((!known.id || known.unloadable) && modules_changed()) {
+        memo_clear();
+        known.id = 0;
+    }
+    cell_id native = known.id ? known.id : unwind(first_slot);
+    return interpreter_is_present ? with_script(native) : native;
+}
+
+cell_id stack_in_scope(cell_id base, cell_id scope)
+{
+    uint64_t key = hash_mix(hash_mix(0, base), scope);
+    cell_id id = base && scope ? (cell_id)map_get(&scoped, key) : base;
+
+    if (id || !base)
+        return id;
+    id = ledger_add(sizeof(struct stack_entry));
+    if (id) {
+        struct stack_entry *entry = ledger_at(id);
+        entry->scope = scope;
+        entry->base = base;
+        ledger_publish(id, ENTRY_STACK);
+        map_put(&scoped, key, id);
+    }
+    return id;
+}
+
+cell_id stack_without_scope(cell_id id)
+{
+    cell_id base = id ? ((const struct stack_entry *)ledger_at(id))->base : 0;
+    return base ? base : id;
+}
+
+cell_id stack_capture_interrupted(void)
+{
+    if (modules_changed())
+        memo_clear();
+    walk_from(NULL);
+    return interpreter_is_present ? with_script(record_walk()) : record_walk();
+}
+
+void stack_keep(const void *frame, struct kept_stack *kept)
+{
+    walk_from((const uintptr_t *)frame - 1);
+    kept->depth = min_u64(last_walk.depth, MAX_FRAMES);
+    for (size_t i = 0; i < kept->depth; i++)
+        kept->addresses[i] = last_walk.steps[i].address;
+}
+
+cell_id stack_record_kept(const struct kept_stack *kept)
+{
+    for (last_walk.depth = 0; last_walk.depth < kept->depth; last_walk.depth++)
+        last_walk.steps[last_walk.depth].address = kept->addresses[last_walk.depth];
+    return record_walk();
+}
+
+cell_id stack_record_frames(const struct frame *frames, size_t depth)
+{
+    last_stack.depth = (uint16_t)min_u64(depth, MAX_FRAMES);
+    last_stack.loader_frames = 0;
+    memcpy(last_stack.frames, frames, last_stack.depth * sizeof *frames);
+    return intern(&last_stack);
+}
+
+void stack_forget(void)
+{
+    memo_clear();
+    map_clear(&stacks);
+    map_clear(&scripted);
+    map_clear(&scoped);
+    modules_forget();
+}
