@@ -85,7 +85,7 @@ static uint64_t begin(struct worker *worker, struct block *block)
     block->live = block->ready_count = worker->run->threads;
     block->ready = block->all;
     block->stalls = 0;
-    memset(block->arother_drivers, 0, sizeof block->arother_drivers);
+    memset(block->arrivals, 0, sizeof block->arrivals);
     memset(block->shared, 0, worker->view.shared_size);
     if (!worker->run->kernel.facts.is_serial)
         worker->view.clock = 0;
@@ -163,7 +163,7 @@ static unsigned list_ready(struct block *block, uint64_t warps, unsigned threads
 static uint64_t release(struct worker *worker, struct block *block, uint64_t stops)
 {
     unsigned threads = worker->run->threads;
-    bool may_pass_barrier = stops || block->has_arother_drivers;
+    bool may_pass_barrier = stops || block->has_arrivals;
     uint64_t warps = 0;
 
     for (size_t i = 0; i < block->ready_count; i++) {
@@ -173,7 +173,7 @@ static uint64_t release(struct worker *worker, struct block *block, uint64_t sto
     for (unsigned first = 0; first < threads; first += WARP_SIZE)
         if (warps >> first / WARP_SIZE & 1)
             warp_release(block->threads + first, (unsigned)min_u64(WARP_SIZE, threads - first));
-    block->has_arother_drivers = false;
+    block->has_arrivals = false;
     unsigned spinning = list_ready(
         block, may_pass_barrier && barrier_release(block, threads) ? UINT64_MAX : warps, threads);
     if (!block->ready_count) {
@@ -200,7 +200,7 @@ uint64_t block_next_round(struct worker *worker, uint64_t stops)
         return block->ready_count;
     }
     if (stops == block->live ||
-        (stops == block->ready_count * STOP_AT_STEP && !block->has_arother_drivers))
+        (stops == block->ready_count * STOP_AT_STEP && !block->has_arrivals))
         return block->ready_count;
     stops %= STOP_AT_STEP;
     block->live -= (unsigned)(stops / STOP_AT_EXIT);

@@ -14,8 +14,8 @@ struct block {
     struct block *next; /* a ring of those that have begun and not ended */
     uint64_t index;
     size_t size; /* of all this */
-    unsigned live, ready_count, stalls, arother_drivers[BARRIER_COUNT];
-    bool has_arother_drivers;
+    unsigned live, ready_count, stalls, arrivals[BARRIER_COUNT];
+    bool has_arrivals;
     struct thread *threads, **all, **some, **ready;
     char *shared;
 };

@@ -1,4 +1,4 @@
-/* An mbarrier: a word of shared memory that counts down arother_drivers and bytes, and then changes
+/* An mbarrier: a word of shared memory that counts down arrivals and bytes, and then changes
  * phase. Its layout is opaque to kernels. Copies are done at once, so their bytes may come before
  * they are expected. */
 #include "fakecuda/machine/machine.h"
@@ -16,9 +16,9 @@ union mbarrier {
 uint64_t phases_update(enum phase_action action, uint64_t *cell, uint64_t operand)
 {
     union mbarrier old = {*cell}, next = old;
-    uint64_t arother_drivers = action == PHASE_ARRIVE || action == PHASE_DROP
-                                   ? max_u64(operand, 1)
-                                   : action == PHASE_ARRIVE_EXPECT;
+    uint64_t arrivals = action == PHASE_ARRIVE || action == PHASE_DROP
+                            ? max_u64(operand, 1)
+                            : action == PHASE_ARRIVE_EXPECT;
 
     switch (action) {
     case PHASE_TEST:
@@ -31,7 +31,7 @@ uint64_t phases_update(enum phase_action action, uint64_t *cell, uint64_t operan
                 .word;
         return 0;
     case PHASE_DROP:
-        next.expected = (next.expected - arother_drivers) & COUNT_MASK;
+        next.expected = (next.expected - arrivals) & COUNT_MASK;
         break;
     case PHASE_EXPECT:
     case PHASE_ARRIVE_EXPECT:
@@ -43,7 +43,7 @@ uint64_t phases_update(enum phase_action action, uint64_t *cell, uint64_t operan
     case PHASE_ARRIVE:
         break;
     }
-    next.pending = (next.pending - arother_drivers) & COUNT_MASK;
+    next.pending = (next.pending - arrivals) & COUNT_MASK;
     if (!next.pending && !next.bytes) {
         next.pending = next.expected;
         next.phase = !next.phase;

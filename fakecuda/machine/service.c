@@ -60,8 +60,8 @@ static uint64_t serve_thread(struct worker *worker, union form form, uint64_t a,
     case OP_PHASE:
         return phases_update(form.variant, (uint64_t *)a, b);
     case OP_ARRIVE:
-        worker->block->has_arother_drivers = true;
-        return ++worker->block->arother_drivers[a % BARRIER_COUNT];
+        worker->block->has_arrivals = true;
+        return ++worker->block->arrivals[a % BARRIER_COUNT];
     case OP_PRINT:
         return printing_print(worker, thread, a, b);
     case OP_ASSERT:

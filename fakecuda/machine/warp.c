@@ -163,12 +163,11 @@ static bool gather_warp(struct block *block, unsigned threads, unsigned first,
     *all = (struct gathering){all->threads + warp.threads, all->ayes + warp.ayes, warp.expected,
                               all->warps | UINT64_C(1) << first / WARP_SIZE};
     unsigned waiting = WARP_SIZE * (unsigned)__builtin_popcountll(all->warps);
-    if (all->expected
-            ? waiting + round_up(block->arother_drivers[barrier], WARP_SIZE) < all->expected
-            : all->threads < block->live)
+    if (all->expected ? waiting + round_up(block->arrivals[barrier], WARP_SIZE) < all->expected
+                      : all->threads < block->live)
         return false;
-    block->arother_drivers[barrier] -= (unsigned)min_u64(
-        block->arother_drivers[barrier], all->expected - min_u64(all->expected, waiting));
+    block->arrivals[barrier] -= (unsigned)min_u64(block->arrivals[barrier],
+                                                  all->expected - min_u64(all->expected, waiting));
     pass(block, threads, barrier, all);
     *all = (struct gathering){0};
     return true;
