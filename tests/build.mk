@@ -14,14 +14,19 @@ TEST_SETTINGS = SOURCE="$(abs_srcdir)" DECOYGPU_BUILD="$(abs_builddir)" PYTHON="
 tests_check_unit_SOURCES = tests/suites.c tests/suites.h $(unit_tests)
 tests_check_unit_LDADD = libreport.la $(CHECK_LIBS)
 unit_tests = \
-	tests/unit/demangle.c tests/unit/json.c tests/unit/map.c tests/unit/quantity.c \
-	tests/unit/rule.c tests/unit/suppression.c tests/unit/text.c
+	tests/common/scenario/test_rule.c \
+	tests/common/scenario/test_suppression.c \
+	tests/common/util/test_map.c \
+	tests/common/util/test_quantity.c \
+	tests/common/util/test_text.c \
+	tests/runner/util/test_demangle.c \
+	tests/runner/util/test_json.c
 
 tests_check_icd_SOURCES = tests/suites.c tests/suites.h $(icd_tests)
 tests_check_icd_LDADD = $(OPENCL_LIBS) $(CHECK_LIBS)
 icd_tests = \
-	tests/icd/device.c tests/icd/event.c tests/icd/fixture.c tests/icd/fixture.h \
-	tests/icd/kernel.c tests/icd/memory.c
+	tests/icd/fixture.c tests/icd/fixture.h tests/icd/test_device.c tests/icd/test_event.c \
+	tests/icd/test_kernel.c tests/icd/test_memory.c
 
 tests_check_fuzz_SOURCES = tests/fuzz/main.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_check_fuzz_LDFLAGS = $(FUZZER)
@@ -38,11 +43,13 @@ clean-local:
 	rm -rf tests/cache
 
 dist-hook:
-	cp $(srcdir)/tests/*.py $(distdir)/tests/
+	chmod -R u+w $(distdir)/tests
+	top=$$(cd $(distdir) && pwd) && cd $(srcdir) && \
+		find tests -name cache -prune -o -name '*.py' -exec install -D -m 644 {} "$$top/{}" \;
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
 # A folder is taken from the build tree too, so name none that anything is compiled in.
 # Plain `bench` would be the target above, and run the benchmarks.
-EXTRA_DIST += bench/. scenarios tests/clients tests/fidelity tests/fuzz/inputs \
-	tests/fuzz/record-ledger tests/icd/icd.yaml tests/kernels tests/outside tests/programs \
-	tests/released tests/run-all
+EXTRA_DIST += bench/. scenarios tests/fakecuda/clients tests/fakecuda/machine/kernels \
+	tests/fidelity tests/fuzz/inputs tests/fuzz/record-ledger tests/icd/icd.yaml tests/programs \
+	tests/pytest.ini tests/released tests/run-all

@@ -43,7 +43,3 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
         report.longrepr = f"CI must run every test: {report.longrepr}"
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "unsanitized: cannot work in a build with a sanitizer")

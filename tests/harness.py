@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import shlex
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,6 +77,12 @@ def symbols(library, which):
 
 def functions(entry):
     return [frame["function"] for frame in entry["stack"]]
+
+
+def copy_example(shop, name):
+    shutil.copytree(SOURCE / "examples" / name, shop.folder, dirs_exist_ok=True)
+    for path in (shop.folder, *shop.folder.iterdir()):  # distcheck's are read-only
+        path.chmod(0o755)
 
 
 class Workshop:

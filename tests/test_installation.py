@@ -96,4 +96,5 @@ def test_the_tarball_holds_nothing_that_was_compiled(tmp_path):
     subprocess.run(["make", "-s", "-C", BUILD, "distdir", f"distdir={tmp_path}/dist"], check=True)
     files = list(tmp_path.rglob("*"))
     assert tmp_path / "dist/tests/fuzz/main.c" in files
+    assert tmp_path / "dist/tests/fuzz/test_replay.py" in files
     assert not [path for path in files if path.suffix in (".o", ".lo", ".Po", ".Plo", ".pyc")]

@@ -7,7 +7,7 @@ import pytest
 from cuda_tools import fetched
 from harness import TESTS
 
-KERNELS = TESTS / "kernels"
+KERNELS = TESTS / "fakecuda/machine/kernels"
 H100 = ("--profile", "h100")
 
 
@@ -67,7 +67,7 @@ def test_thrust(cuda):
     ],
 )
 def test_a_python_client_that_compiles_to_machine_code(shop, client, cached):
-    command = [fetched("clients/bin/python"), TESTS / f"clients/kernels_{client}.py"]
+    command = [fetched("clients/bin/python"), TESTS / f"fakecuda/clients/kernels_{client}.py"]
     caches = {"CUPY_CACHE_DIR": ".", "PYCUDA_CACHE_DIR": "."}
     scenario = f"suppress: ['leak:^{cached}']" if cached else None
     result = shop.run(command, *H100, scenario=scenario, env=caches)

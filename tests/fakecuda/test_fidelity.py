@@ -1,4 +1,4 @@
-"""The probes in fidelity/, against what a real H100 answered."""
+"""The probes in tests/fidelity, against what a real H100 answered."""
 
 import pytest
 from cuda_tools import headers, link, nvml_header, toolkit

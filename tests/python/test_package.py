@@ -6,8 +6,7 @@ import subprocess
 
 import pytest
 from cuda_tools import FETCHED, fetched
-from harness import SOURCE
-from test_frameworks import copy_example
+from harness import SOURCE, copy_example
 
 
 @pytest.fixture(scope="module")

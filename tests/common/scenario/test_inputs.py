@@ -1,20 +1,9 @@
-"""Files as people save them, input beyond the limits, and all that the fuzzer has found."""
+"""Files as people save them, and input beyond the limits."""
 
 import pytest
-from harness import BUILD, DECOYGPU, MIB, TESTS
+from harness import MIB
 
-INPUTS = TESTS / "fuzz/inputs"
 DOUBLING = "".join(f"  - &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60))
-
-
-@pytest.mark.parametrize("target", sorted(path.name for path in INPUTS.iterdir()))
-def test_what_the_fuzzer_found_stays_mended(shop, target):
-    if target == "ledger":
-        assert shop.execute(TESTS / "fuzz/record-ledger", DECOYGPU, "./ledger").status == 0
-    inputs = list(map(str, (INPUTS / target).iterdir()))
-    variables = {"FUZZ_TARGET": target, "FUZZ_LEDGER": "ledger"}
-    result = shop.execute(BUILD / "tests/check-fuzz", *inputs, env=variables)
-    assert (result.status, result.out.splitlines()) == (0, inputs), result.text
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, DECOYGPU, SOURCE, TESTS, functions
-from test_frameworks import copy_example
+from harness import BUILD, DECOYGPU, SOURCE, TESTS, copy_example, functions
 
 FETCHED = SOURCE / "build/loaders"
 LOADERS = {

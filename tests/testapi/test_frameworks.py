@@ -1,10 +1,9 @@
 """<decoygpu/check.h>, <decoygpu/gtest.h> and their examples, against an installed copy."""
 
 import re
-import shutil
 
 import pytest
-from harness import SOURCE
+from harness import copy_example
 
 # Each holds as it is, and fails once `bad` is 1.
 CHECK_ASSERTIONS = [
@@ -156,12 +155,6 @@ TEST(Fault, Gone) {{ start(); EXPECT_EQ(clFinish(queue), 0); stop(); }}
     assert "in scope All/Many.Leak/499" in many.out
     assert f"program.cpp:{gtest.line('499')}" in many.out
     assert failing_lines("Fault.*")[1] == [gtest.line("Idle")]
-
-
-def copy_example(shop, name):
-    shutil.copytree(SOURCE / "examples" / name, shop.folder, dirs_exist_ok=True)
-    for path in (shop.folder, *shop.folder.iterdir()):  # distcheck's are read-only
-        path.chmod(0o755)
 
 
 def plant_leak(path):

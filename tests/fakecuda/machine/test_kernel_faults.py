@@ -5,7 +5,7 @@ import json
 import pytest
 from harness import TESTS, functions
 
-FAULTS = TESTS / "kernels/faults"
+FAULTS = TESTS / "fakecuda/machine/kernels/faults"
 # A real card lets these pass, since they stay within its pages.
 STRICTER = {"global": "global = 0, 700, 700", "freed": "freed = 0, 700, 0"}
 FINDINGS = {

@@ -11,7 +11,7 @@ if (FETCHED / "torch").exists():
 
 @pytest.mark.parametrize(("environment", "client", "planted"), CLIENTS)
 def test_it_copies_runs_out_of_memory_and_has_its_leak_caught(shop, environment, client, planted):
-    command = [fetched(f"{environment}/bin/python"), TESTS / f"clients/use_{client}.py"]
+    command = [fetched(f"{environment}/bin/python"), TESTS / f"fakecuda/clients/use_{client}.py"]
     flags = ("--device-memory=256MiB", "--kernels=skip")
     clean = shop.run(command, *flags)
     assert (clean.status, clean.out) == (0, "done\n"), clean.text
