@@ -3,6 +3,7 @@ libreport_la_SOURCES = \
 	runner/util/demangle.c runner/util/demangle.h \
 	runner/util/json.c runner/util/json.h \
 	runner/util/markup.c runner/util/markup.h \
+	runner/util/must.c runner/util/must.h \
 	runner/util/output.c runner/util/output.h \
 	runner/util/print.c runner/util/print.h \
 	runner/util/shell.c runner/util/shell.h \
@@ -21,6 +22,7 @@ libreport_la_SOURCES = \
 	runner/judge/baseline.c runner/judge/baseline.h \
 	runner/judge/excuses.c runner/judge/excuses.h \
 	runner/judge/expectations.c runner/judge/expectations.h \
+	runner/judge/suppressions.c runner/judge/suppressions.h \
 	runner/judge/verdict.c runner/judge/verdict.h \
 	runner/write/formats.c runner/write/formats.h \
 	runner/write/github.c runner/write/github.h \
@@ -30,7 +32,9 @@ libreport_la_SOURCES = \
 	runner/write/plot.c runner/write/plot.h \
 	runner/write/render.c runner/write/render.h \
 	runner/write/render_entry.c runner/write/render_entry.h \
+	runner/write/render_stack.c runner/write/render_stack.h \
 	runner/write/render_sweep.c runner/write/render_sweep.h \
+	runner/write/report_text.c runner/write/report_text.h \
 	runner/write/show.c runner/write/show.h
 libreport_la_LIBADD = libcommon.la $(REPORT_LIBS)
 
@@ -47,10 +51,10 @@ decoygpu_SOURCES = \
 	runner/sweep/attempt.c runner/sweep/attempt.h \
 	runner/sweep/findings.c runner/sweep/findings.h \
 	runner/sweep/input.c runner/sweep/input.h \
-	runner/sweep/memory.c \
+	runner/sweep/memory.c runner/sweep/memory.h \
 	runner/sweep/plan.c runner/sweep/plan.h \
-	runner/sweep/points.c \
-	runner/sweep/repeat.c \
+	runner/sweep/points.c runner/sweep/points.h \
+	runner/sweep/repeat.c runner/sweep/repeat.h \
 	runner/sweep/settings.c runner/sweep/settings.h \
 	runner/sweep/shards.c runner/sweep/shards.h \
 	runner/sweep/sweep.h \

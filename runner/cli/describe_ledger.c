@@ -1,6 +1,7 @@
 /* Describes what a test's assertion has selected in its ledger, for the library inside the test. */
 #include "runner/cli/commands.h"
 #include "runner/judge/excuses.h"
+#include "runner/judge/suppressions.h"
 #include "runner/read/account.h"
 #include "runner/util/print.h"
 #include "runner/write/render.h"
@@ -32,7 +33,7 @@ static int describe_ledger(const struct subcommand *self, char **words)
     reader.only_selected = true;
     account_add(report, &reader, 1, &no_setup);
     reader_close(&reader);
-    excuses_suppress(report, &(struct text_list){0});
+    suppressions_apply(report, &(struct text_list){0});
     excuses_visit(report, count_finding, &total);
     dup2(STDOUT_FILENO, STDERR_FILENO);
     print("%" PRIu64 "\n", total);

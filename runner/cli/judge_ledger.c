@@ -4,6 +4,7 @@
 #include "runner/read/account.h"
 #include "runner/read/trace.h"
 #include "runner/util/print.h"
+#include "runner/write/formats.h"
 #include "runner/write/show.h"
 
 #include <errno.h>
@@ -26,7 +27,8 @@ static int judge(const struct scenario *scenario, int exit_code, bool quiet)
     } else {
         account_add_error(report, problem.text);
     }
-    int status = verdict_reach(report, scenario, "", (struct outcome){.code = exit_code});
+    verdict_reach(report, scenario, "", (struct outcome){.code = exit_code});
+    int status = formats_write_all(report, scenario->outputs);
     if (status || !quiet)
         show_report(report);
     json_decref(report);

@@ -1,9 +1,9 @@
 #include "common/util/textfile.h"
 #include "runner/cli/commands.h"
-#include "runner/judge/verdict.h"
 #include "runner/read/account.h"
 #include "runner/sweep/shards.h"
 #include "runner/util/print.h"
+#include "runner/write/formats.h"
 #include "runner/write/show.h"
 
 #include <inttypes.h>
@@ -59,7 +59,7 @@ static int show(json_t *report, const struct options *options)
         outputs[format] = (char *)options_get(options, FORMAT_OPTION(format));
     if (!json_is_array(json_object_get(report, "errors")))
         set_list(report, "errors");
-    int status = verdict_publish(report, outputs) & 0xff;
+    int status = formats_write_all(report, outputs) & 0xff;
     show_report(report);
     return has_passed(report) ? STATUS_PASS : status ? status : STATUS_FINDINGS;
 }
@@ -87,5 +87,5 @@ const struct subcommand report_command = {
     .details =
         "Prints the report that --json wrote to FILE, and exits with the status of that run.\n"
         "Several files must be the shards of one sweep; a missing shard is an error.",
-    .options = OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_JUNIT) | OPTION_BIT(OPTION_HTML),
+    .options = OPTION_BIT(FORMAT_OPTION(FORMAT_COUNT)) - OPTION_BIT(FORMAT_OPTION(0)),
 };

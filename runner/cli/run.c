@@ -1,5 +1,4 @@
 #include "runner/cli/commands.h"
-#include "runner/judge/verdict.h"
 #include "runner/run/trial.h"
 #include "runner/util/print.h"
 #include "runner/write/show.h"
@@ -23,7 +22,7 @@ static int check(const struct scenario *scenario, const struct options *options,
         return problem_set(problem, "no command given; %s",
                            scenario->command.count ? "`decoygpu test` runs a scenario's own"
                                                    : "put it after the options and \"--\"");
-    return verdict_prepare(scenario, problem);
+    return trial_check(scenario, problem);
 }
 
 int subcommand_with_scenario(const struct subcommand *self, char **words, scenario_runner *runner)

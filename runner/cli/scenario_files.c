@@ -1,7 +1,7 @@
 #include "runner/cli/scenario_files.h"
 
 #include "common/scenario/profile.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <dirent.h>
 #include <errno.h>

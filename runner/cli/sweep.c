@@ -1,10 +1,11 @@
-#include "runner/sweep/sweep.h"
-
 #include "common/util/clock.h"
 #include "runner/cli/commands.h"
 #include "runner/read/account.h"
 #include "runner/sweep/findings.h"
+#include "runner/sweep/memory.h"
+#include "runner/sweep/points.h"
 #include "runner/util/shell.h"
+#include "runner/write/formats.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -109,7 +110,7 @@ static json_t *run_sweep(struct scenario *scenario, const struct options *option
         if (sweep->interrupted)
             set_number(report, "interrupted", (uint64_t)sweep->interrupted);
         findings_conclude(report);
-        verdict_publish(report, scenario->outputs);
+        formats_write_all(report, scenario->outputs);
     }
     json_decref(sweep->baseline);
     free(sweep);

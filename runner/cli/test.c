@@ -1,6 +1,5 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/scenario_files.h"
-#include "runner/judge/verdict.h"
 #include "runner/read/account.h"
 #include "runner/run/trial.h"
 #include "runner/util/print.h"
@@ -36,7 +35,7 @@ static int load_scenarios(struct suite *suite, struct problem *problem)
     for (size_t i = 0; i < suite->files.count; i++) {
         const char *path = suite->files.items[i];
         suite->scenarios[i] = scenario_load(path, &suite->options, problem);
-        if (!suite->scenarios[i] || verdict_prepare(suite->scenarios[i], problem) < 0)
+        if (!suite->scenarios[i] || trial_check(suite->scenarios[i], problem) < 0)
             return -EINVAL;
         if (!suite->scenarios[i]->command.count && is_named(suite, path))
             return problem_set(problem, "%s has no \"command\"; add one, or use `decoygpu run -s`",
@@ -113,7 +112,7 @@ static int run_all(const struct suite *suite)
     if ((done < suite->files.count || !get_number(total, "passed")) && !get_number(total, "status"))
         set_number(total, "status", STATUS_ERROR);
     set_text(total, "verdict", get_number(total, "status") ? "fail" : "pass");
-    int status = verdict_publish(total, suite->outputs);
+    int status = formats_write_all(total, suite->outputs);
     show_ending(total);
     json_decref(total);
     return status;

@@ -1,6 +1,5 @@
 #include "runner/judge/excuses.h"
 
-#include "common/scenario/suppression.h"
 #include "common/util/map.h"
 
 static const struct {
@@ -50,57 +49,4 @@ void excuses_move(json_t *report, const char *list, finding_test *is_excused, vo
         json_object_set_new(report, findings[i].list, kept);
     }
     map_clear(&kept_ids);
-}
-
-static bool matches(const char *pattern, json_t *finding)
-{
-    FOR_EACH_JSON (frame, json_object_get(finding, "stack"))
-        if (suppression_matches(pattern, get_text(frame, "function")) ||
-            suppression_matches(pattern, get_text(frame, "file")) ||
-            suppression_matches(pattern, get_text(frame, "module")))
-            return true;
-    return suppression_matches(pattern, get_text(finding, "call"));
-}
-
-static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
-{
-    FOR_EACH_JSON (suppression, suppressions) {
-        const char *pattern = suppression_pattern(get_text(suppression, "suppression"), type);
-        if (!pattern || !matches(pattern, finding))
-            continue;
-        add_number(suppression, "count", get_number(finding, "count"));
-        add_number(suppression, "bytes",
-                   get_number(finding, "bytes") + get_number(finding, "held_bytes"));
-        set_text(finding, "suppression", get_text(suppression, "suppression"));
-        return true;
-    }
-    return false;
-}
-
-void excuses_add_suppressions(json_t *report, json_t *texts)
-{
-    json_t *list = json_object_get(report, "suppressions"), *known = json_object();
-
-    FOR_EACH_JSON (entry, list)
-        json_object_set(known, get_text(entry, "suppression"), entry);
-    FOR_EACH_JSON (text, texts) {
-        if (json_object_get(known, string_of(text)))
-            continue;
-        json_object_set(known, string_of(text), text);
-        json_array_append_new(list,
-                              json_pack("{sOsisi}", "suppression", text, "count", 0, "bytes", 0));
-    }
-    json_decref(known);
-    json_decref(texts);
-}
-
-void excuses_suppress(json_t *report, const struct text_list *suppressions)
-{
-    json_t *list = json_object_get(report, "suppressions"), *texts = json_array();
-
-    for (size_t i = 0; i < suppressions->count; i++)
-        json_array_append_new(texts, text_value(suppressions->items[i]));
-    excuses_add_suppressions(report, texts);
-    if (json_array_size(list))
-        excuses_move(report, "suppressed", is_suppressed, list);
 }

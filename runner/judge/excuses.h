@@ -1,7 +1,6 @@
 /* Takes findings out of the verdict. They stay in the report, in a list of their own. */
 #pragma once
 
-#include "common/util/text.h"
 #include "runner/util/json.h"
 
 /* Lists that only the runs of a sweep have, where a crash and a hang are findings. */
@@ -19,10 +18,3 @@ void excuses_visit(json_t *report, finding_visitor *visit, void *context);
 void excuses_move(json_t *report, const char *list, finding_test *is_excused, void *context);
 
 bool finding_is_indirect(const json_t *finding);
-
-/* Those that the report lacks. Takes over the list of texts. */
-void excuses_add_suppressions(json_t *report, json_t *texts);
-
-/* Adds these, then moves to "suppressed" what any matches, and notes in "suppressions" how much
- * each one took. */
-void excuses_suppress(json_t *report, const struct text_list *suppressions);

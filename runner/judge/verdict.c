@@ -2,11 +2,10 @@
 
 #include "common/util/signals.h"
 #include "runner/judge/baseline.h"
-#include "runner/judge/excuses.h"
 #include "runner/judge/expectations.h"
+#include "runner/judge/suppressions.h"
 #include "runner/read/account.h"
 #include "runner/util/output.h"
-#include "runner/write/formats.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,7 +22,7 @@ json_t *verdict_baseline(const struct scenario *scenario, struct problem *proble
     return NULL;
 }
 
-int verdict_prepare(const struct scenario *scenario, struct problem *problem)
+int verdict_check_baseline(const struct scenario *scenario, struct problem *problem)
 {
     if (scenario->baseline) {
         json_t *baseline = verdict_baseline(scenario, problem);
@@ -31,11 +30,7 @@ int verdict_prepare(const struct scenario *scenario, struct problem *problem)
             return -EINVAL;
         json_decref(baseline);
     }
-    if (scenario->update_baseline && output_check(scenario->baseline, problem) < 0)
-        return -EINVAL;
-    if (output_check(scenario->trace, problem) < 0)
-        return -EINVAL;
-    return formats_check(scenario->outputs, problem);
+    return scenario->update_baseline ? output_check(scenario->baseline, problem) : 0;
 }
 
 /* `is_whole` tells that the run ended as expected, so that it shows every finding. */
@@ -131,7 +126,7 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
     else if (!outcome.start_error)
         set_number(ending, "code", (uint64_t)outcome.code);
     int status = judge_run(report, scenario, program, outcome);
-    excuses_suppress(report, &scenario->suppressions);
+    suppressions_apply(report, &scenario->suppressions);
     if (scenario->baseline)
         use_baseline(report, scenario,
                      !status && !outcome.signal && !outcome.interrupted &&
@@ -144,22 +139,5 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
                         "the iteration call, %s, was never made",
                         catalog_calls[scenario->setup.iteration_call].name);
     }
-    verdict_conclude(report, status);
-    return verdict_publish(report, scenario->outputs);
-}
-
-int verdict_publish(json_t *report, char *const *outputs)
-{
-    struct problem problem;
-
-    /* The JSON is last, so that it tells of a failure to write the others. */
-    for (enum format format = FORMAT_COUNT; format--;) {
-        if (!outputs[format] || formats_write(format, outputs[format], report, &problem) == 0)
-            continue;
-        bool had_errors = size_of(report, "errors");
-        account_add_error(report, problem.text);
-        if (!had_errors)
-            verdict_conclude(report, STATUS_ERROR);
-    }
-    return (int)get_number(report, "status");
+    return verdict_conclude(report, status);
 }

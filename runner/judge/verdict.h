@@ -14,18 +14,16 @@ struct outcome {
     int interrupted; /* the signal that told us to stop */
 };
 
-/* Finds, before anything runs, what would spoil the verdict afterwards: an unreadable baseline, or
- * a file that cannot be written. */
-int verdict_prepare(const struct scenario *scenario, struct problem *problem);
+/* Checks that the scenario's baseline can be read and, if it is to be updated, written. */
+int verdict_check_baseline(const struct scenario *scenario, struct problem *problem);
 
-/* Completes the report, and writes the files that the scenario names. Returns the exit status. */
+/* Completes the report, and updates the baseline if asked to. Returns the exit status. */
 int verdict_reach(json_t *report, const struct scenario *scenario, const char *program,
                   struct outcome outcome);
 
 /* The scenario's baseline; NULL on failure. */
 json_t *verdict_baseline(const struct scenario *scenario, struct problem *problem);
 
-/* The last two steps of verdict_reach, for reports of any kind. Any reason turns a `status` of 0
- * into a failure, and any error overrides it. Both return the exit status. */
+/* Sets "status" and "verdict" in a report of any kind, and returns the exit status. An entry in
+ * "reasons" turns a `status` of 0 into a failure, and one in "errors" overrides any. */
 int verdict_conclude(json_t *report, int status);
-int verdict_publish(json_t *report, char *const *outputs);

@@ -2,7 +2,6 @@
 
 #include "common/scenario/expect.h"
 #include "common/util/signals.h"
-#include "runner/judge/excuses.h"
 #include "runner/read/growth.h"
 #include "runner/read/incidents.h"
 #include "runner/read/leaks.h"
@@ -89,6 +88,23 @@ void account_add_error(json_t *report, const char *message)
     account_add_message(json_object_get(report, "errors"), message);
 }
 
+void account_add_suppressions(json_t *report, json_t *texts)
+{
+    json_t *list = json_object_get(report, "suppressions"), *known = json_object();
+
+    FOR_EACH_JSON (entry, list)
+        json_object_set(known, get_text(entry, "suppression"), entry);
+    FOR_EACH_JSON (text, texts) {
+        if (json_object_get(known, string_of(text)))
+            continue;
+        json_object_set(known, string_of(text), text);
+        json_array_append_new(list,
+                              json_pack("{sOsisi}", "suppression", text, "count", 0, "bytes", 0));
+    }
+    json_decref(known);
+    json_decref(texts);
+}
+
 static void add_process(json_t *report, const struct reader *reader)
 {
     static const char *const endings[] = {"unknown", "exit", "signal", "exec"};
@@ -128,7 +144,7 @@ static void add_process(json_t *report, const struct reader *reader)
     json_t *suppressions = json_array();
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
         json_array_append_new(suppressions, text_value(reader_text(reader, id)));
-    excuses_add_suppressions(report, suppressions);
+    account_add_suppressions(report, suppressions);
 }
 
 static void add_loads(json_t *report, const struct ledger_header *header)

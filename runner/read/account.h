@@ -18,3 +18,6 @@ void account_add_message(json_t *list, const char *message);
 
 /* Something went wrong on our side, which makes the verdict an error. */
 void account_add_error(json_t *report, const char *message);
+
+/* Adds an entry to "suppressions" for each text that has none yet. Takes ownership of `texts`. */
+void account_add_suppressions(json_t *report, json_t *texts);

@@ -1,7 +1,7 @@
 #include "runner/read/reader.h"
 
 #include "common/format/misuse.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -128,3 +128,11 @@ json_t *site_entry(json_t *list, struct map *index, uint64_t key)
     }
     return entry;
 }
+
+json_t *site_user_frame(json_t *stack)
+{
+    FOR_EACH_JSON (frame, stack)
+        if (scripts_is_own(frame))
+            return frame;
+    return json_array_get(stack, 0);
+}

@@ -24,3 +24,7 @@ void site_describe_process(json_t *entry, const struct reader *reader);
 
 /* The entry of `list` that `index` has under `key`, or else a new, empty one. */
 json_t *site_entry(json_t *list, struct map *index, uint64_t key);
+
+/* The frame to show when there is room for only one: the innermost, or in Python the innermost
+ * outside any installed package. */
+json_t *site_user_frame(json_t *stack);

@@ -1,10 +1,12 @@
 #include "runner/run/descendants.h"
 
 #include "common/util/array.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <dirent.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 struct kin {

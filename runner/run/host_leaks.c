@@ -3,8 +3,9 @@
 #include "common/util/locate.h"
 #include "common/util/text.h"
 #include "runner/run/variables.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

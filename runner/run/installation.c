@@ -1,6 +1,6 @@
 #include "runner/run/installation.h"
 
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <errno.h>
 #include <stdlib.h>

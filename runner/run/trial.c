@@ -8,6 +8,8 @@
 #include "runner/run/descendants.h"
 #include "runner/run/folder.h"
 #include "runner/run/held_signals.h"
+#include "runner/util/output.h"
+#include "runner/write/formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -183,6 +185,13 @@ static void supervise(struct watch *watch, const struct scenario *scenario, json
                     "the command left processes running; what they do from now on is not checked");
 }
 
+int trial_check(const struct scenario *scenario, struct problem *problem)
+{
+    if (verdict_check_baseline(scenario, problem) < 0 || output_check(scenario->trace, problem) < 0)
+        return -EINVAL;
+    return formats_check(scenario->outputs, problem);
+}
+
 json_t *trial_run(struct trial *trial)
 {
     const struct scenario *scenario = trial->scenario;
@@ -200,6 +209,7 @@ json_t *trial_run(struct trial *trial)
     }
     folder_remove();
     verdict_reach(report, scenario, trial->command[0], watch.outcome);
+    formats_write_all(report, scenario->outputs);
     signals_restore(&watch.signals);
     trial->outcome = watch.outcome;
     return report;

@@ -13,5 +13,8 @@ struct trial {
     struct outcome outcome;     /* the result */
 };
 
-/* The finished report, whose "status" is the exit status. */
+/* Checks the files that the scenario reads and writes at the end, so that no run is wasted. */
+int trial_check(const struct scenario *scenario, struct problem *problem);
+
+/* Writes the report in the scenario's formats, and returns it. Its "status" is the exit status. */
 json_t *trial_run(struct trial *trial);

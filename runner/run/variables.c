@@ -1,6 +1,6 @@
 #include "runner/run/variables.h"
 
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <stdlib.h>
 

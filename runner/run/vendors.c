@@ -1,7 +1,7 @@
 #include "runner/run/vendors.h"
 
 #include "runner/run/installation.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <dirent.h>
 #include <errno.h>

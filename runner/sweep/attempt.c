@@ -2,7 +2,9 @@
 
 #include "runner/judge/baseline.h"
 #include "runner/judge/excuses.h"
+#include "runner/judge/suppressions.h"
 #include "runner/read/account.h"
+#include "runner/sweep/repeat.h"
 #include "runner/sweep/symptoms.h"
 
 #include <stdlib.h>
@@ -65,7 +67,7 @@ static void excuse(const struct attempt *attempt, json_t *result)
     json_t *report = attempt->report;
 
     drop_ignored(report, &sweep->scenario.expect);
-    excuses_suppress(report, &sweep->scenario.suppressions);
+    suppressions_apply(report, &sweep->scenario.suppressions);
     set_list(report, "exit_leaks");
     if (sweep->settings.allow_exit_leaks)
         excuses_move(report, "exit_leaks", has_given_up, report);

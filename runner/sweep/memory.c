@@ -1,5 +1,7 @@
+#include "runner/sweep/memory.h"
+
 #include "runner/read/account.h"
-#include "runner/sweep/sweep.h"
+#include "runner/sweep/repeat.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

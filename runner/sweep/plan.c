@@ -2,7 +2,7 @@
 
 #include "common/util/map.h"
 #include "common/util/names.h"
-#include "runner/util/print.h"
+#include "runner/read/sites.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ static void add_point(struct planning *planning, json_t *site, struct aim aim, u
     const struct sweep_settings *settings = planning->settings;
     const char *call = get_text(site, "call");
     uint64_t passes = get_number(site, "passes");
-    json_t *frame = print_telling_frame(json_object_get(site, "stack"));
+    json_t *frame = site_user_frame(json_object_get(site, "stack"));
     json_t *tick = json_array_get(json_object_get(site, "ticks"), pass <= 2        ? pass - 1
                                                                   : pass == passes ? 2
                                                                                    : SIZE_MAX);

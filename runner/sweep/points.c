@@ -1,3 +1,5 @@
+#include "runner/sweep/points.h"
+
 #include "runner/judge/baseline.h"
 #include "runner/read/account.h"
 #include "runner/sweep/attempt.h"

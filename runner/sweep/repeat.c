@@ -1,4 +1,5 @@
-#include "runner/sweep/sweep.h"
+#include "runner/sweep/repeat.h"
+
 #include "runner/util/shell.h"
 
 #include <errno.h>

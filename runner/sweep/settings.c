@@ -3,10 +3,11 @@
 #include "common/scenario/rule.h"
 #include "common/util/cores.h"
 #include "common/util/quantity.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MOST_JOBS 512
 #define MOST_SHARDS 100000

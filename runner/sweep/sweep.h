@@ -17,13 +17,3 @@ struct sweep {
     uint64_t limit_ms; /* of a run that has the machine to itself */
     int interrupted;   /* by this signal */
 };
-
-/* Runs the command once more, unattended. */
-json_t *sweep_run_again(struct sweep *sweep, struct outcome *outcome);
-
-/* The `decoygpu run` command that repeats a run, which had this option beside the sweep's own. */
-json_t *sweep_replay(const struct sweep *sweep, enum option option, const char *value, bool hangs);
-
-/* These two complete the report, but for its verdict. */
-void sweep_points(struct sweep *sweep, json_t *sites);
-void sweep_memory(struct sweep *sweep);

@@ -1,7 +1,7 @@
 #include "runner/util/demangle.h"
 
 #include "common/util/text.h"
-#include "runner/util/json.h"
+#include "runner/util/must.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

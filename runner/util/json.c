@@ -6,30 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void give_up_for_memory(void)
-{
-    fputs("decoygpu: FAIL: out of memory\n", stderr);
-    exit(STATUS_ERROR);
-}
-
-static PRINTF_LIKE(1, 0) char *print_list(const char *format, va_list arguments)
-{
-    char *text = NULL;
-
-    must_hold(vasprintf(&text, format, arguments) >= 0);
-    return text;
-}
-
-char *must_print(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *text = print_list(format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 static void *allocate(size_t size)
 {
     return must_have(malloc(size));
@@ -82,7 +58,7 @@ void append_text(json_t *list, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    char *text = print_list(format, arguments);
+    char *text = must_vformat(format, arguments);
     va_end(arguments);
     json_array_append_new(list, text_value(text));
     free(text);

@@ -1,9 +1,9 @@
-/* Building and reading the JSON report, and memory for the command. Unlike a driver the command may
- * give up when memory runs out, so nothing here fails. A missing or mistyped member reads as empty,
- * which keeps a damaged report file harmless. */
+/* Builds and reads the JSON report. Nothing here fails: the command exits if memory runs out, and a
+ * missing or mistyped member reads as empty, which keeps a damaged report file harmless. */
 #pragma once
 
 #include "common/util/base.h"
+#include "runner/util/must.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -13,23 +13,6 @@
          item##_once = NULL) \
         for (size_t item##_index = 0; ((item) = json_array_get(item##_list, item##_index)); \
              item##_index++)
-
-_Noreturn void give_up_for_memory(void);
-
-static inline void must_hold(bool succeeded)
-{
-    if (!succeeded)
-        give_up_for_memory();
-}
-
-static inline void *must_have(void *allocated)
-{
-    must_hold(allocated);
-    return allocated;
-}
-
-/* To be freed. */
-char *must_print(const char *format, ...) PRINTF_LIKE(1, 2);
 
 void report_json_start(void);
 

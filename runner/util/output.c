@@ -1,6 +1,7 @@
 #include "runner/util/output.h"
 
 #include "common/util/text.h"
+#include "runner/util/must.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,15 +89,4 @@ int output_write(const char *path, output_writer *writer, void *content, struct 
                                          : fill(open(path, O_WRONLY | O_APPEND), writer, content);
 
     return error ? cannot_write(path, error, problem) : 0;
-}
-
-static bool write_json(FILE *file, void *value)
-{
-    return json_dumpf(value, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
-           fputc('\n', file) != EOF;
-}
-
-int output_write_json(const char *path, json_t *value, struct problem *problem)
-{
-    return output_write(path, write_json, value, problem);
 }

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "common/util/problem.h"
-#include "runner/util/json.h"
+
+#include <stdio.h>
 
 /* Whether output_write is likely to work, so that a long run is not wasted. `path` may be NULL. */
 int output_check(const char *path, struct problem *problem);
 
 typedef bool output_writer(FILE *file, void *content);
 int output_write(const char *path, output_writer *writer, void *content, struct problem *problem);
-
-int output_write_json(const char *path, json_t *value, struct problem *problem);

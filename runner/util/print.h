@@ -27,10 +27,3 @@ void print_verdict(bool passed);
 
 /* A last line for an error that leaves nothing to report. Returns STATUS_ERROR. */
 int print_failure(const char *message);
-
-/* The innermost, or in Python the innermost of the program's own. */
-json_t *print_telling_frame(json_t *stack);
-
-/* "main (src/main.c:40)". */
-void print_frame_briefly(json_t *frame);
-void print_stack(json_t *stack, int indent, size_t most_frames);

@@ -1,10 +1,27 @@
 #include "runner/write/formats.h"
 
+#include "runner/judge/verdict.h"
+#include "runner/read/account.h"
 #include "runner/util/output.h"
 #include "runner/write/html.h"
 #include "runner/write/junit.h"
 
 #include <errno.h>
+
+static bool write_json(FILE *file, void *value)
+{
+    return json_dumpf(value, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
+           fputc('\n', file) != EOF;
+}
+
+static output_writer *const writers[] = {
+    [FORMAT_JSON] = write_json,
+    [FORMAT_JUNIT] = junit_write,
+    [FORMAT_HTML] = html_write,
+};
+
+_Static_assert(COUNT_OF(writers) == FORMAT_COUNT, "each format has a writer");
+_Static_assert(FORMAT_OPTION(FORMAT_COUNT) == OPTION_TRACE, "each format has an option");
 
 int formats_check(char *const *outputs, struct problem *problem)
 {
@@ -22,7 +39,21 @@ int formats_check(char *const *outputs, struct problem *problem)
 
 int formats_write(enum format format, const char *path, json_t *report, struct problem *problem)
 {
-    if (format == FORMAT_JSON)
-        return output_write_json(path, report, problem);
-    return output_write(path, format == FORMAT_HTML ? html_write : junit_write, report, problem);
+    return output_write(path, writers[format], report, problem);
+}
+
+int formats_write_all(json_t *report, char *const *outputs)
+{
+    struct problem problem;
+
+    /* The JSON is last, so that it tells of a failure to write the others. */
+    for (enum format format = FORMAT_COUNT; format--;) {
+        if (!outputs[format] || formats_write(format, outputs[format], report, &problem) == 0)
+            continue;
+        bool had_errors = size_of(report, "errors");
+        account_add_error(report, problem.text);
+        if (!had_errors)
+            verdict_conclude(report, STATUS_ERROR);
+    }
+    return (int)get_number(report, "status");
 }

@@ -8,3 +8,7 @@
 int formats_check(char *const *outputs, struct problem *problem);
 
 int formats_write(enum format format, const char *path, json_t *report, struct problem *problem);
+
+/* Writes each format that has a path, and returns the exit status. A file that cannot be written
+ * becomes an error of the report. */
+int formats_write_all(json_t *report, char *const *outputs);

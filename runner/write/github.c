@@ -3,6 +3,7 @@
 #include "common/util/text.h"
 #include "runner/util/print.h"
 #include "runner/write/notices.h"
+#include "runner/write/report_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -98,7 +99,7 @@ static void annotate_failure(json_t *report, struct annotating *annotating)
     notices_visit(report, annotate, annotating);
     if (annotating->count > before)
         return;
-    char *summary = notices_summary(report);
+    char *summary = report_text_summary(report);
     annotate(&(struct notice){*annotating->scenario ? annotating->scenario : "FAIL", summary, NULL},
              annotating);
     free(summary);

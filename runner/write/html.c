@@ -7,6 +7,7 @@
 #include "runner/write/plot.h"
 #include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
+#include "runner/write/report_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -176,7 +177,7 @@ static void put_sweep(FILE *out, json_t *report)
 /* "FAIL: 1 leaked object", with the name of what was run between the two. */
 static void put_verdict(FILE *out, json_t *report, const char *name)
 {
-    char *summary = notices_summary(report);
+    char *summary = report_text_summary(report);
 
     fputs(has_passed(report) ? "<b class=\"pass\">PASS</b> " : "<b class=\"fail\">FAIL</b> ", out);
     markup_wrap(out, "", name, *name ? ": " : "");

@@ -4,6 +4,7 @@
 #include "runner/write/notices.h"
 #include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
+#include "runner/write/report_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static void put_case(struct suite *suite, const char *name, enum result result, 
 
 static void put_run(struct suite *suite, const char *name, json_t *report)
 {
-    char *summary = notices_summary(report), *details = notices_details(report);
+    char *summary = report_text_summary(report), *details = report_text_details(report);
     bool is_broken = get_number(report, "status") == STATUS_ERROR;
 
     put_case(suite, name,

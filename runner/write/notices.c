@@ -3,7 +3,6 @@
 #include "runner/judge/excuses.h"
 #include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
-#include "runner/write/show.h"
 
 #include <stdlib.h>
 
@@ -43,23 +42,4 @@ void notices_visit(json_t *report, notice_visitor *visit, void *context)
         pass_on(&visiting, render_sweep_finding, finding);
     excuses_visit(report, visit_finding, &visiting);
     notices_visit_list(report, "crashes", "crash", visit, context);
-}
-
-static void render_all(json_t *report, json_t *unused)
-{
-    (void)unused;
-    (json_object_get(report, "clean") ? render_sweep_details : render_details)(report);
-}
-
-char *notices_details(json_t *report)
-{
-    return print_to_text(render_all, report, NULL);
-}
-
-char *notices_summary(json_t *report)
-{
-    char *text = print_to_text(show_summary, report, NULL);
-
-    text[strcspn(text, "\n")] = '\0';
-    return text;
 }

@@ -18,9 +18,3 @@ void notices_visit(json_t *report, notice_visitor *visit, void *context);
 /* The entries of one list; `type` is as for render_choose. */
 void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
                         void *context);
-
-/* What a run prints before its last line. To be freed. */
-char *notices_details(json_t *report);
-
-/* The rest of the last line, with no line end. To be freed. */
-char *notices_summary(json_t *report);

@@ -2,8 +2,10 @@
 
 #include "common/format/ledger_format.h"
 #include "common/util/quantity.h"
+#include "runner/read/sites.h"
 #include "runner/util/markup.h"
 #include "runner/util/print.h"
+#include "runner/write/render_stack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -71,7 +73,7 @@ static void put_axes(const struct plot *plot)
 
 static void name_series(json_t *unused, json_t *series)
 {
-    json_t *stack = json_object_get(series, "stack"), *telling = print_telling_frame(stack);
+    json_t *stack = json_object_get(series, "stack"), *telling = site_user_frame(stack);
     size_t shown = 0;
 
     (void)unused;
@@ -84,7 +86,7 @@ static void name_series(json_t *unused, json_t *series)
         if ((frame != telling && !shown) || shown == LEGEND_FRAMES)
             continue;
         print("%s", shown++ ? " \xe2\x86\x90 " : " in ");
-        print_frame_briefly(frame);
+        render_frame(frame);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "runner/write/render_entry.h"
 
 #include "common/util/quantity.h"
+#include "runner/read/sites.h"
+#include "runner/write/render_stack.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -31,7 +33,7 @@ static void render_site(const char *verb, json_t *site, size_t most_frames)
     if (!json_is_object(site))
         return;
     print("  %s %s\n", verb, get_text(site, "call"));
-    print_stack(json_object_get(site, "stack"), 4, most_frames);
+    render_stack(json_object_get(site, "stack"), 4, most_frames);
 }
 
 static void render_amount(json_t *entry)
@@ -83,7 +85,7 @@ static void render_history(json_t *history)
     print("  references: +1 created");
     FOR_EACH_JSON (change, history) {
         print(", %+lld ", json_integer_value(json_object_get(change, "change")));
-        print_frame_briefly(print_telling_frame(json_object_get(change, "stack")));
+        render_frame(site_user_frame(json_object_get(change, "stack")));
     }
     print("\n");
 }
@@ -158,7 +160,7 @@ static void render_crash(json_t *report, json_t *crash)
     print_heading(RED, "CRASH");
     print("%s in process %.200s\n", get_text(crash, "signal"), get_text(crash, "process"));
     render_note(crash);
-    print_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
+    render_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
     if (!calls)
         return;
     print("  %s", json_array_size(calls) ? "last calls, oldest first:" : "before any GPU call");
@@ -176,7 +178,7 @@ static void render_misuse(json_t *report, json_t *misuse)
     render_process(report, misuse);
     render_note(misuse);
     if (strcmp(get_text(misuse, "type"), "host-access") == 0)
-        print_stack(json_object_get(misuse, "stack"), 4, MOST_FRAMES);
+        render_stack(json_object_get(misuse, "stack"), 4, MOST_FRAMES);
     else
         render_site("in", misuse, MOST_FRAMES);
     render_site("released by", json_object_get(misuse, "released"), MOST_SIDE_FRAMES);
@@ -204,7 +206,7 @@ static void render_holders(json_t *holders)
         print("  held by ");
         render_amount(holder);
         print(" from %s\n", get_text(holder, "call"));
-        print_stack(json_object_get(holder, "stack"), 4, MOST_SIDE_FRAMES);
+        render_stack(json_object_get(holder, "stack"), 4, MOST_SIDE_FRAMES);
     }
 }
 
@@ -226,7 +228,7 @@ static void render_shortage(json_t *report, json_t *shortage)
     print(" on device %" PRIu64, get_number(shortage, "device"));
     render_repeats(shortage);
     render_process(report, shortage);
-    print_stack(json_object_get(shortage, "stack"), 4, MOST_FRAMES);
+    render_stack(json_object_get(shortage, "stack"), 4, MOST_FRAMES);
     render_holders(json_object_get(shortage, "holders"));
 }
 
@@ -245,7 +247,7 @@ static void render_fault(json_t *report, json_t *fault)
     render_process(report, first);
     print("  %s%s for call %" PRIu64 " of %s\n", fired > 1 ? "first " : "",
           get_text(first, "error"), get_number(first, "ordinal"), get_text(first, "call"));
-    print_stack(json_object_get(first, "stack"), 4, MOST_SIDE_FRAMES);
+    render_stack(json_object_get(first, "stack"), 4, MOST_SIDE_FRAMES);
 }
 
 static void render_hang(json_t *report, json_t *hang)
@@ -254,7 +256,7 @@ static void render_hang(json_t *report, json_t *hang)
     print_heading(RED, "HANG");
     print("process %.200s did not end\n", get_text(hang, "process"));
     render_note(hang);
-    print_stack(json_object_get(hang, "stack"), 4, MOST_FRAMES);
+    render_stack(json_object_get(hang, "stack"), 4, MOST_FRAMES);
 }
 
 entry_renderer *render_choose(const char *type)

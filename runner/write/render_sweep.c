@@ -3,6 +3,7 @@
 #include "common/util/quantity.h"
 #include "runner/util/shell.h"
 #include "runner/write/render.h"
+#include "runner/write/render_stack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ void render_sweep_point(json_t *report, json_t *run)
         print("pass %" PRIu64 " of %" PRIu64 " of ", get_number(run, "pass"),
               get_number(run, "passes"));
     print("%s in ", get_text(run, "call"));
-    print_frame_briefly(json_object_get(run, "frame"));
+    render_frame(json_object_get(run, "frame"));
     if (size_of(json_object_get(report, "clean"), "processes") > 1)
         print(", in %.100s", get_text(run, "process"));
     if (get_number(run, "turn"))
@@ -54,7 +55,7 @@ static void render_trigger(json_t *report, json_t *finding)
     if (size_of(json_object_get(report, "clean"), "processes") > 1)
         print(", in %.100s", get_text(fault, "process"));
     print("\n");
-    print_stack(json_object_get(fault, "stack"), 4, MOST_FAULT_FRAMES);
+    render_stack(json_object_get(fault, "stack"), 4, MOST_FAULT_FRAMES);
     for (size_t i = 1; i < json_array_size(points) && i <= MOST_OTHER_POINTS; i++) {
         print("  or ");
         render_sweep_point(report, run_of(report, json_array_get(points, i)));

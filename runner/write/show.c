@@ -3,6 +3,7 @@
 #include "runner/write/github.h"
 #include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
+#include "runner/write/report_text.h"
 
 #include <inttypes.h>
 
@@ -23,34 +24,12 @@ void show_scenario(json_t *entry)
         print("%s\n", get_text(entry, "skipped"));
 }
 
-static void summarise_suite(json_t *report)
-{
-    print("%" PRIu64 " passed, %" PRIu64 " failed", get_number(report, "passed"),
-          get_number(report, "failed"));
-    if (get_number(report, "skipped"))
-        print(", %" PRIu64 " skipped", get_number(report, "skipped"));
-    FOR_EACH_JSON (error, json_object_get(report, "errors"))
-        print("; %s", string_of(error));
-    print("\n");
-}
-
-void show_summary(json_t *report, json_t *unused)
-{
-    (void)unused;
-    if (json_object_get(report, "scenarios"))
-        summarise_suite(report);
-    else if (json_object_get(report, "clean"))
-        render_sweep_summary(report);
-    else
-        render_summary(report);
-}
-
 void show_ending(json_t *report)
 {
     github_annotate(report);
     print_verdict(has_passed(report));
     print(": ");
-    show_summary(report, NULL);
+    report_text_print_summary(report);
 }
 
 void show_report(json_t *report)

@@ -10,6 +10,3 @@ void show_scenario(json_t *entry);
 
 /* Any annotations for the CI, and the last line. */
 void show_ending(json_t *report);
-
-/* The rest of that line. It fits print_to_text, and ignores `unused`. */
-void show_summary(json_t *report, json_t *unused);

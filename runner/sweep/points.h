@@ -1,0 +1,7 @@
+/* The fault sweep: runs the command once for each fault point. */
+#pragma once
+
+#include "runner/sweep/sweep.h"
+
+/* `sites` are the clean run's. Completes the report, except for its verdict. */
+void sweep_points(struct sweep *sweep, json_t *sites);
