@@ -56,13 +56,12 @@ machine_sources = \
 	fakecuda/machine/compile.c \
 	fakecuda/machine/convert.c \
 	fakecuda/machine/fault.c \
+	fakecuda/machine/float.c \
 	fakecuda/machine/heap.c \
 	fakecuda/machine/integer.c \
-	fakecuda/machine/interface.h \
 	fakecuda/machine/machine.h \
-	fakecuda/machine/phases.c \
+	fakecuda/machine/mbarrier.c \
 	fakecuda/machine/printing.c \
-	fakecuda/machine/real.c \
 	fakecuda/machine/run.c fakecuda/machine/run.h \
 	fakecuda/machine/service.c \
 	fakecuda/machine/warp.c
@@ -75,29 +74,32 @@ libdevicecode_la_SOURCES = \
 	fakecuda/image/fat.c \
 	fakecuda/image/formats.h \
 	fakecuda/image/image.c fakecuda/image/image.h \
+	fakecuda/image/ptx.c \
+	fakecuda/image/ptx_declaration.c fakecuda/image/ptx_declaration.h \
+	fakecuda/image/ptx_lexer.c fakecuda/image/ptx_lexer.h \
 	fakecuda/image/symbols.c \
-	fakecuda/ptx/declaration.c fakecuda/ptx/declaration.h \
+	fakecuda/ptx/abi.h \
 	fakecuda/ptx/emit.c \
 	fakecuda/ptx/emit_call.c \
 	fakecuda/ptx/emit_memory.c \
-	fakecuda/ptx/emit_stream.c \
 	fakecuda/ptx/emit_value.c \
+	fakecuda/ptx/emit_vectorized.c \
 	fakecuda/ptx/emitter.h \
 	fakecuda/ptx/fuse.c \
 	fakecuda/ptx/ir.c fakecuda/ptx/ir.h \
-	fakecuda/ptx/lexer.c fakecuda/ptx/lexer.h \
 	fakecuda/ptx/link.c \
 	fakecuda/ptx/liveness.c \
 	fakecuda/ptx/names.c \
-	fakecuda/ptx/outline.c \
+	fakecuda/ptx/op.h \
 	fakecuda/ptx/parse.c \
 	fakecuda/ptx/parse_instruction.c \
 	fakecuda/ptx/parser.h \
+	fakecuda/ptx/pattern.h \
+	fakecuda/ptx/pattern_match.c \
+	fakecuda/ptx/pattern_table.c \
 	fakecuda/ptx/prelude.c \
-	fakecuda/ptx/shape_table.c \
-	fakecuda/ptx/shapes.c fakecuda/ptx/shapes.h \
 	fakecuda/ptx/translate.c fakecuda/ptx/translate.h \
-	fakecuda/machine/types.c
+	fakecuda/ptx/types.c
 
 # These have NVIDIA's names, which libtool cannot give them. They are installed in our private folder.
 cuda_libraries = .libs/libcuda.so.1 .libs/libcudart.so.12 .libs/libcudart.so.13 \

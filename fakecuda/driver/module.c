@@ -96,7 +96,7 @@ struct image_target library_target(void)
 {
     const struct device *device = context_current() ? context_current()->device : device_at(0);
     return (struct image_target){device_architecture(device), device->spec->cuda.any_architecture,
-                                 !process.setup.skip_kernels};
+                                 !process.setup.skip_kernels, ptx_check};
 }
 
 int library_load(struct library **result, const void *data, size_t size, struct jit_options options,

@@ -1,5 +1,7 @@
 #include "fakecuda/driver/variables.h"
 
+#include "fakecuda/ptx/translate.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -216,7 +216,7 @@ static bool add_modules(struct image *image, const char *ptx)
 }
 
 /* False if the PTX lacks one of the kernels. */
-static bool copy_needs(struct image *image, size_t first, const struct image *machine_code)
+static bool copy_resource_usage(struct image *image, size_t first, const struct image *machine_code)
 {
     struct map by_name = {0};
     bool has_all = true;
@@ -248,7 +248,7 @@ int cubin_add_with_ptx(struct image *image, const char *data, size_t size, const
     if (!error && ptx)
         error = add_machine_code(&machine_code, &cubin, problem);
     bool has_ptx = !error && ptx && add_modules(image, ptx) &&
-                   copy_needs(image, earlier.kernel_count, &machine_code);
+                   copy_resource_usage(image, earlier.kernel_count, &machine_code);
     image_clear(&machine_code);
     if (error || has_ptx)
         return error;

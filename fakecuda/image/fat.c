@@ -77,7 +77,7 @@ struct choice {
     size_t size;
 };
 
-static int take_out(struct choice *choice, struct problem *problem)
+static int extract(struct choice *choice, struct problem *problem)
 {
     const struct member *member = &choice->member;
     bool is_packed = member->flags & (PACKED_LZ4 | PACKED_ZSTD);
@@ -99,9 +99,9 @@ static int add_choices(struct image *image, struct choice *best, struct choice *
                        struct image_target target, struct problem *problem)
 {
     bool has_both = target.wants_ptx && ptx->code && ptx->code != best->code;
-    int error = take_out(best, problem);
+    int error = extract(best, problem);
 
-    if (!error && has_both && !(error = take_out(ptx, problem)))
+    if (!error && has_both && !(error = extract(ptx, problem)))
         error = cubin_add_with_ptx(image, best->copy, best->size, ptx->copy, target, problem);
     else if (!error)
         error = best->member.kind == KIND_CUBIN

@@ -1,7 +1,6 @@
 #include "fakecuda/image/formats.h"
 
 #include "common/util/array.h"
-#include "fakecuda/ptx/translate.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -32,7 +31,7 @@ static int add_single(struct image *image, const char *data, size_t size,
     /* What is in a fat binary has been through a compiler, and is only read when it is launched. */
     int error = ptx_add(image, data, size == UNKNOWN_SIZE ? strlen(data) : strnlen(data, size),
                         target, problem);
-    return error ? error : ptx_check(image, problem);
+    return error || !target.check_ptx ? error : target.check_ptx(image, problem);
 }
 
 static int add_bundle(struct image *image, const char *data, size_t size,

@@ -90,6 +90,9 @@ struct image_target {
     int architecture; /* 90 for sm_90 */
     bool takes_any;
     bool wants_ptx; /* even beside machine code, since kernels are to run */
+    /* Checks the function bodies of the image's last source, which the readers here skip. It is
+     * called for PTX that comes as plain text. May be NULL. */
+    int (*check_ptx)(const struct image *image, struct problem *problem);
 };
 
 /* Nothing of `data` is needed afterwards. */
@@ -105,9 +108,8 @@ void image_clear(struct image *image);
 const struct ptx_symbol *image_find_symbol(const struct image *image, size_t source,
                                            const char *name, size_t length);
 
-/* Whether a function can be the target of an indirect call; and what a pointer to it holds. */
+/* Whether a function can be the target of an indirect call. */
 bool image_takes_address(const struct image *image, const struct ptx_symbol *function);
-uint64_t ptx_function_address(const struct ptx_symbol *function);
 
 /* Several images as one; each follows its size, and is padded to a multiple of 8. */
 struct bundle {

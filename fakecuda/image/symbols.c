@@ -1,11 +1,9 @@
 /* The PTX that an image keeps, and the names that it declares. */
 #include "common/util/array.h"
 #include "fakecuda/image/formats.h"
-#include "fakecuda/machine/interface.h"
-#include "fakecuda/ptx/lexer.h"
+#include "fakecuda/image/ptx_lexer.h"
 
 #define ANY_SOURCE SIZE_MAX
-#define FUNCTION_HASH_BITS 36
 
 static uint64_t key_of(size_t source, const char *name, size_t length)
 {
@@ -81,9 +79,4 @@ bool image_takes_address(const struct image *image, const struct ptx_symbol *fun
         find_addresses_taken(memo, i);
     memo->knows_addresses_taken = true;
     return function->is_address_taken;
-}
-
-uint64_t ptx_function_address(const struct ptx_symbol *function)
-{
-    return FUNCTION_BASE + (function->key & low_bits(FUNCTION_HASH_BITS)) * 16;
 }

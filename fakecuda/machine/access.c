@@ -1,4 +1,4 @@
-/* Finds the bytes behind an address that a kernel's window did not cover. */
+/* Finds the bytes behind an address that a kernel's cache did not cover. */
 #include "fakecuda/machine/machine.h"
 
 #include <string.h>
@@ -52,10 +52,10 @@ static struct span find_span(struct worker *worker, const struct thread *thread,
         access->space = *base == SHARED_BASE ? SPACE_SHARED : SPACE_LOCAL;
     access->address -= *base;
     if (access->space == SPACE_SHARED)
-        return (struct span){worker->view.shared_start, worker->view.shared_size,
+        return (struct span){worker->env.shared_start, worker->env.shared_size,
                              worker->block->shared};
     if (access->space == SPACE_LOCAL)
-        return (struct span){0, worker->view.local_size, (char *)thread->locals};
+        return (struct span){0, worker->env.local_size, (char *)thread->locals};
     if (access->address - PARAMETER_BASE < SPACE_SIZE)
         return (struct span){PARAMETER_BASE, run->kernel.facts.parameter_size, (char *)(worker + 1),
                              true};
@@ -65,7 +65,7 @@ static struct span find_span(struct worker *worker, const struct thread *thread,
 }
 
 char *access_locate(struct worker *worker, const struct thread *thread, struct access access,
-                    struct window *window)
+                    struct range_cache *cache)
 {
     uint64_t base;
     struct span span = find_span(worker, thread, &access, &base);
@@ -83,14 +83,14 @@ char *access_locate(struct worker *worker, const struct thread *thread, struct a
         return NULL;
     }
     uint64_t skipped = -span.start % access.size;
-    if (window && (base || access.space != SPACE_LOCAL))
-        *window = (struct window){base + span.start + skipped, (size - skipped) / access.size,
-                                  (uintptr_t)span.bytes + skipped};
+    if (cache && (base || access.space != SPACE_LOCAL))
+        *cache = (struct range_cache){base + span.start + skipped, (size - skipped) / access.size,
+                                      (uintptr_t)span.bytes + skipped};
     return span.bytes + offset;
 }
 
 void access_forget(struct worker *worker)
 {
-    memset(worker->windows, 0, worker->run->kernel.facts.window_count * sizeof *worker->windows);
+    memset(worker->caches, 0, worker->run->kernel.facts.cache_count * sizeof *worker->caches);
     worker->recent_count = 0;
 }

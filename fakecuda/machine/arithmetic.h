@@ -2,23 +2,23 @@
  * and integers come extended as their type says. No locking. */
 #pragma once
 
-#include "fakecuda/machine/interface.h"
+#include "fakecuda/ptx/op.h"
 
-uint64_t integer_compute(union form form, uint64_t a, uint64_t b, uint64_t c, uint64_t d);
-uint64_t integer_with_carry(union form form, uint64_t a, uint64_t b, uint64_t c, uint32_t *carry);
+uint64_t integer_compute(union op op, uint64_t a, uint64_t b, uint64_t c, uint64_t d);
+uint64_t integer_with_carry(union op op, uint64_t a, uint64_t b, uint64_t c, uint32_t *carry);
 
 /* What an atomic or a reduction makes of `old`. */
-uint64_t integer_combine(union form form, uint64_t old, uint64_t b, uint64_t c);
-uint64_t real_accumulate(union form form, uint64_t old, uint64_t b, bool is_shared);
+uint64_t integer_combine(union op op, uint64_t old, uint64_t b, uint64_t c);
+uint64_t float_accumulate(union op op, uint64_t old, uint64_t b, bool is_shared);
 
-uint64_t real_compute(union form form, uint64_t a, uint64_t b, uint64_t c);
-uint64_t convert_compute(union form form, uint64_t a, uint64_t b);
+uint64_t float_compute(union op op, uint64_t a, uint64_t b, uint64_t c);
+uint64_t convert_compute(union op op, uint64_t a, uint64_t b);
 
 /* One lane, exactly. */
-double real_unpack(const struct type_info *type, uint64_t bits, bool flushes);
+double float_unpack(const struct type_info *type, uint64_t bits, bool flushes);
 
-/* Rounds once, and obeys the form's rounding, ftz, sat, relu and satfinite. */
-uint64_t real_pack(const struct type_info *type, double value, union form form);
+/* Rounds once, and obeys the op's rounding, ftz, sat, relu and satfinite. */
+uint64_t float_pack(const struct type_info *type, double value, union op op);
 
 static inline double double_of(uint64_t bits)
 {

@@ -16,13 +16,13 @@
 
 static struct block *create_block(const struct worker *worker)
 {
-    const struct view *view = &worker->view;
+    const struct kernel_env *env = &worker->env;
     size_t count = worker->run->threads,
            threads = round_up(sizeof(struct block), STORAGE_ALIGNMENT);
     size_t lists = threads + count * sizeof(struct thread);
     size_t shared = round_up(lists + 2 * count * sizeof(void *), STORAGE_ALIGNMENT);
-    size_t frames = round_up(shared + view->shared_size, STORAGE_ALIGNMENT),
-           each = view->stack_size + view->local_size;
+    size_t frames = round_up(shared + env->shared_size, STORAGE_ALIGNMENT),
+           each = env->stack_size + env->local_size;
     char *bytes = storage_take(frames + count * each);
     struct block *block = (void *)bytes;
 
@@ -40,9 +40,9 @@ static struct block *create_block(const struct worker *worker)
             (struct thread){.index = i,
                             .stack = stack,
                             .first_stack = stack,
-                            .locals = stack + view->stack_size,
-                            .tid = {i % view->ntid[0], i / view->ntid[0] % view->ntid[1],
-                                    i / view->ntid[0] / view->ntid[1]}};
+                            .locals = stack + env->stack_size,
+                            .tid = {i % env->ntid[0], i / env->ntid[0] % env->ntid[1],
+                                    i / env->ntid[0] / env->ntid[1]}};
         block->all[i] = &block->threads[i];
     }
     return block;
@@ -64,18 +64,17 @@ static bool claim(struct worker *worker)
 
 static uint64_t show(struct worker *worker, struct block *block)
 {
-    struct view *view = &worker->view;
-    uint64_t rows =
-        view->nctaid[1] == 1 && view->nctaid[2] == 1 ? 0 : block->index / view->nctaid[0];
+    struct kernel_env *env = &worker->env;
+    uint64_t rows = env->nctaid[1] == 1 && env->nctaid[2] == 1 ? 0 : block->index / env->nctaid[0];
 
     if (block != worker->block)
         access_forget(worker);
     worker->block = block;
-    view->ready = (uintptr_t)block->ready;
-    view->shared = (uintptr_t)block->shared;
-    view->ctaid[0] = (uint32_t)(block->index - rows * view->nctaid[0]);
-    view->ctaid[1] = (uint32_t)rows % view->nctaid[1];
-    view->ctaid[2] = (uint32_t)rows / view->nctaid[1];
+    env->ready = (uintptr_t)block->ready;
+    env->shared = (uintptr_t)block->shared;
+    env->ctaid[0] = (uint32_t)(block->index - rows * env->nctaid[0]);
+    env->ctaid[1] = (uint32_t)rows % env->nctaid[1];
+    env->ctaid[2] = (uint32_t)rows / env->nctaid[1];
     return block->ready_count;
 }
 
@@ -86,9 +85,9 @@ static uint64_t begin(struct worker *worker, struct block *block)
     block->ready = block->all;
     block->stalls = 0;
     memset(block->arrivals, 0, sizeof block->arrivals);
-    memset(block->shared, 0, worker->view.shared_size);
+    memset(block->shared, 0, worker->env.shared_size);
     if (!worker->run->kernel.facts.is_serial)
-        worker->view.clock = 0;
+        worker->env.clock = 0;
     return show(worker, block);
 }
 
@@ -185,7 +184,7 @@ static uint64_t release(struct worker *worker, struct block *block, uint64_t sto
     block->stalls += !spinning ? 0 : spinning == block->ready_count ? STALL_OF_ALL : 1;
     if (block->stalls > LONGEST_STALL && worker->run->kernel.facts.is_serial && block->ready_count)
         return rotate(worker);
-    worker->view.ready = (uintptr_t)block->ready;
+    worker->env.ready = (uintptr_t)block->ready;
     return block->ready_count;
 }
 

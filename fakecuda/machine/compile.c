@@ -76,9 +76,9 @@ int compile_kernel(struct compiled *compiled, const struct image *image,
     return error;
 }
 
-bool compile_execute(void *code, const uint64_t *views, size_t count)
+bool compile_execute(void *code, const uint64_t *envs, size_t count)
 {
-    return pocl->clSetKernelArg(code, 0, sizeof(cl_ulong), &(cl_ulong){(uintptr_t)views}) ==
+    return pocl->clSetKernelArg(code, 0, sizeof(cl_ulong), &(cl_ulong){(uintptr_t)envs}) ==
                CL_SUCCESS &&
            pocl->clEnqueueNDRangeKernel(queue, code, 1, NULL, &count, &(size_t){1}, 0, NULL,
                                         NULL) == CL_SUCCESS &&

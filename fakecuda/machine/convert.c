@@ -23,7 +23,7 @@ static uint64_t infinity_of(const struct type_info *type)
                                             : low_bits(type->exponent) << type->fraction;
 }
 
-double real_unpack(const struct type_info *type, uint64_t bits, bool flushes)
+double float_unpack(const struct type_info *type, uint64_t bits, bool flushes)
 {
     uint64_t magnitude = bits & (sign_of(type) - 1), fraction = bits & low_bits(type->fraction);
     uint64_t sign = bits & sign_of(type) ? UINT64_C(1) << 63 : 0,
@@ -62,30 +62,30 @@ static uint64_t shift_rounding(uint64_t digits, unsigned shift, bool is_negative
 
 /* The bits of digits * 2^scale, without the sign. */
 static uint64_t round_magnitude(const struct type_info *type, uint64_t digits, int scale,
-                                bool is_negative, union form form)
+                                bool is_negative, union op op)
 {
     int zeroes = __builtin_clzll(digits), exponent = scale + 63 - zeroes + bias_of(type);
     unsigned shift = 63 - type->fraction + (unsigned)(exponent < 1 ? 1 - exponent : 0);
-    uint64_t magnitude = shift_rounding(digits << zeroes, shift, is_negative, form.rounding) +
+    uint64_t magnitude = shift_rounding(digits << zeroes, shift, is_negative, op.rounding) +
                          ((uint64_t)(exponent < 1 ? 0 : exponent - 1) << type->fraction);
     bool stops_short =
-        form.rounding == ROUND_ZERO || form.rounding == (is_negative ? ROUND_UP : ROUND_DOWN);
+        op.rounding == ROUND_ZERO || op.rounding == (is_negative ? ROUND_UP : ROUND_DOWN);
 
     /* What counts as too small is decided after a rounding to the full precision. */
-    if (form.flags & FLAG_FTZ && exponent < 1)
+    if (op.flags & FLAG_FTZ && exponent < 1)
         return exponent == 0 &&
-                       shift_rounding(digits << zeroes, shift - 1, is_negative, form.rounding) >>
+                       shift_rounding(digits << zeroes, shift - 1, is_negative, op.rounding) >>
                            (type->fraction + 1)
                    ? magnitude
                    : 0;
-    return min_u64(magnitude, infinity_of(type) - (stops_short || form.flags & FLAG_FINITE));
+    return min_u64(magnitude, infinity_of(type) - (stops_short || op.flags & FLAG_FINITE));
 }
 
-uint64_t real_pack(const struct type_info *type, double value, union form form)
+uint64_t float_pack(const struct type_info *type, double value, union op op)
 {
-    if (form.flags & FLAG_SAT)
+    if (op.flags & FLAG_SAT)
         value = value > 1 ? 1 : value > 0 ? value : 0;
-    if (form.flags & FLAG_RELU && value <= 0)
+    if (op.flags & FLAG_RELU && value <= 0)
         value = 0;
     uint64_t bits = bits_of(value), sign = bits >> 63 ? sign_of(type) : 0;
     int exponent = (int)(bits >> DOUBLE_FRACTION & 0x7ff);
@@ -94,11 +94,11 @@ uint64_t real_pack(const struct type_info *type, double value, union form form)
     if (isnan(value))
         return sign_of(type) - 1;
     if (isinf(value) || value == 0)
-        return sign | (value == 0 ? 0 : infinity_of(type) - !!(form.flags & FLAG_FINITE));
+        return sign | (value == 0 ? 0 : infinity_of(type) - !!(op.flags & FLAG_FINITE));
     uint64_t digits = (bits & low_bits(DOUBLE_FRACTION)) | (uint64_t)(exponent > 0)
                                                                << DOUBLE_FRACTION;
     return sign | round_magnitude(type, digits,
-                                  exponent + !exponent - DOUBLE_BIAS - DOUBLE_FRACTION, sign, form);
+                                  exponent + !exponent - DOUBLE_BIAS - DOUBLE_FRACTION, sign, op);
 }
 
 static double round_to_integer(double value, unsigned rounding)
@@ -109,8 +109,8 @@ static double round_to_integer(double value, unsigned rounding)
                                     : nearbyint(value);
 }
 
-static uint64_t integer_from_real(const struct type_info *to, const struct type_info *from,
-                                  double value)
+static uint64_t integer_from_float(const struct type_info *to, const struct type_info *from,
+                                   double value)
 {
     double limit = ldexp(1, (int)to->bits - to->is_signed);
     uint64_t most = low_bits(to->bits - to->is_signed);
@@ -124,54 +124,53 @@ static uint64_t integer_from_real(const struct type_info *to, const struct type_
     return (uint64_t)value;
 }
 
-static uint64_t from_integer(union form form, const struct type_info *to, uint64_t value,
+static uint64_t from_integer(union op op, const struct type_info *to, uint64_t value,
                              bool is_negative)
 {
     uint64_t most = low_bits(to->bits - to->is_signed);
 
     if (!to->exponent)
         return !is_negative ? min_u64(value, most) : to->is_signed ? max_u64(value, ~most) : 0;
-    if (form.flags & FLAG_SAT || !value)
-        return real_pack(to, value && !is_negative, form);
+    if (op.flags & FLAG_SAT || !value)
+        return float_pack(to, value && !is_negative, op);
     return (is_negative ? sign_of(to) : 0) |
-           round_magnitude(to, is_negative ? -value : value, 0, is_negative, form);
+           round_magnitude(to, is_negative ? -value : value, 0, is_negative, op);
 }
 
-static uint64_t convert_lane(union form form, const struct type_info *to,
-                             const struct type_info *from, uint64_t bits)
+static uint64_t convert_lane(union op op, const struct type_info *to, const struct type_info *from,
+                             uint64_t bits)
 {
-    double value = real_unpack(from, bits, form.flags & FLAG_FTZ && form.types[1] == TYPE_F32);
+    double value = float_unpack(from, bits, op.flags & FLAG_FTZ && op.types[1] == TYPE_F32);
 
-    if (form.flags & FLAG_INTEGRAL)
-        value = round_to_integer(value, form.rounding);
+    if (op.flags & FLAG_INTEGRAL)
+        value = round_to_integer(value, op.rounding);
     if (!to->exponent)
-        return integer_from_real(to, from, value);
-    if (isnan(value) && form.flags & FLAG_FTZ && form.types[1] == TYPE_F32)
-        value = real_unpack(from, INT32_MAX, false);
-    if (isnan(value) && form.rounding == ROUND_AWAY)
+        return integer_from_float(to, from, value);
+    if (isnan(value) && op.flags & FLAG_FTZ && op.types[1] == TYPE_F32)
+        value = float_unpack(from, INT32_MAX, false);
+    if (isnan(value) && op.rounding == ROUND_AWAY)
         return bits >> (from->fraction - to->fraction);
-    if (form.types[0] != TYPE_F32)
-        form.flags &= (uint16_t)~FLAG_FTZ;
-    if (isnan(value) && !form.flags &&
-        ((form.types[0] == TYPE_F32 && form.types[1] == TYPE_BF16) ||
-         (to == from && to->bits == 32)))
+    if (op.types[0] != TYPE_F32)
+        op.flags &= (uint16_t)~FLAG_FTZ;
+    if (isnan(value) && !op.flags &&
+        ((op.types[0] == TYPE_F32 && op.types[1] == TYPE_BF16) || (to == from && to->bits == 32)))
         return bits << (to->bits - from->bits); /* a mere move */
-    if (isnan(value) && from->bits == 64 && to->bits < 64 && !(form.flags & FLAG_SAT))
+    if (isnan(value) && from->bits == 64 && to->bits < 64 && !(op.flags & FLAG_SAT))
         return (bits >> 63 ? sign_of(to) : 0) | infinity_of(to) |
                ((bits | QUIET_BIT) & low_bits(DOUBLE_FRACTION)) >> (DOUBLE_FRACTION - to->fraction);
-    return real_pack(to, value, form);
+    return float_pack(to, value, op);
 }
 
-uint64_t convert_compute(union form form, uint64_t a, uint64_t b)
+uint64_t convert_compute(union op op, uint64_t a, uint64_t b)
 {
-    const struct type_info *to = &type_infos[form.types[0]], *from = &type_infos[form.types[1]];
+    const struct type_info *to = &type_infos[op.types[0]], *from = &type_infos[op.types[1]];
 
     if (!from->exponent)
-        return from_integer(form, to, a, from->is_signed && (int64_t)a < 0);
-    if (form.types[0] == TYPE_TF32)
-        return convert_lane(form, to, from, a) << (type_infos[TYPE_F32].fraction - to->fraction);
+        return from_integer(op, to, a, from->is_signed && (int64_t)a < 0);
+    if (op.types[0] == TYPE_TF32)
+        return convert_lane(op, to, from, a) << (type_infos[TYPE_F32].fraction - to->fraction);
     if (to->lanes == 1)
-        return convert_lane(form, to, from, a);
+        return convert_lane(op, to, from, a);
     uint64_t high = from->lanes == 1 ? a : a >> from->bits / 2, low = from->lanes == 1 ? b : a;
-    return convert_lane(form, to, from, high) << to->bits / 2 | convert_lane(form, to, from, low);
+    return convert_lane(op, to, from, high) << to->bits / 2 | convert_lane(op, to, from, low);
 }

@@ -13,7 +13,7 @@ void fault_raise(struct worker *worker, const struct thread *thread, struct faul
     struct run *run = worker->run;
     uint64_t block = worker->block ? worker->block->index : 0;
 
-    memcpy(fault.ctaid, worker->view.ctaid, sizeof fault.ctaid);
+    memcpy(fault.ctaid, worker->env.ctaid, sizeof fault.ctaid);
     if (thread)
         memcpy(fault.tid, thread->tid, sizeof fault.tid);
     pthread_mutex_lock(&run->lock);
@@ -76,7 +76,7 @@ static enum misuse describe_access(const struct run *run, struct problem *note,
                                    const struct region **region)
 {
     const struct access *access = &run->fault.access;
-    const struct view *view = &run->workers[0]->view;
+    const struct kernel_env *env = &run->workers[0]->env;
     bool is_shared = access->space == SPACE_SHARED;
 
     problem_append(note, "%s %" PRIu64 " byte%s at %s", access->writes ? "wrote" : "read",
@@ -85,8 +85,8 @@ static enum misuse describe_access(const struct run *run, struct problem *note,
     if (is_shared || access->space == SPACE_LOCAL) {
         problem_append(note, "offset %d of %" PRIu64 " bytes of %s memory",
                        (int)(access->address - (is_shared ? RESERVED_SHARED : 0)),
-                       is_shared ? run->kernel.facts.shared_size + view->dynamic_size
-                                 : view->local_size,
+                       is_shared ? run->kernel.facts.shared_size + env->dynamic_size
+                                 : env->local_size,
                        is_shared ? "shared" : "local");
         return MISUSE_OUT_OF_BOUNDS;
     }

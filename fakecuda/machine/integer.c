@@ -16,31 +16,31 @@ static bool is_less(uint64_t a, uint64_t b, bool is_signed)
 }
 
 /* As in the hardware, a subtraction's carry is the absence of a borrow. */
-uint64_t integer_with_carry(union form form, uint64_t a, uint64_t b, uint64_t c, uint32_t *carry)
+uint64_t integer_with_carry(union op op, uint64_t a, uint64_t b, uint64_t c, uint32_t *carry)
 {
-    const struct type_info *type = &type_infos[form.types[0]];
+    const struct type_info *type = &type_infos[op.types[0]];
     uint64_t mask = low_bits(type->bits),
-             in = form.flags & FLAG_CARRY_IN ? *carry : form.operation == OP_SUB_CARRY;
+             in = op.flags & FLAG_CARRY_IN ? *carry : op.code == OP_SUB_CARRY;
 
-    if (form.operation == OP_MAD_CARRY) {
+    if (op.code == OP_MAD_CARRY) {
         unsigned_wide whole =
             type->is_signed ? (unsigned_wide)((wide)(int64_t)a * (int64_t)b) : (unsigned_wide)a * b;
-        a = (uint64_t)(whole >> (form.flags & FLAG_HIGH ? type->bits : 0));
+        a = (uint64_t)(whole >> (op.flags & FLAG_HIGH ? type->bits : 0));
         b = c;
     }
     unsigned_wide total =
-        (unsigned_wide)(a & mask) + ((form.operation == OP_SUB_CARRY ? ~b : b) & mask) + in;
-    if (form.flags & FLAG_CARRY_OUT)
+        (unsigned_wide)(a & mask) + ((op.code == OP_SUB_CARRY ? ~b : b) & mask) + in;
+    if (op.flags & FLAG_CARRY_OUT)
         *carry = (uint32_t)(total >> type->bits);
     return (uint64_t)total;
 }
 
-uint64_t integer_combine(union form form, uint64_t old, uint64_t b, uint64_t c)
+uint64_t integer_combine(union op op, uint64_t old, uint64_t b, uint64_t c)
 {
-    const struct type_info *type = &type_infos[form.types[0]];
+    const struct type_info *type = &type_infos[op.types[0]];
 
     old = extend(old, type->bits, type->is_signed);
-    switch (form.variant) {
+    switch (op.variant) {
     case COMBINE_MIN:
         return is_less(b, old, type->is_signed) ? b : old;
     case COMBINE_MAX:
@@ -57,35 +57,35 @@ uint64_t integer_combine(union form form, uint64_t old, uint64_t b, uint64_t c)
         return !old || old > b ? b : old - 1;
     case COMBINE_EXCHANGE:
         return b;
-    case COMBINE_SWAP:
+    case COMBINE_CAS:
         return old == b ? c : old;
     default:
         return old + b;
     }
 }
 
-static uint64_t on_pairs(union form form, uint64_t a, uint64_t b, bool is_signed)
+static uint64_t on_pairs(union op op, uint64_t a, uint64_t b, bool is_signed)
 {
     uint64_t result = 0;
 
     for (unsigned shift = 0; shift < 32; shift += 16) {
         int64_t x = (int64_t)extend(a >> shift, 16, is_signed),
                 y = (int64_t)extend(b >> shift, 16, is_signed);
-        int64_t lane = form.operation == OP_ADD_PAIRS                ? x + y
-                       : (x < y) == (form.operation == OP_MIN_PAIRS) ? x
-                                                                     : y;
-        result |= (form.flags & FLAG_RELU && lane < 0 ? 0 : (uint64_t)lane & 0xffff) << shift;
+        int64_t lane = op.code == OP_ADD_PAIRS                ? x + y
+                       : (x < y) == (op.code == OP_MIN_PAIRS) ? x
+                                                              : y;
+        result |= (op.flags & FLAG_RELU && lane < 0 ? 0 : (uint64_t)lane & 0xffff) << shift;
     }
     return result;
 }
 
-static uint64_t find_bit(union form form, uint64_t a, const struct type_info *type)
+static uint64_t find_bit(union op op, uint64_t a, const struct type_info *type)
 {
     a = type->is_signed && (int64_t)a < 0 ? ~a : a;
     if (!a)
         return UINT32_MAX;
     unsigned position = 63 - (unsigned)__builtin_clzll(a);
-    return form.flags & FLAG_SHIFT_AMOUNT ? type->bits - 1 - position : position;
+    return op.flags & FLAG_SHIFT_AMOUNT ? type->bits - 1 - position : position;
 }
 
 static uint64_t find_nth(uint64_t mask, uint64_t base, int64_t offset)
@@ -106,7 +106,7 @@ static uint64_t reverse(uint64_t a, unsigned bits)
     return __builtin_bswap64(a) >> (64 - bits);
 }
 
-/* Only the 32-bit forms cut a position or a length down to a byte. */
+/* Only the 32-bit variants cut a position or a length down to a byte. */
 static unsigned field_number(uint64_t given, unsigned bits)
 {
     return (unsigned)min_u64(bits == 32 ? given & 0xff : given, 64);
@@ -125,19 +125,19 @@ static uint64_t insert(uint64_t a, uint64_t b, unsigned start, unsigned length)
     return start < 64 ? (b & ~(low_bits(length) << start)) | (a & low_bits(length)) << start : b;
 }
 
-static unsigned limit_count(union form form, uint64_t count)
+static unsigned limit_count(union op op, uint64_t count)
 {
-    return (unsigned)(form.flags & FLAG_WRAP ? count & 31 : min_u64(count, 32));
+    return (unsigned)(op.flags & FLAG_WRAP ? count & 31 : min_u64(count, 32));
 }
 
-static uint64_t dot(union form form, uint64_t a, uint64_t b, uint64_t c)
+static uint64_t dot(union op op, uint64_t a, uint64_t b, uint64_t c)
 {
-    unsigned bits = form.operation == OP_DOT_4 ? 8 : 16;
+    unsigned bits = op.code == OP_DOT_4 ? 8 : 16;
 
-    b >>= form.flags & FLAG_HIGH ? 16 : 0;
+    b >>= op.flags & FLAG_HIGH ? 16 : 0;
     for (unsigned lane = 0; lane < 32 / bits; lane++)
-        c += extend(a >> lane * bits, bits, type_infos[form.types[0]].is_signed) *
-             extend(b >> lane * 8, 8, type_infos[form.types[1]].is_signed);
+        c += extend(a >> lane * bits, bits, type_infos[op.types[0]].is_signed) *
+             extend(b >> lane * 8, 8, type_infos[op.types[1]].is_signed);
     return c;
 }
 
@@ -159,44 +159,44 @@ static uint64_t permute(unsigned mode, uint64_t bytes, uint64_t selector)
     return result;
 }
 
-static uint64_t differences(union form form, uint64_t a, uint64_t b, uint64_t c)
+static uint64_t differences(union op op, uint64_t a, uint64_t b, uint64_t c)
 {
     const struct type_info *byte =
-        &type_infos[type_infos[form.types[0]].is_signed ? TYPE_S8 : TYPE_U8];
+        &type_infos[type_infos[op.types[0]].is_signed ? TYPE_S8 : TYPE_U8];
     uint64_t packed = 0;
 
     for (unsigned shift = 0; shift < 32; shift += 8) {
-        int64_t lane = (int64_t)(extend(a >> shift, 8, type_infos[form.types[1]].is_signed) -
-                                 extend(b >> shift, 8, type_infos[form.types[2]].is_signed));
+        int64_t lane = (int64_t)(extend(a >> shift, 8, type_infos[op.types[1]].is_signed) -
+                                 extend(b >> shift, 8, type_infos[op.types[2]].is_signed));
         lane = lane < 0 ? -lane : lane;
         c += (uint64_t)lane;
-        packed |= ((uint64_t)(form.flags & FLAG_SAT ? clamp_to(lane, byte) : lane) & 0xff) << shift;
+        packed |= ((uint64_t)(op.flags & FLAG_SAT ? clamp_to(lane, byte) : lane) & 0xff) << shift;
     }
-    return form.operation == OP_DIFFERENCES ? packed : c;
+    return op.code == OP_DIFFERENCES ? packed : c;
 }
 
-static uint64_t add_product(union form form, uint64_t part, uint64_t c)
+static uint64_t add_product(union op op, uint64_t part, uint64_t c)
 {
-    return form.flags & FLAG_SAT
+    return op.flags & FLAG_SAT
                ? (uint64_t)clamp_to((int64_t)(extend(part, 32, true) + c), &type_infos[TYPE_S32])
                : part + c;
 }
 
-uint64_t integer_compute(union form form, uint64_t a, uint64_t b, uint64_t c, uint64_t d)
+uint64_t integer_compute(union op op, uint64_t a, uint64_t b, uint64_t c, uint64_t d)
 {
-    const struct type_info *type = &type_infos[form.types[0]];
+    const struct type_info *type = &type_infos[op.types[0]];
     uint64_t mask = low_bits(type->bits);
 
-    switch (form.operation) {
+    switch (op.code) {
     case OP_MAD_24:
-        return add_product(form,
+        return add_product(op,
                            extend(a, 24, type->is_signed) * extend(b, 24, type->is_signed) >>
-                               (form.flags & FLAG_HIGH ? 16 : 0),
+                               (op.flags & FLAG_HIGH ? 16 : 0),
                            c);
     case OP_MAD_SAT:
-        return add_product(form, a * b >> 32, c);
+        return add_product(op, a * b >> 32, c);
     case OP_FIND_BIT:
-        return find_bit(form, a, type);
+        return find_bit(op, a, type);
     case OP_FIND_NTH:
         return find_nth(a, b, (int32_t)c);
     case OP_REVERSE:
@@ -207,21 +207,21 @@ uint64_t integer_compute(union form form, uint64_t a, uint64_t b, uint64_t c, ui
     case OP_INSERT:
         return insert(a, b, field_number(c, type->bits), field_number(d, type->bits));
     case OP_EXTEND:
-        return extend(a, limit_count(form, b), type->is_signed);
+        return extend(a, limit_count(op, b), type->is_signed);
     case OP_MASK:
-        return low_bits(limit_count(form, b)) << limit_count(form, a);
+        return low_bits(limit_count(op, b)) << limit_count(op, a);
     case OP_DOT_4:
     case OP_DOT_2:
-        return dot(form, a, b, c);
+        return dot(op, a, b, c);
     case OP_PERMUTE:
-        return permute(form.variant, b << 32 | a, c);
+        return permute(op.variant, b << 32 | a, c);
     case OP_PACK:
         return (c << type->bits | ((uint64_t)clamp_to((int64_t)a, type) & mask)) << type->bits |
                ((uint64_t)clamp_to((int64_t)b, type) & mask);
     case OP_DIFFERENCES:
     case OP_SUM_DIFFERENCES:
-        return differences(form, a, b, c);
+        return differences(op, a, b, c);
     default:
-        return on_pairs(form, a, b, type->is_signed);
+        return on_pairs(op, a, b, type->is_signed);
     }
 }

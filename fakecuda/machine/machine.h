@@ -3,8 +3,8 @@
 #pragma once
 
 #include "fakecuda/driver/region.h"
-#include "fakecuda/machine/interface.h"
 #include "fakecuda/machine/run.h"
+#include "fakecuda/ptx/abi.h"
 
 #define RECENT_SPANS 8
 #define WORKSPACE_BASE (PARAMETER_BASE + 2 * SPACE_SIZE)
@@ -60,8 +60,8 @@ struct worker {
     size_t residents, recent_count;
     bool was_suspended;
     struct span recent[RECENT_SPANS];
-    struct window *windows;
-    struct view view; /* the rest of what the kernel sees follows */
+    struct range_cache *caches;
+    struct kernel_env env; /* the rest of what the kernel sees follows */
 };
 
 struct run {
@@ -79,12 +79,13 @@ struct run {
     struct worker *workers[];
 };
 
-static inline struct worker *worker_of(struct view *view)
+static inline struct worker *worker_of(struct kernel_env *env)
 {
-    return (struct worker *)(void *)((char *)view - offsetof(struct worker, view));
+    return (struct worker *)(void *)((char *)env - offsetof(struct worker, env));
 }
 
-uint64_t service(struct view *view, uint64_t word, uint64_t a, uint64_t b, uint64_t c, uint64_t d);
+uint64_t service(struct kernel_env *env, uint64_t word, uint64_t a, uint64_t b, uint64_t c,
+                 uint64_t d);
 
 /* Takes the stops of the last round, and returns how many threads are ready; 0 ends the work-item.
  */
@@ -95,9 +96,9 @@ void block_free_all(struct worker *worker);
 void warp_release(struct thread *lanes, unsigned count);
 bool barrier_release(struct block *block, unsigned threads);
 
-/* NULL after a fault. `window` may be NULL. */
+/* NULL after a fault. `cache` may be NULL. */
 char *access_locate(struct worker *worker, const struct thread *thread, struct access access,
-                    struct window *window);
+                    struct range_cache *cache);
 void access_forget(struct worker *worker);
 
 /* Ends the launch. Of several faults, that of the first block stays. */
@@ -114,4 +115,4 @@ bool printing_assert(struct worker *worker, struct thread *thread, uint64_t cond
 bool heap_allocate(struct worker *worker, struct thread *thread, uint64_t size);
 bool heap_free(struct worker *worker, struct thread *thread, uint64_t start);
 
-uint64_t phases_update(enum phase_action action, uint64_t *cell, uint64_t operand);
+uint64_t mbarrier_update(enum mbarrier_action action, uint64_t *cell, uint64_t operand);

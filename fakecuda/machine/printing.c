@@ -147,7 +147,7 @@ bool printing_assert(struct worker *worker, struct thread *thread, uint64_t cond
     char *parts[] = {load_string(&printing, file, WIDEST),
                      load_string(&printing, thread->value, WIDEST),
                      load_string(&printing, condition, WIDEST)};
-    const uint32_t *block = worker->view.ctaid;
+    const uint32_t *block = worker->env.ctaid;
     struct fault fault = {.kind = FAULT_ASSERTION};
 
     if (!parts[0] || !parts[1] || !parts[2] ||

@@ -24,7 +24,7 @@ static size_t count_workers(const struct translated *facts, uint64_t blocks, uin
     return facts->is_serial ? 1 : max_u64(1, min_u64(useful, min_u64(cores, MOST_WORKERS)));
 }
 
-static struct view plan_view(const struct run_plan *plan)
+static struct kernel_env plan_env(const struct run_plan *plan)
 {
     const struct translated *facts = &plan->kernel->facts;
     const struct kernel_parameters *shape = plan->shape;
@@ -35,7 +35,7 @@ static struct view plan_view(const struct run_plan *plan)
                                     4096)
                          : 0;
 
-    return (struct view){
+    return (struct kernel_env){
         .service = (uintptr_t)service,
         .workspace = plan->is_cooperative ? WORKSPACE_BASE : 0,
         .stack_size = facts->stack_size + spare,
@@ -54,16 +54,17 @@ static struct worker *create_worker(struct run *run, const struct run_plan *plan
 {
     const struct translated *facts = &plan->kernel->facts;
     size_t variables_size = facts->variable_count * sizeof(address);
-    struct worker *worker = calloc(1, sizeof *worker + facts->parameter_size + variables_size +
-                                          facts->window_count * sizeof(struct window) + CACHE_LINE);
+    struct worker *worker =
+        calloc(1, sizeof *worker + facts->parameter_size + variables_size +
+                      facts->cache_count * sizeof(struct range_cache) + CACHE_LINE);
 
     if (!worker)
         return NULL;
     char *parameters = (char *)(worker + 1);
     worker->run = run;
-    worker->view = plan_view(plan);
+    worker->env = plan_env(plan);
     memcpy(parameters, plan->parameters, min_u64(plan->parameter_size, facts->parameter_size));
-    worker->windows = mempcpy(parameters + facts->parameter_size, plan->variables, variables_size);
+    worker->caches = mempcpy(parameters + facts->parameter_size, plan->variables, variables_size);
     return worker;
 }
 
@@ -99,14 +100,14 @@ struct run *run_create(const struct run_plan *plan)
 
 bool run_advance(struct run *run)
 {
-    uint64_t views[MOST_WORKERS];
+    uint64_t envs[MOST_WORKERS];
 
     for (size_t i = 0; i < run->worker_count; i++) {
         access_forget(run->workers[i]); /* memory may have come and gone since it was set aside */
-        views[i] = (uintptr_t)&run->workers[i]->view;
+        envs[i] = (uintptr_t)&run->workers[i]->env;
     }
     run->deadline_ms = 0;
-    if (!compile_execute(run->kernel.code, views, run->worker_count))
+    if (!compile_execute(run->kernel.code, envs, run->worker_count))
         run->fault.kind = FAULT_NO_MEMORY;
     if (run->fault.kind)
         fault_report(run);

@@ -16,8 +16,8 @@ struct compiled {
 int compile_kernel(struct compiled *compiled, const struct image *image,
                    const struct kernel_info *kernel, struct problem *problem);
 
-/* Runs the code once for each view, side by side, and waits. */
-bool compile_execute(void *code, const uint64_t *views, size_t count);
+/* Runs the code once for each env, side by side, and waits. */
+bool compile_execute(void *code, const uint64_t *envs, size_t count);
 
 struct run_plan {
     const struct compiled *kernel;

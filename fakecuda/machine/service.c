@@ -1,30 +1,30 @@
 #include "fakecuda/machine/arithmetic.h"
 #include "fakecuda/machine/machine.h"
 
-static uint64_t combine(union form form, uint64_t old, uint64_t b, uint64_t c, bool is_shared)
+static uint64_t combine(union op op, uint64_t old, uint64_t b, uint64_t c, bool is_shared)
 {
-    return type_infos[form.types[0]].exponent ? real_accumulate(form, old, b, is_shared)
-                                              : integer_combine(form, old, b, c);
+    return type_infos[op.types[0]].exponent ? float_accumulate(op, old, b, is_shared)
+                                            : integer_combine(op, old, b, c);
 }
 
 #define UPDATE(type) \
     do { \
         type *cell = (type *)place, seen = __atomic_load_n(cell, __ATOMIC_RELAXED); \
         if (is_shared) \
-            *cell = (type)combine(form, seen, b, c, true); \
+            *cell = (type)combine(op, seen, b, c, true); \
         while (!is_shared && \
-               !__atomic_compare_exchange_n(cell, &seen, (type)combine(form, seen, b, c, false), \
+               !__atomic_compare_exchange_n(cell, &seen, (type)combine(op, seen, b, c, false), \
                                             true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) \
             continue; \
         old = seen; \
     } while (0)
 
 /* Only one worker of a launch makes atomics on global memory, but the host's threads may too. */
-static uint64_t update(const struct worker *worker, union form form, uintptr_t place, uint64_t b,
+static uint64_t update(const struct worker *worker, union op op, uintptr_t place, uint64_t b,
                        uint64_t c)
 {
-    bool is_shared = place - worker->view.shared < worker->view.shared_size;
-    unsigned bits = type_infos[form.types[0]].bits;
+    bool is_shared = place - worker->env.shared < worker->env.shared_size;
+    unsigned bits = type_infos[op.types[0]].bits;
     uint64_t old;
 
     if (bits == 64)
@@ -42,23 +42,23 @@ static uint64_t stop(struct worker *worker, const struct thread *thread, enum fa
     return 0;
 }
 
-static uint64_t serve_thread(struct worker *worker, union form form, uint64_t a, uint64_t b,
-                             uint64_t c, struct thread *thread)
+static uint64_t serve_thread(struct worker *worker, union op op, uint64_t a, uint64_t b, uint64_t c,
+                             struct thread *thread)
 {
-    if (worker->view.has_faulted && form.operation != OP_ATOMIC)
+    if (worker->env.has_faulted && op.code != OP_ATOMIC)
         return 0;
-    switch (form.operation) {
+    switch (op.code) {
     case OP_NEXT_ROUND:
         return block_next_round(worker, a);
     case OP_LOCATE:
-        return (uintptr_t)access_locate(worker, thread,
-                                        (struct access){form.variant, form.flags & FLAG_WRITE, a,
-                                                        UINT64_C(1) << form.size_shift},
-                                        (struct window *)c);
+        return (uintptr_t)access_locate(
+            worker, thread,
+            (struct access){op.variant, op.flags & FLAG_WRITE, a, UINT64_C(1) << op.size_shift},
+            (struct range_cache *)c);
     case OP_ATOMIC:
-        return update(worker, form, a, b, c);
-    case OP_PHASE:
-        return phases_update(form.variant, (uint64_t *)a, b);
+        return update(worker, op, a, b, c);
+    case OP_MBARRIER:
+        return mbarrier_update(op.variant, (uint64_t *)a, b);
     case OP_ARRIVE:
         worker->block->has_arrivals = true;
         return ++worker->block->arrivals[a % BARRIER_COUNT];
@@ -72,25 +72,25 @@ static uint64_t serve_thread(struct worker *worker, union form form, uint64_t a,
         return heap_free(worker, thread, a);
     default:
         return stop(worker, thread,
-                    form.operation == OP_TRAP       ? FAULT_TRAP
-                    : form.operation == OP_OVERFLOW ? FAULT_OVERFLOW
-                                                    : FAULT_BAD_TARGET);
+                    op.code == OP_TRAP       ? FAULT_TRAP
+                    : op.code == OP_OVERFLOW ? FAULT_OVERFLOW
+                                             : FAULT_BAD_TARGET);
     }
 }
 
 /* The kernel does not know that it makes a call, so its stack may have any alignment. */
 __attribute__((force_align_arg_pointer)) uint64_t
-service(struct view *view, uint64_t word, uint64_t a, uint64_t b, uint64_t c, uint64_t d)
+service(struct kernel_env *env, uint64_t packed, uint64_t a, uint64_t b, uint64_t c, uint64_t d)
 {
-    union form form = {word};
+    union op op = {packed};
 
-    if (form.operation >= OP_NEXT_ROUND)
-        return serve_thread(worker_of(view), form, a, b, c, (struct thread *)d);
-    if (form.operation == OP_CONVERT)
-        return convert_compute(form, a, b);
-    if (form.operation >= OP_ADD)
-        return real_compute(form, a, b, c);
-    if (form.operation <= OP_MAD_CARRY)
-        return integer_with_carry(form, a, b, c, &((struct thread *)d)->carry);
-    return integer_compute(form, a, b, c, d);
+    if (op.code >= OP_NEXT_ROUND)
+        return serve_thread(worker_of(env), op, a, b, c, (struct thread *)d);
+    if (op.code == OP_CONVERT)
+        return convert_compute(op, a, b);
+    if (op.code >= OP_ADD)
+        return float_compute(op, a, b, c);
+    if (op.code <= OP_MAD_CARRY)
+        return integer_with_carry(op, a, b, c, &((struct thread *)d)->carry);
+    return integer_compute(op, a, b, c, d);
 }

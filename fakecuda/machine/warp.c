@@ -28,12 +28,12 @@ static uint32_t lanes_with(const uint64_t *values, uint32_t group, uint64_t valu
     return found;
 }
 
-static uint64_t agree(union form form, const uint64_t *values, uint32_t group)
+static uint64_t agree(union op op, const uint64_t *values, uint32_t group)
 {
     unsigned first = (unsigned)__builtin_ctz(group);
     uint64_t total = values[first];
 
-    switch (form.operation) {
+    switch (op.code) {
     case OP_VOTE_ALL:
         return !lanes_with(values, group, 0);
     case OP_VOTE_ANY:
@@ -46,7 +46,7 @@ static uint64_t agree(union form form, const uint64_t *values, uint32_t group)
         return lanes_with(values, group, total) == group ? group : 0;
     case OP_REDUCE:
         FOR_EACH_LANE(lane, group & (group - 1))
-        total = integer_combine(form, total, values[lane], 0);
+        total = integer_combine(op, total, values[lane], 0);
         return total;
     default:
         return first;
@@ -55,21 +55,20 @@ static uint64_t agree(union form form, const uint64_t *values, uint32_t group)
 
 static void exchange(struct thread *lanes, uint32_t group)
 {
-    union form form = {lanes[__builtin_ctz(group)].form};
+    union op op = {lanes[__builtin_ctz(group)].op};
     uint64_t values[WARP_SIZE] = {0};
 
     FOR_EACH_LANE(lane, group)
     values[lane] = lanes[lane].value;
-    uint64_t common = agree(form, values, group);
+    uint64_t common = agree(op, values, group);
     FOR_EACH_LANE(lane, group)
     {
         struct thread *thread = &lanes[lane];
         thread->wait = WAIT_NONE;
-        thread->value =
-            form.operation == OP_MATCH_ANY ? lanes_with(values, group, values[lane]) : common;
-        thread->flag = form.operation == OP_ELECT ? lane == common : common != 0;
-        if (form.operation <= OP_SHUFFLE)
-            shuffle(thread, lane, form.operation, values);
+        thread->value = op.code == OP_MATCH_ANY ? lanes_with(values, group, values[lane]) : common;
+        thread->flag = op.code == OP_ELECT ? lane == common : common != 0;
+        if (op.code <= OP_SHUFFLE)
+            shuffle(thread, lane, op.code, values);
     }
 }
 
@@ -80,10 +79,11 @@ static void converge(struct thread *lanes, uint32_t waiting)
     uint32_t group = 0;
 
     FOR_EACH_LANE(lane, waiting)
-    first = lanes[lane].root < first->root ? &lanes[lane] : first;
+    first = lanes[lane].kernel_position < first->kernel_position ? &lanes[lane] : first;
     FOR_EACH_LANE(lane, waiting)
-    group |=
-        lanes[lane].resume == first->resume && lanes[lane].path == first->path ? LANE_BIT(lane) : 0;
+    group |= lanes[lane].resume == first->resume && lanes[lane].call_path == first->call_path
+                 ? LANE_BIT(lane)
+                 : 0;
     FOR_EACH_LANE(lane, group)
     {
         lanes[lane].wait = WAIT_NONE;
@@ -104,7 +104,7 @@ void warp_release(struct thread *lanes, unsigned count)
         group = 0;
         FOR_EACH_LANE(lane, rest)
         group |=
-            lanes[lane].mask == first->mask && lanes[lane].form == first->form ? LANE_BIT(lane) : 0;
+            lanes[lane].mask == first->mask && lanes[lane].op == first->op ? LANE_BIT(lane) : 0;
         if (first->mask & live & ~group)
             continue;
         exchange(lanes, group);
@@ -122,8 +122,8 @@ static int barrier_of(const struct thread *thread)
 }
 
 struct gathering {
-    unsigned threads, ayes, expected; /* the last is 0 for the whole block */
-    uint64_t warps;                   /* those of which every live thread is there */
+    unsigned threads, true_votes, expected; /* the last is 0 for the whole block */
+    uint64_t warps;                         /* those of which every live thread is there */
 };
 
 static void pass(struct block *block, unsigned threads, int barrier,
@@ -132,10 +132,10 @@ static void pass(struct block *block, unsigned threads, int barrier,
     for (struct thread *thread = block->threads; thread < block->threads + threads; thread++) {
         if (barrier_of(thread) != barrier || !(gathering->warps >> thread->index / WARP_SIZE & 1))
             continue;
-        unsigned operation = (union form){thread->form}.operation;
-        thread->value = operation == OP_VOTE_ALL   ? gathering->ayes == gathering->threads
-                        : operation == OP_VOTE_ANY ? gathering->ayes > 0
-                                                   : gathering->ayes;
+        unsigned operation = (union op){thread->op}.code;
+        thread->value = operation == OP_VOTE_ALL   ? gathering->true_votes == gathering->threads
+                        : operation == OP_VOTE_ANY ? gathering->true_votes > 0
+                                                   : gathering->true_votes;
         thread->wait = WAIT_NONE;
     }
 }
@@ -154,14 +154,14 @@ static bool gather_warp(struct block *block, unsigned threads, unsigned first,
         if (barrier_of(thread) < 0 || (warp.threads++ && barrier_of(thread) != barrier))
             return false;
         barrier = barrier_of(thread);
-        warp.ayes += thread->wait == WAIT_BARRIER && thread->value;
+        warp.true_votes += thread->wait == WAIT_BARRIER && thread->value;
         warp.expected = thread->wait == WAIT_BARRIER ? thread->bounds : 0;
     }
     if (barrier < 0)
         return false;
     struct gathering *all = &gatherings[barrier];
-    *all = (struct gathering){all->threads + warp.threads, all->ayes + warp.ayes, warp.expected,
-                              all->warps | UINT64_C(1) << first / WARP_SIZE};
+    *all = (struct gathering){all->threads + warp.threads, all->true_votes + warp.true_votes,
+                              warp.expected, all->warps | UINT64_C(1) << first / WARP_SIZE};
     unsigned waiting = WARP_SIZE * (unsigned)__builtin_popcountll(all->warps);
     if (all->expected ? waiting + round_up(block->arrivals[barrier], WARP_SIZE) < all->expected
                       : all->threads < block->live)

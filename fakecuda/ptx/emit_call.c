@@ -12,7 +12,7 @@ static uint64_t size_of_argument(struct emitter *emitter, const struct operand *
     if (is_in_frame(argument))
         return argument->variable->size;
     if (argument->kind == OPERAND_LIST || argument->kind == OPERAND_LABEL)
-        translation_reject(emitter->translation, argument->token, "this cannot be passed");
+        fail_invalid(emitter->translation, argument->token, "this cannot be passed");
     return sizeof(uint64_t);
 }
 
@@ -52,7 +52,8 @@ static const char *text_of_argument(struct emitter *emitter, const struct operan
                 text_of_slot(emitter, argument->variable->offset));
 }
 
-static void emit_taking(struct emitter *emitter, const struct operand *result, const char *value)
+static void emit_system_result(struct emitter *emitter, const struct operand *result,
+                               const char *value)
 {
     if (is_in_frame(result))
         EMIT(emitter, "%s = %s;", text_of_argument(emitter, result), value);
@@ -68,11 +69,11 @@ static void emit_system_call(struct emitter *emitter)
 
     for (size_t i = 0; i < min_u64(arguments->count, COUNT_OF(inputs)); i++)
         inputs[i] = text_of_argument(emitter, &arguments->items[i]);
-    emit_pause(emitter, WAIT_STEP); /* a warp prints together */
+    emit_yield(emitter, WAIT_STEP); /* a warp prints together */
     EMIT(emitter, "t->value = %s; if (!%s) return;", inputs[3],
-         text_of_service(emitter, call->form, inputs[0], inputs[1], inputs[2], "t"));
+         text_of_service(emitter, call->op, inputs[0], inputs[1], inputs[2], "t"));
     if (call->operands[0].count)
-        emit_taking(emitter, &call->operands[0].items[0], "t->value");
+        emit_system_result(emitter, &call->operands[0].items[0], "t->value");
 }
 
 static bool can_take(struct emitter *emitter, const struct routine *callee)
@@ -88,8 +89,8 @@ static void emit_jump_to_callee(struct emitter *emitter)
     const struct instruction *call = emitter->at;
 
     if (call->callee && !can_take(emitter, call->callee))
-        translation_reject(emitter->translation, call->operands[1].token,
-                           "the call does not fit this function");
+        fail_invalid(emitter->translation, call->operands[1].token,
+                     "the call does not fit this function");
     if (call->callee) {
         EMIT(emitter, "goto routine%u;", call->callee->number);
         return;
@@ -99,7 +100,7 @@ static void emit_jump_to_callee(struct emitter *emitter)
             image_takes_address(emitter->translation->image, callee->symbol))
             EMIT(emitter, "if (v == %" PRIu64 "UL) goto routine%u;",
                  ptx_function_address(callee->symbol), callee->number);
-    EMIT(emitter, "goto lost;");
+    EMIT(emitter, "goto bad_target;");
 }
 
 /* Only a recursive kernel can outgrow the frames that were laid out for it. */
@@ -107,8 +108,8 @@ static void emit_overflow_check(struct emitter *emitter, uint64_t local_size, ui
 {
     if (emitter->translation->is_recursive)
         EMIT(emitter,
-             "if (top + %" PRIu64 " > w->local_size || stack - t->first_stack + %" PRIu64
-             " > w->stack_size) goto overflow;",
+             "if (top + %" PRIu64 " > env->local_size || stack - t->first_stack + %" PRIu64
+             " > env->stack_size) goto overflow;",
              local_size, stack_size);
 }
 
@@ -119,7 +120,7 @@ void emit_call(struct emitter *emitter)
     const struct operand *results = &call->operands[0], *arguments = &call->operands[2];
     uint64_t offset = routine->local_size;
 
-    if (call->form.operation) {
+    if (call->op.code) {
         emit_system_call(emitter);
         return;
     }
@@ -140,14 +141,16 @@ void emit_call(struct emitter *emitter)
     if (!call->callee)
         EMIT(emitter, "v = %s;", text_of_operand(emitter, &call->operands[1], TYPE_U64));
     if (routine->is_kernel)
-        EMIT(emitter, "t->root = %u;", resume);
+        EMIT(emitter, "t->kernel_position = %u;", resume);
     EMIT(emitter,
          "stack += %" PRIu64 "; top += %" PRIu64
-         "; AT(uint, stack) = %u; AT(uint, stack + 4) = t->path; t->path = t->path * 1000003 + %u;",
+         "; AT(uint, stack) = %u; AT(uint, stack + 4) = t->call_path; t->call_path = t->call_path "
+         "* 1000003 + %u;",
          routine->stack_size, routine->local_size, resume, resume);
     emit_jump_to_callee(emitter);
     EMIT(emitter,
-         "\nresume%u: t->path = AT(uint, stack + 4); stack -= %" PRIu64 "; top -= %" PRIu64 ";",
+         "\nresume%u: t->call_path = AT(uint, stack + 4); stack -= %" PRIu64 "; top -= %" PRIu64
+         ";",
          resume, routine->stack_size, routine->local_size);
     for (size_t i = 0; i < results->count; i++) {
         const struct operand *one = &results->items[i];

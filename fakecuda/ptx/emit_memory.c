@@ -30,33 +30,35 @@ const char *text_of_address(struct emitter *emitter, const struct operand *opera
     return text_of_operand(emitter, operand, is_narrow ? TYPE_U32 : TYPE_U64);
 }
 
-static void emit_check(struct emitter *emitter, union form form, const char *address)
+static void emit_check(struct emitter *emitter, union op op, const char *address)
 {
-    bool is_shared = form.variant == SPACE_SHARED,
-         has_window = !is_shared && form.variant != SPACE_LOCAL;
-    const char *window = has_window ? TEXT(emitter, "WINDOW(%zu)", emitter->windows++) : NULL;
+    bool is_shared = op.variant == SPACE_SHARED,
+         has_cache = !is_shared && op.variant != SPACE_LOCAL;
+    const char *cache = has_cache ? TEXT(emitter, "CACHE(%zu)", emitter->caches++) : NULL;
     unsigned first = is_shared && !emitter->translation->uses_reserved_shared ? RESERVED_SHARED : 0,
-             shift = form.size_shift;
+             shift = op.size_shift;
 
     if (emitter->is_large)
-        EMIT(emitter, "p = in_%s(w, (ulong)t, %s, %" PRIu64 "UL%s%s);",
-             window      ? "window"
+        EMIT(emitter, "p = in_%s(env, (ulong)t, %s, %" PRIu64 "UL%s%s);",
+             cache       ? "range"
              : is_shared ? "shared"
                          : "local",
-             address, form.word, window ? ", " : "", window ? window : "");
-    else if (window)
+             address, op.packed, cache ? ", " : "", cache ? cache : "");
+    else if (cache)
         EMIT(emitter,
-             "p = %s - %s->start; if (RARELY(turn(p, %u) >= %s->count)) {if (!(p = %s)) return;} "
+             "p = %s - %s->start; if (RARELY(rotate_right(p, %u) >= %s->count)) {if (!(p = %s)) "
+             "return;} "
              "else p += %s->bytes;",
-             address, window, shift, window,
-             text_of_service(emitter, form, TEXT(emitter, "p + %s->start", window), "0",
-                             TEXT(emitter, "(ulong)%s", window), "t"),
-             window);
+             address, cache, shift, cache,
+             text_of_service(emitter, op, TEXT(emitter, "p + %s->start", cache), "0",
+                             TEXT(emitter, "(ulong)%s", cache), "t"),
+             cache);
     else
         EMIT(emitter,
-             "p = (uint)%s - %uU; if (RARELY(turn(p, %u) >= %s >> %u)) {%s; return;} p += %s;",
-             address, first, shift, is_shared ? "shared_size" : "w->local_size", shift,
-             text_of_service(emitter, form, TEXT(emitter, "(uint)p + %uU", first), "0", "0", "t"),
+             "p = (uint)%s - %uU; if (RARELY(rotate_right(p, %u) >= %s >> %u)) {%s; return;} p += "
+             "%s;",
+             address, first, shift, is_shared ? "shared_size" : "env->local_size", shift,
+             text_of_service(emitter, op, TEXT(emitter, "(uint)p + %uU", first), "0", "0", "t"),
              is_shared ? "shared" : "t->locals");
 }
 
@@ -77,10 +79,10 @@ static void emit_location(struct emitter *emitter, const struct operand *operand
         return;
     }
     emit_check(emitter,
-               (union form){.operation = OP_LOCATE,
-                            .size_shift = (uint8_t)__builtin_ctz(size),
-                            .variant = (uint8_t)space,
-                            .flags = writes ? FLAG_WRITE : 0},
+               (union op){.code = OP_LOCATE,
+                          .size_shift = (uint8_t)__builtin_ctz(size),
+                          .variant = (uint8_t)space,
+                          .flags = writes ? FLAG_WRITE : 0},
                address);
 }
 
@@ -90,10 +92,10 @@ static void emit_transfer(struct emitter *emitter)
     const struct operand *data = &at->operands[!at->results];
     unsigned bits = type_of(at, 0)->bits;
 
-    if (instruction_pauses(at))
-        emit_pause(emitter, WAIT_STEP);
+    if (instruction_yields(at))
+        emit_yield(emitter, WAIT_STEP);
     if (data->kind == OPERAND_LIST && data->count != at->lanes)
-        translation_reject(emitter->translation, data->token, "the vector has the wrong length");
+        fail_invalid(emitter->translation, data->token, "the vector has the wrong length");
     emit_location(emitter, &at->operands[at->results], at->space, at->lanes * bits / 8,
                   !at->results);
     for (unsigned lane = 0; lane < at->lanes; lane++) {
@@ -101,9 +103,9 @@ static void emit_transfer(struct emitter *emitter)
         const char *cell = TEXT(emitter, "AT(%s%s, p + %u)", at->is_ordered ? "volatile " : "",
                                 text_of_width(bits), lane * bits / 8);
         if (at->results)
-            emit_result(emitter, item, at->form.types[0], cell);
+            emit_result(emitter, item, at->op.types[0], cell);
         else if (item->kind != OPERAND_SINK)
-            EMIT(emitter, "%s = %s;", cell, text_of_operand(emitter, item, at->form.types[0]));
+            EMIT(emitter, "%s = %s;", cell, text_of_operand(emitter, item, at->op.types[0]));
     }
 }
 
@@ -113,14 +115,14 @@ static void emit_atomic(struct emitter *emitter)
 
     emit_location(emitter, &at->operands[at->results], at->space, type_of(at, 0)->bits / 8, true);
     EMIT(emitter, "v = %s;",
-         text_of_service(emitter, at->form, "p", text_of_input(emitter, at->results + 1),
+         text_of_service(emitter, at->op, "p", text_of_input(emitter, at->results + 1),
                          text_of_input(emitter, at->results + 2), "0"));
     if (at->results)
         emit_result(emitter, &at->operands[0], type_of_input(at, 0), "v");
 }
 
 /* `i` bytes past an address operand. */
-static struct operand advanced(struct emitter *emitter, size_t index)
+static struct operand offset_by_i(struct emitter *emitter, size_t index)
 {
     const struct operand *start = &emitter->at->operands[index];
 
@@ -132,8 +134,8 @@ static struct operand advanced(struct emitter *emitter, size_t index)
 static void emit_bulk_copy(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
-    bool is_load = at->form.variant == PHASE_COMPLETE;
-    struct operand to = advanced(emitter, 0), from = advanced(emitter, 1);
+    bool is_load = at->op.variant == MBARRIER_COMPLETE;
+    struct operand to = offset_by_i(emitter, 0), from = offset_by_i(emitter, 1);
 
     EMIT(emitter, "for (uint i = 0; i < %s; i += 16) {", text_of_input(emitter, 2));
     emit_location(emitter, &to, is_load ? SPACE_SHARED : SPACE_GLOBAL, 16, true);
@@ -144,7 +146,7 @@ static void emit_bulk_copy(struct emitter *emitter)
         return;
     emit_location(emitter, &at->operands[3], SPACE_SHARED, sizeof(uint64_t), true);
     EMIT(emitter, "%s;",
-         text_of_service(emitter, at->form, "p", text_of_input(emitter, 2), "0", "0"));
+         text_of_service(emitter, at->op, "p", text_of_input(emitter, 2), "0", "0"));
 }
 
 /* It is done at once. What lies beyond the source's size becomes zeroes. */
@@ -158,7 +160,7 @@ static void emit_async_copy(struct emitter *emitter)
 
     if (!token_number(at->operands[2].token, false, 0, &size) ||
         (size != 4 && size != 8 && size != 16))
-        translation_reject(emitter->translation, at->operands[2].token, "expected 4, 8 or 16");
+        fail_invalid(emitter->translation, at->operands[2].token, "expected 4, 8 or 16");
     emit_location(emitter, &at->operands[0], SPACE_SHARED, (unsigned)size, true);
     EMIT(emitter,
          "v = p; for (uint i = 0, count = %s; i < %" PRIu64
@@ -167,7 +169,7 @@ static void emit_async_copy(struct emitter *emitter)
          : is_predicate ? TEXT(emitter, "%s ? 0 : 16", text_of_operand(emitter, extra, TYPE_PRED))
                         : text_of_input(emitter, 3),
          size);
-    struct operand source = advanced(emitter, 1);
+    struct operand source = offset_by_i(emitter, 1);
     emit_location(emitter, &source, SPACE_GLOBAL, 1, false);
     EMIT(emitter, "AT(uchar, v + i) = AT(uchar, p);}");
 }
@@ -176,7 +178,7 @@ static void emit_conversion(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
     const char *address = text_of_input(emitter, 1);
-    bool is_to = at->shape->expression;
+    bool is_to = at->pattern->expression;
 
     if (is_to && at->space == SPACE_SHARED)
         address = TEXT(emitter, "(uint)(%s - %" PRIu64 "UL)", address, SHARED_BASE);
@@ -199,7 +201,7 @@ static void emit_space_test(struct emitter *emitter)
     const struct instruction *at = emitter->at;
 
     if (at->space == SPACE_CONST) /* constants are in global memory here */
-        translation_refuse(emitter->translation, at->opcode);
+        fail_unsupported(emitter->translation, at->mnemonic);
     emit_result(emitter, &at->operands[0], TYPE_PRED,
                 TEXT(emitter, "%s - %" PRIu64 "UL %s %" PRIu64 "UL", text_of_input(emitter, 1),
                      spans[at->space].start, at->space == SPACE_GLOBAL ? ">=" : "<",
@@ -208,7 +210,7 @@ static void emit_space_test(struct emitter *emitter)
 
 void emit_memory(struct emitter *emitter)
 {
-    switch (emitter->at->shape->family) {
+    switch (emitter->at->pattern->family) {
     case FAMILY_ADDRESS:
         emit_conversion(emitter);
         break;
@@ -219,7 +221,7 @@ void emit_memory(struct emitter *emitter)
         emit_atomic(emitter);
         break;
     case FAMILY_COPY:
-        (emitter->at->form.operation ? emit_bulk_copy : emit_async_copy)(emitter);
+        (emitter->at->op.code ? emit_bulk_copy : emit_async_copy)(emitter);
         break;
     default:
         emit_transfer(emitter);

@@ -10,7 +10,7 @@ const char *text_of_width(unsigned bits)
 
 const char *text_of_register(struct emitter *emitter, const struct reg *reg)
 {
-    if (reg->is_kept)
+    if (reg->is_spilled)
         return TEXT(emitter, "AT(%s, stack + %" PRIu64 ")", reg->bits > 32 ? "ulong" : "uint",
                     reg->offset);
     return TEXT(emitter, "r%u", reg->number);
@@ -75,17 +75,17 @@ const char *text_of_operand(struct emitter *emitter, const struct operand *opera
 
 enum type type_of_input(const struct instruction *instruction, size_t index)
 {
-    const char *letters = instruction->shape->operands;
+    const char *letters = instruction->pattern->signature;
 
     switch (letters[index + (index >= strcspn(letters, "?"))] | 0x20) {
     case 't':
-        return instruction->form.types[0];
+        return instruction->op.types[0];
     case 's':
-        return instruction->form.types[1];
+        return instruction->op.types[1];
     case 'r':
-        return instruction->form.types[2];
+        return instruction->op.types[2];
     case 'w':
-        return instruction->form.types[0] + 1;
+        return instruction->op.types[0] + 1;
     case 'u':
         return TYPE_U32;
     case 'p':
@@ -103,10 +103,10 @@ const char *text_of_input(struct emitter *emitter, size_t index)
                : "0";
 }
 
-const char *text_of_service(struct emitter *emitter, union form form, const char *a, const char *b,
+const char *text_of_service(struct emitter *emitter, union op op, const char *a, const char *b,
                             const char *c, const char *d)
 {
-    return TEXT(emitter, "serve(w, %" PRIu64 "UL, %s, %s, %s, (ulong)%s)", form.word, a, b, c, d);
+    return TEXT(emitter, "serve(env, %" PRIu64 "UL, %s, %s, %s, (ulong)%s)", op.packed, a, b, c, d);
 }
 
 void emit_result(struct emitter *emitter, const struct operand *result, enum type type,
@@ -140,30 +140,30 @@ static void emit_expression(struct emitter *emitter, const char *expression,
     }
 }
 
-static const char *text_of_answer(struct emitter *emitter)
+static const char *text_of_service_result(struct emitter *emitter)
 {
-    return text_of_service(emitter, emitter->at->form, text_of_input(emitter, 1),
-                           text_of_input(emitter, 2), text_of_input(emitter, 3),
-                           emitter->at->shape->family == FAMILY_CARRY ? "t"
-                                                                      : text_of_input(emitter, 4));
+    return text_of_service(
+        emitter, emitter->at->op, text_of_input(emitter, 1), text_of_input(emitter, 2),
+        text_of_input(emitter, 3),
+        emitter->at->pattern->family == FAMILY_CARRY ? "t" : text_of_input(emitter, 4));
 }
 
 /* A CPU's NaNs are not a GPU's. That matters only to a use that looks at the bits. */
-static void emit_real(struct emitter *emitter, const char *expression)
+static void emit_float(struct emitter *emitter, const char *expression)
 {
     const struct instruction *at = emitter->at;
-    bool is_double = at->form.types[0] == TYPE_F64,
-         changes_sign = at->form.operation == OP_NEG || at->form.operation == OP_ABS;
+    bool is_double = at->op.types[0] == TYPE_F64,
+         changes_sign = at->op.code == OP_NEG || at->op.code == OP_ABS;
 
     fputs(is_double ? "v = as_ulong(" : "v = as_uint(", emitter->out);
     emit_expression(emitter, expression, type_of(at, 0), true);
     fputs(");", emitter->out);
     if (at->operands[0].kind != OPERAND_REGISTER ||
-        !(at->operands[0].reg->shows_bits || (is_double && changes_sign)))
+        !(at->operands[0].reg->nan_is_observable || (is_double && changes_sign)))
         return;
     if (is_double)
         EMIT(emitter, "if (RARELY(__builtin_isnan(as_double(v)))) v = %s;",
-             text_of_answer(emitter));
+             text_of_service_result(emitter));
     else
         EMIT(emitter, "if (__builtin_isnan(as_float((uint)v))) v = 0x7fffffff;");
 }
@@ -173,12 +173,12 @@ static const char *plain_conversion(const struct instruction *at)
 {
     const struct type_info *to = type_of(at, 0), *from = type_of(at, 1);
 
-    if (at->form.operation != OP_CONVERT || at->form.flags || at->form.rounding > ROUND_NEAREST ||
+    if (at->op.code != OP_CONVERT || at->op.flags || at->op.rounding > ROUND_NEAREST ||
         from->exponent)
         return NULL;
-    if (at->form.types[0] == TYPE_F32)
+    if (at->op.types[0] == TYPE_F32)
         return from->is_signed ? "as_uint((float)(long)$1)" : "as_uint((float)$1)";
-    if (at->form.types[0] == TYPE_F64)
+    if (at->op.types[0] == TYPE_F64)
         return from->is_signed ? "as_ulong((double)(long)$1)" : "as_ulong((double)$1)";
     return to->exponent ? NULL : "$1";
 }
@@ -186,18 +186,19 @@ static const char *plain_conversion(const struct instruction *at)
 void emit_value(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
-    const char *expression = at->shape->expression ? at->shape->expression : plain_conversion(at);
-    bool is_plain_real =
-        at->form.types[0] >= TYPE_F32 && !at->form.flags && at->form.rounding <= ROUND_NEAREST;
+    const char *expression =
+        at->pattern->expression ? at->pattern->expression : plain_conversion(at);
+    bool is_plain_float =
+        at->op.types[0] >= TYPE_F32 && !at->op.flags && at->op.rounding <= ROUND_NEAREST;
 
-    if (expression && at->shape->family != FAMILY_REAL) {
+    if (expression && at->pattern->family != FAMILY_FLOAT) {
         fputs("v = ", emitter->out);
         emit_expression(emitter, expression, type_of(at, 0), false);
         fputc(';', emitter->out);
-    } else if (expression && is_plain_real) {
-        emit_real(emitter, expression);
+    } else if (expression && is_plain_float) {
+        emit_float(emitter, expression);
     } else {
-        EMIT(emitter, "v = %s;", text_of_answer(emitter));
+        EMIT(emitter, "v = %s;", text_of_service_result(emitter));
     }
     emit_result(emitter, &at->operands[0], type_of_input(at, 0), "v");
 }
@@ -211,14 +212,14 @@ void emit_move(struct emitter *emitter)
     enum type part = bits == 8 ? TYPE_B8 : bits == 16 ? TYPE_B16 : bits == 32 ? TYPE_B32 : TYPE_B64;
 
     if (list->kind == OPERAND_LIST && (to->kind == from->kind || bits != type_infos[part].bits))
-        translation_refuse(emitter->translation, at->opcode);
+        fail_unsupported(emitter->translation, at->mnemonic);
     EMIT(emitter, "v = %s", from->kind == OPERAND_LIST ? "0" : text_of_input(emitter, 1));
     for (size_t i = 0; from->kind == OPERAND_LIST && i < from->count; i++)
         EMIT(emitter, " | %s << %zu", text_of_operand(emitter, &from->items[i], part), i * bits);
     fputc(';', emitter->out);
     for (size_t i = 0; to->kind == OPERAND_LIST && i < to->count; i++)
         emit_result(emitter, &to->items[i], part, TEXT(emitter, "v >> %zu", i * bits));
-    emit_result(emitter, to, at->form.types[0], "v");
+    emit_result(emitter, to, at->op.types[0], "v");
 }
 
 /* Sets a bit of `v` for each lane that satisfies the relation. */
@@ -228,20 +229,19 @@ static void emit_relation(struct emitter *emitter, enum type type)
         "0",           "$S$1 < $S$2",        "$1 == $2",     "$S$1 <= $S$2",
         "$S$1 > $S$2", "$1 < $2 || $1 > $2", "$S$1 >= $S$2", "$1 == $1 && $2 == $2"};
     const struct type_info *info = &type_infos[type];
-    union form form = emitter->at->form;
-    bool is_negated = form.variant & IF_UNORDERED;
-    const char *relation =
-        ordered[(is_negated ? ~form.variant : form.variant) & (IF_UNORDERED - 1)];
+    union op op = emitter->at->op;
+    bool is_negated = op.variant & IF_UNORDERED;
+    const char *relation = ordered[(is_negated ? ~op.variant : op.variant) & (IF_UNORDERED - 1)];
 
-    form.types[0] = (uint8_t)type;
-    if (info->exponent && (type < TYPE_F32 || form.flags & FLAG_FTZ)) {
+    op.types[0] = (uint8_t)type;
+    if (info->exponent && (type < TYPE_F32 || op.flags & FLAG_FTZ)) {
         EMIT(emitter, "v = %s;",
-             text_of_service(emitter, form, text_of_input(emitter, 1), text_of_input(emitter, 2),
-                             "0", "0"));
+             text_of_service(emitter, op, text_of_input(emitter, 1), text_of_input(emitter, 2), "0",
+                             "0"));
         return;
     }
     fputs(is_negated ? "v = !(" : "v = (", emitter->out);
-    if (!info->exponent && form.variant == (IF_LESS | IF_GREATER))
+    if (!info->exponent && op.variant == (IF_LESS | IF_GREATER))
         relation = "$1 != $2";
     emit_expression(emitter, relation, info, info->exponent);
     fputs(");", emitter->out);
@@ -255,22 +255,22 @@ void emit_compare(struct emitter *emitter)
     unsigned lanes = type_infos[type].lanes;
 
     emit_relation(emitter, type);
-    if (lanes == 1 && at->second.kind != OPERAND_SINK)
+    if (lanes == 1 && at->second_result.kind != OPERAND_SINK)
         fputs("v = 2 - v;", emitter->out);
-    if (at->logic)
+    if (at->bool_op)
         EMIT(emitter, "v %s= 3 * %s;",
-             at->logic == COMBINE_AND  ? "&"
-             : at->logic == COMBINE_OR ? "|"
-                                       : "^",
+             at->bool_op == COMBINE_AND  ? "&"
+             : at->bool_op == COMBINE_OR ? "|"
+                                         : "^",
              text_of_input(emitter, 3));
     if (type_of_input(at, 0) == TYPE_PRED) {
         emit_result(emitter, &at->operands[0], TYPE_PRED, "v & 1");
-        emit_result(emitter, &at->second, TYPE_PRED, "v >> 1");
+        emit_result(emitter, &at->second_result, TYPE_PRED, "v >> 1");
         return;
     }
     uint64_t truth = result->exponent ? low_bits(result->exponent - 1) << result->fraction
                                       : low_bits(result->bits / lanes);
-    emit_result(emitter, &at->operands[0], at->form.types[0],
+    emit_result(emitter, &at->operands[0], at->op.types[0],
                 TEXT(emitter, "(v & 1) * %" PRIu64 "UL | (v >> 1 & 1) * %" PRIu64 "UL", truth,
                      lanes > 1 ? truth << 16 : 0));
 }

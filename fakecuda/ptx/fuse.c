@@ -2,7 +2,7 @@
  * that changes their last bit. On an H100 it did so if the product had no other use, also through a
  * negation or a move, and for the first operand of a sum of two products. This does the same in a
  * basic block. */
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #include <string.h>
 
@@ -29,46 +29,44 @@ static struct tally tally_in(const struct instruction *instruction, const struct
     return tally;
 }
 
-static bool is_loose(const struct instruction *at, enum operation_code operation)
+static bool may_contract(const struct instruction *at, enum opcode operation)
 {
-    return at->shape->family == FAMILY_REAL && at->form.operation == operation &&
-           !at->form.rounding;
+    return at->pattern->family == FAMILY_FLOAT && at->op.code == operation && !at->op.rounding;
 }
 
 static bool is_sum(const struct instruction *at)
 {
-    return is_loose(at, OP_ADD) || is_loose(at, OP_SUB);
+    return may_contract(at, OP_ADD) || may_contract(at, OP_SUB);
 }
 
-static bool passes_on(const struct instruction *at)
+static bool is_move_or_negation(const struct instruction *at)
 {
     return at->guard.kind == OPERAND_SINK &&
-           (is_loose(at, OP_NEG) ||
-            (at->shape->family == FAMILY_MOVE && at->operands[0].kind == OPERAND_REGISTER &&
+           (may_contract(at, OP_NEG) ||
+            (at->pattern->family == FAMILY_MOVE && at->operands[0].kind == OPERAND_REGISTER &&
              at->operands[1].kind == OPERAND_REGISTER));
 }
 
 /* The assembler makes these into code with branches. */
 static bool has_slow_path(const struct instruction *at)
 {
-    enum operation_code operation = at->form.operation;
+    enum opcode operation = at->op.code;
 
-    if (at->shape->family == FAMILY_VALUE)
+    if (at->pattern->family == FAMILY_VALUE)
         return type_of(at, 0)->bits == 64 &&
-               (strcmp(at->shape->words, "div") == 0 || strcmp(at->shape->words, "rem") == 0) &&
+               (strcmp(at->pattern->words, "div") == 0 || strcmp(at->pattern->words, "rem") == 0) &&
                at->operands[2].kind != OPERAND_NUMBER;
-    return at->form.rounding &&
-           (operation == OP_DIV || operation == OP_RCP || operation == OP_SQRT);
+    return at->op.rounding && (operation == OP_DIV || operation == OP_RCP || operation == OP_SQRT);
 }
 
 static bool ends_block(const struct instruction *at)
 {
-    return has_slow_path(at) || at->shape->family == FAMILY_BRANCH ||
-           at->shape->family == FAMILY_CALL || at[1].is_target;
+    return has_slow_path(at) || at->pattern->family == FAMILY_BRANCH ||
+           at->pattern->family == FAMILY_CALL || at[1].is_target;
 }
 
 static bool is_only_summed(const struct instruction *source, const struct instruction *end,
-                           union form product, unsigned steps)
+                           union op product, unsigned steps)
 {
     const struct reg *reg = source->operands[0].reg;
     unsigned reads = 0;
@@ -79,9 +77,9 @@ static bool is_only_summed(const struct instruction *source, const struct instru
          at < end && at < source + FARTHEST && !ends_block(at - 1); at++) {
         struct tally tally = tally_in(at, reg);
         bool is_alike =
-            at->form.types[0] == product.types[0] && (at->form.flags & FLAG_FTZ) == product.flags;
+            at->op.types[0] == product.types[0] && (at->op.flags & FLAG_FTZ) == product.flags;
         if (tally.reads && !(is_alike && is_sum(at)) &&
-            !(steps && passes_on(at) && is_only_summed(at, end, product, steps - 1)))
+            !(steps && is_move_or_negation(at) && is_only_summed(at, end, product, steps - 1)))
             return false;
         reads += tally.reads;
         if (tally.writes && at->guard.kind == OPERAND_SINK)
@@ -119,35 +117,35 @@ static bool fuse(struct translation *translation, const struct routine *routine,
     const struct instruction *product = definition_of(routine, sum, &sum->operands[side]);
     bool is_negated = false;
 
-    for (; product && passes_on(product);
+    for (; product && is_move_or_negation(product);
          product = definition_of(routine, product, &product->operands[1]))
-        is_negated ^= product->form.operation == OP_NEG;
+        is_negated ^= product->op.code == OP_NEG;
     if (!product || !product->is_fusible || !is_unchanged(product, sum, &product->operands[1]) ||
         !is_unchanged(product, sum, &product->operands[2]))
         return false;
-    struct operand *operands = translation_take(translation, 4, sizeof *operands);
-    bool subtracts = sum->form.operation == OP_SUB;
+    struct operand *operands = translation_alloc(translation, 4, sizeof *operands);
+    bool subtracts = sum->op.code == OP_SUB;
     operands[0] = sum->operands[0];
     operands[1] = product->operands[1];
     operands[2] = product->operands[2];
     operands[3] = sum->operands[3 - side];
     operands[1].is_negated ^= is_negated ^ (subtracts && side == 2);
     operands[3].is_negated ^= subtracts && side == 1;
-    for (sum->shape = shapes; sum->shape->operation != OP_FMA;)
-        sum->shape++;
-    sum->form.operation = OP_FMA;
+    for (sum->pattern = patterns; sum->pattern->operation != OP_FMA;)
+        sum->pattern++;
+    sum->op.code = OP_FMA;
     sum->operands = operands;
     sum->count = 4;
     return true;
 }
 
-void fuse_products(struct translation *translation, struct routine *routine)
+void fuse_multiply_adds(struct translation *translation, struct routine *routine)
 {
     struct instruction *end = routine->instructions + routine->count;
 
     for (struct instruction *at = routine->instructions; !routine->is_debug && at < end; at++)
-        at->is_fusible = is_loose(at, OP_MUL) && !(at->form.flags & FLAG_SAT) &&
-                         is_only_summed(at, end, at->form, MOST_STEPS);
+        at->is_fusible = may_contract(at, OP_MUL) && !(at->op.flags & FLAG_SAT) &&
+                         is_only_summed(at, end, at->op, MOST_STEPS);
     for (struct instruction *at = routine->instructions; !routine->is_debug && at < end; at++)
         if (is_sum(at) && !fuse(translation, routine, at, 1))
             fuse(translation, routine, at, 2);

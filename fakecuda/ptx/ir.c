@@ -1,6 +1,6 @@
 #include "fakecuda/ptx/ir.h"
 
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,7 +21,7 @@ static _Noreturn void lack_memory(struct translation *translation)
     translation_fail(translation, CUDA_ERROR_OUT_OF_MEMORY, "the host ran out of memory");
 }
 
-void *translation_take(struct translation *translation, size_t count, size_t size)
+void *translation_alloc(struct translation *translation, size_t count, size_t size)
 {
     struct arena *arena = translation->arena;
     size_t bytes = round_up(saturating_multiply(count, size), 16);
@@ -47,7 +47,7 @@ void translation_grow(struct translation *translation, void *array, size_t count
         return;
     memcpy(&items, array, sizeof items);
     *room = max_u64(4, 2 * count);
-    void *larger = translation_take(translation, *room, size);
+    void *larger = translation_alloc(translation, *room, size);
     if (count)
         memcpy(larger, items, count * size);
     memcpy(array, &larger, sizeof larger);
@@ -60,14 +60,14 @@ void translation_put(struct translation *translation, struct map *map, uint64_t 
         lack_memory(translation);
 }
 
-char *translation_print(struct translation *translation, const char *format, ...)
+char *translation_format(struct translation *translation, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *text = translation_take(translation, size, 1);
+    char *text = translation_alloc(translation, size, 1);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
@@ -84,13 +84,13 @@ void translation_fail(struct translation *translation, int error, const char *fo
     longjmp(translation->failure, error);
 }
 
-void translation_reject(struct translation *translation, struct token where, const char *what)
+void fail_invalid(struct translation *translation, struct token where, const char *what)
 {
     translation_fail(translation, CUDA_ERROR_INVALID_PTX, "line %u of the PTX, at \"%.*s\": %s",
                      where.line, (int)min_u64(where.length, LONGEST_QUOTE), where.text, what);
 }
 
-void translation_refuse(struct translation *translation, struct token what)
+void fail_unsupported(struct translation *translation, struct token what)
 {
     translation_fail(translation, CUDA_ERROR_NOT_SUPPORTED,
                      "%.*s is not supported (line %u of the PTX)",
@@ -150,12 +150,12 @@ void instruction_visit(const struct instruction *instruction, register_visitor *
         visit_operand(&instruction->operands[i], false, visit, context);
     for (size_t i = 0; i < instruction->results; i++)
         visit_operand(&instruction->operands[i], true, visit, context);
-    visit_operand(&instruction->second, true, visit, context);
+    visit_operand(&instruction->second_result, true, visit, context);
 }
 
-bool instruction_pauses(const struct instruction *instruction)
+bool instruction_yields(const struct instruction *instruction)
 {
-    switch (instruction->shape->family) {
+    switch (instruction->pattern->family) {
     case FAMILY_LOAD:
     case FAMILY_STORE:
         return instruction->is_ordered &&

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "fakecuda/image/image.h"
-#include "fakecuda/machine/interface.h"
-#include "fakecuda/ptx/lexer.h"
+#include "fakecuda/image/ptx_lexer.h"
+#include "fakecuda/ptx/abi.h"
 
 #include <setjmp.h>
 
@@ -17,10 +17,10 @@ struct routine;
 struct reg {
     unsigned number, bits;
     unsigned definitions, uses;
-    bool shows_bits; /* some use can tell one NaN from another */
-    bool is_loaded;  /* its value may depend on global memory */
-    bool is_kept;    /* in the thread's stack, since it lives across a pause or a call */
-    uint64_t offset; /* there */
+    bool nan_is_observable; /* some use can tell one NaN from another */
+    bool is_from_memory;    /* its value may depend on global memory */
+    bool is_spilled;        /* in the thread's stack, since it lives across a yield or a call */
+    uint64_t offset;        /* there */
 };
 
 struct variable {
@@ -61,15 +61,15 @@ struct operand {
 };
 
 struct instruction {
-    const struct shape *shape; /* NULL if it is not supported */
-    struct token opcode;       /* with all its words */
-    union form form;
+    const struct pattern *pattern; /* NULL if it is not supported */
+    struct token mnemonic;         /* with all its words */
+    union op op;
     enum space space;
     unsigned lanes, scope;
-    unsigned logic; /* an enum combination: how a comparison meets its last operand; or 0 */
+    unsigned bool_op; /* an enum combination: how a comparison meets its last operand; or 0 */
     bool is_ordered, is_target, is_fusible;
-    bool may_spin;                /* a branch back over a poll */
-    struct operand guard, second; /* sinks for none; the latter follows a "|" */
+    bool may_spin;                       /* a branch back over a poll */
+    struct operand guard, second_result; /* sinks for none; the latter follows a "|" */
     struct operand *operands;
     size_t count, results;
     struct routine *callee;
@@ -105,20 +105,20 @@ struct translation {
 };
 
 /* Zeroed. */
-void *translation_take(struct translation *translation, size_t count, size_t size);
+void *translation_alloc(struct translation *translation, size_t count, size_t size);
 
 /* Makes room for one more in an array of the arena. */
 void translation_grow(struct translation *translation, void *array, size_t count, size_t *room,
                       size_t size);
 void translation_put(struct translation *translation, struct map *map, uint64_t key,
                      const void *value);
-char *translation_print(struct translation *translation, const char *format, ...) PRINTF_LIKE(2, 3);
+char *translation_format(struct translation *translation, const char *format, ...)
+    PRINTF_LIKE(2, 3);
 
 _Noreturn void translation_fail(struct translation *translation, int error, const char *format, ...)
     PRINTF_LIKE(3, 4);
-_Noreturn void translation_reject(struct translation *translation, struct token where,
-                                  const char *what);
-_Noreturn void translation_refuse(struct translation *translation, struct token what);
+_Noreturn void fail_invalid(struct translation *translation, struct token where, const char *what);
+_Noreturn void fail_unsupported(struct translation *translation, struct token what);
 
 /* Returns 0, or the error with which `step` failed. The arena is gone afterwards. */
 int translation_run(const struct image *image, struct problem *problem,
@@ -127,9 +127,9 @@ int translation_run(const struct image *image, struct problem *problem,
 /* The steps, in their order. */
 void parse_routine(struct translation *translation, struct routine *routine);
 void link_kernel(struct translation *translation, const struct ptx_symbol *kernel);
-void fuse_products(struct translation *translation, struct routine *routine);
-void place_registers(struct translation *translation, struct routine *routine);
-void place_frames(struct translation *translation);
+void fuse_multiply_adds(struct translation *translation, struct routine *routine);
+void spill_registers(struct translation *translation, struct routine *routine);
+void lay_out_frames(struct translation *translation);
 
 /* For the parser: what a name outside the routine stands for. */
 void link_name(struct translation *translation, const struct routine *routine,
@@ -137,7 +137,7 @@ void link_name(struct translation *translation, const struct routine *routine,
 
 static inline const struct type_info *type_of(const struct instruction *instruction, size_t index)
 {
-    return &type_infos[instruction->form.types[index]];
+    return &type_infos[instruction->op.types[index]];
 }
 
 /* These two take an operand that is no list for a list of one. */
@@ -158,4 +158,4 @@ void instruction_visit(const struct instruction *instruction, register_visitor *
                        void *context);
 
 /* Whether a thread may stop at it, and start again after it or, for an access, at it. */
-bool instruction_pauses(const struct instruction *instruction);
+bool instruction_yields(const struct instruction *instruction);

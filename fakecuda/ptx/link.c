@@ -1,14 +1,16 @@
 /* Gathers all that a kernel calls and uses, and lays out its memory. */
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
+#include "fakecuda/ptx/translate.h"
 
 #include <string.h>
 
+#define FUNCTION_HASH_BITS 36
 #define DEEPEST_CALL 2000
 #define LARGEST_SHARED ((uint64_t)1 << 20)
 
 static const struct {
     const char *name;
-    enum operation_code operation;
+    enum opcode operation;
     size_t arguments;
 } system_calls[] = {{"vprintf", OP_PRINT, 2},
                     {"__assertfail", OP_ASSERT, 5},
@@ -22,7 +24,7 @@ static void *linked(const struct translation *translation, const struct ptx_symb
 
 static void *link_new(struct translation *translation, const struct ptx_symbol *symbol, size_t size)
 {
-    void *made = translation_take(translation, 1, size);
+    void *made = translation_alloc(translation, 1, size);
 
     translation_put(translation, translation->linked, hash_mix(0, (uintptr_t)symbol), made);
     return made;
@@ -58,13 +60,13 @@ void link_name(struct translation *translation, const struct routine *routine,
                                                         operand->token.text, operand->token.length);
 
     if (!symbol)
-        translation_reject(translation, operand->token, "this name is not declared");
+        fail_invalid(translation, operand->token, "this name is not declared");
     if (symbol->kind == PTX_FUNCTION || symbol->kind == PTX_KERNEL ||
         symbol->kind == PTX_DECLARED_FUNCTION) {
         operand->kind = OPERAND_FUNCTION;
         operand->function = symbol;
     } else if (symbol->kind == PTX_DECLARED) {
-        translation_refuse(translation, operand->token);
+        fail_unsupported(translation, operand->token);
     } else {
         operand->kind = OPERAND_VARIABLE;
         operand->variable = link_variable(translation, symbol);
@@ -92,14 +94,14 @@ static void link_system_call(struct translation *translation, struct instruction
     for (size_t i = 0; i < COUNT_OF(system_calls); i++)
         if (token_is(name, system_calls[i].name) &&
             call->operands[2].count == system_calls[i].arguments)
-            call->form.operation = (uint8_t)system_calls[i].operation;
-    if (!call->form.operation)
+            call->op.code = (uint8_t)system_calls[i].operation;
+    if (!call->op.code)
         translation_fail(
             translation, CUDA_ERROR_NOT_SUPPORTED, "it calls %.*s, of which there is no PTX%s",
             (int)min_u64(name.length, 200), name.text,
             memmem(name.text, name.length, "cuda", 4) ? " (dynamic parallelism is not supported)"
                                                       : "");
-    translation->is_serial |= call->form.operation != OP_ASSERT;
+    translation->is_serial |= call->op.code != OP_ASSERT;
 }
 
 static void link_call(struct translation *translation, struct instruction *call)
@@ -117,7 +119,7 @@ static void link_call(struct translation *translation, struct instruction *call)
         return;
     }
     if (target->kind != OPERAND_REGISTER)
-        translation_reject(translation, target->token, "this cannot be called");
+        fail_invalid(translation, target->token, "this cannot be called");
     for (size_t i = 0; !translation->calls_indirectly && i < image->symbol_count; i++)
         if (image->symbols[i].kind == PTX_FUNCTION &&
             image_takes_address(image, &image->symbols[i]))
@@ -128,27 +130,27 @@ static void link_call(struct translation *translation, struct instruction *call)
 static void count_register(struct reg *reg, bool is_result, void *instruction)
 {
     const struct instruction *user = instruction;
-    enum operation_code operation = user->form.operation;
+    enum opcode operation = user->op.code;
 
     ++*(is_result ? &reg->definitions : &reg->uses);
-    reg->shows_bits |= !is_result && !(operation >= OP_ADD && operation <= OP_TEST);
+    reg->nan_is_observable |= !is_result && !(operation >= OP_ADD && operation < OP_CONVERT);
 }
 
 /* Blocks can see each other's progress only through these. */
 static bool is_coherent(const struct instruction *instruction)
 {
-    return instruction->shape->family == FAMILY_ATOMIC || instruction->is_ordered;
+    return instruction->pattern->family == FAMILY_ATOMIC || instruction->is_ordered;
 }
 
-static void survey(struct translation *translation, struct routine *routine)
+static void scan_routine(struct translation *translation, struct routine *routine)
 {
     for (struct instruction *at = routine->instructions;
          at < routine->instructions + routine->count; at++) {
         instruction_visit(at, count_register, at);
-        if (at->shape->family == FAMILY_CALL)
+        if (at->pattern->family == FAMILY_CALL)
             link_call(translation, at);
         translation->is_serial |= is_coherent(at) && at->space != SPACE_SHARED &&
-                                  at->space != SPACE_LOCAL && at->form.operation != OP_PHASE;
+                                  at->space != SPACE_LOCAL && at->op.code != OP_MBARRIER;
     }
     for (const struct variable *parameter = routine->parameters; parameter;
          parameter = parameter->next)
@@ -157,15 +159,15 @@ static void survey(struct translation *translation, struct routine *routine)
     for (const struct variable *result = routine->results; result; result = result->next) {
         if (result->reg) {
             result->reg->uses++;
-            result->reg->shows_bits = result->reg->is_kept = true;
+            result->reg->nan_is_observable = result->reg->is_spilled = true;
         }
     }
 }
 
 static bool polls(const struct instruction *at)
 {
-    if (at->shape->family == FAMILY_CALL)
-        return at->callee ? at->callee->polls : !at->form.operation;
+    if (at->pattern->family == FAMILY_CALL)
+        return at->callee ? at->callee->polls : !at->op.code;
     return is_coherent(at) && at->results &&
            (at->operands[0].kind != OPERAND_REGISTER || at->operands[0].reg->uses);
 }
@@ -178,7 +180,7 @@ static void find_spins(struct routine *routine)
     for (size_t i = 0; i < routine->count; i++) {
         struct instruction *at = &routine->instructions[i];
         after_poll = polls(at) ? i + 1 : after_poll;
-        if (at->shape->family != FAMILY_BRANCH)
+        if (at->pattern->family != FAMILY_BRANCH)
             continue;
         const struct operand *target = &at->operands[at->count - 1];
         for (size_t j = 0; j < operand_length(target); j++) {
@@ -200,7 +202,7 @@ static void find_polls(struct translation *translation)
 }
 
 /* The list has the newest first. */
-static void place_shared(struct translation *translation)
+static void lay_out_shared(struct translation *translation)
 {
     uint64_t top = RESERVED_SHARED, alignment = FRAME_ALIGNMENT;
     struct variable *ordered = NULL;
@@ -228,15 +230,16 @@ void link_kernel(struct translation *translation, const struct ptx_symbol *kerne
     for (struct routine *routine = link_routine(translation, kernel); routine;
          routine = routine->next) {
         parse_routine(translation, routine);
-        survey(translation, routine);
+        scan_routine(translation, routine);
     }
     find_polls(translation);
     for (struct routine *routine = translation->first; routine; routine = routine->next)
         find_spins(routine);
-    place_shared(translation);
+    lay_out_shared(translation);
 }
 
-static void measure(struct translation *translation, struct routine *routine, unsigned depth)
+static void measure_call_depth(struct translation *translation, struct routine *routine,
+                               unsigned depth)
 {
     uint64_t local = 0, stack = 0;
 
@@ -248,7 +251,7 @@ static void measure(struct translation *translation, struct routine *routine, un
         struct routine *callee = routine->instructions[i].callee;
         if (!callee)
             continue;
-        measure(translation, callee, depth + 1);
+        measure_call_depth(translation, callee, depth + 1);
         local = max_u64(local, callee->local_depth);
         stack = max_u64(stack, callee->stack_depth);
     }
@@ -257,14 +260,14 @@ static void measure(struct translation *translation, struct routine *routine, un
     routine->stack_depth = routine->stack_size + stack;
 }
 
-void place_frames(struct translation *translation)
+void lay_out_frames(struct translation *translation)
 {
     uint64_t local = 0, stack = 0;
 
     for (struct routine *routine = translation->first; routine; routine = routine->next)
         routine->local_size = round_up(routine->local_size, translation->local_alignment);
     for (struct routine *routine = translation->first; routine; routine = routine->next) {
-        measure(translation, routine, 0);
+        measure_call_depth(translation, routine, 0);
         local = routine->number ? max_u64(local, routine->local_depth) : 0;
         stack = routine->number ? max_u64(stack, routine->stack_depth) : 0;
     }
@@ -273,4 +276,10 @@ void place_frames(struct translation *translation)
         translation->first->local_depth += local;
         translation->first->stack_depth += stack;
     }
+}
+
+/* From a hash of its name, so that it is the same in every run and in every kernel. */
+uint64_t ptx_function_address(const struct ptx_symbol *function)
+{
+    return FUNCTION_BASE + (function->key & low_bits(FUNCTION_HASH_BITS)) * 16;
 }

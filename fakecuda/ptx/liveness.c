@@ -1,7 +1,7 @@
-/* Finds the registers that live across a pause or a call. They are kept in the thread's stack, so
- * that a pause costs no code for saving them; the others are plain variables. One that may be read
+/* Finds the registers that live across a yield or a call. They are kept in the thread's stack, so
+ * that a yield costs no code for saving them; the others are plain variables. One that may be read
  * before it is set is kept too, or the compiler could take any bounds check of it for passed. */
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #define FRAME_HEAD 16
 
@@ -27,7 +27,7 @@ struct search {
 
 static void add_edge(struct search *search, struct edge **list)
 {
-    struct edge *edge = translation_take(search->translation, 1, sizeof *edge);
+    struct edge *edge = translation_alloc(search->translation, 1, sizeof *edge);
 
     *edge = (struct edge){search->index, *list};
     *list = edge;
@@ -41,12 +41,13 @@ static void note_use(struct reg *reg, bool is_result, void *context)
     if (is_result)
         return;
     add_edge(search, &search->uses[reg->number]);
-    /* These pause first, and read their operands afterwards. */
-    reg->is_kept |= instruction_pauses(at) && at->shape->family != FAMILY_WARP &&
-                    at->shape->family != FAMILY_BARRIER && !at->callee &&
-                    reg != (at->guard.kind == OPERAND_REGISTER && at->shape->family == FAMILY_BRANCH
-                                ? at->guard.reg
-                                : NULL);
+    /* These yield first, and read their operands afterwards. */
+    reg->is_spilled |=
+        instruction_yields(at) && at->pattern->family != FAMILY_WARP &&
+        at->pattern->family != FAMILY_BARRIER && !at->callee &&
+        reg != (at->guard.kind == OPERAND_REGISTER && at->pattern->family == FAMILY_BRANCH
+                    ? at->guard.reg
+                    : NULL);
 }
 
 static void note_write(struct reg *reg, bool is_result, void *context)
@@ -58,7 +59,7 @@ static void note_write(struct reg *reg, bool is_result, void *context)
 
 static bool falls_through(const struct instruction *at)
 {
-    enum family family = at->shape->family;
+    enum family family = at->pattern->family;
     return at->guard.kind != OPERAND_SINK ||
            (family != FAMILY_BRANCH && family != FAMILY_RETURN && family != FAMILY_EXIT);
 }
@@ -76,10 +77,10 @@ static bool step_back(struct search *search, size_t index, size_t *count)
         search->nodes[index].visitor = search->reg;
         search->pending[(*count)++] = index;
     }
-    return instruction_pauses(at) && !search->is_written;
+    return instruction_yields(at) && !search->is_written;
 }
 
-static bool must_be_kept(struct search *search)
+static bool must_spill(struct search *search)
 {
     size_t count = 0;
 
@@ -100,19 +101,19 @@ static bool must_be_kept(struct search *search)
     return false;
 }
 
-void place_registers(struct translation *translation, struct routine *routine)
+void spill_registers(struct translation *translation, struct routine *routine)
 {
     struct search search = {
         .translation = translation,
         .routine = routine,
-        .nodes = translation_take(translation, routine->count, sizeof(struct node)),
-        .uses = translation_take(translation, routine->register_count, sizeof(struct edge *)),
-        .pending = translation_take(translation, routine->count, sizeof(size_t))};
+        .nodes = translation_alloc(translation, routine->count, sizeof(struct node)),
+        .uses = translation_alloc(translation, routine->register_count, sizeof(struct edge *)),
+        .pending = translation_alloc(translation, routine->count, sizeof(size_t))};
 
     for (; search.index < routine->count; search.index++) {
         const struct instruction *at = &routine->instructions[search.index];
         const struct operand *target =
-            at->shape->family == FAMILY_BRANCH ? &at->operands[at->count - 1] : NULL;
+            at->pattern->family == FAMILY_BRANCH ? &at->operands[at->count - 1] : NULL;
         instruction_visit(at, note_use, &search);
         for (size_t i = 0; target && i < operand_length(target); i++)
             add_edge(&search, &search.nodes[operand_item(target, i)->label].jumps);
@@ -121,8 +122,8 @@ void place_registers(struct translation *translation, struct routine *routine)
     for (size_t i = 0; i < routine->register_count; i++) {
         struct reg *reg = routine->registers[i];
         search.reg = reg;
-        reg->is_kept = reg->is_kept || must_be_kept(&search);
-        if (!reg->is_kept)
+        reg->is_spilled = reg->is_spilled || must_spill(&search);
+        if (!reg->is_spilled)
             continue;
         uint64_t size = reg->bits > 32 ? sizeof(uint64_t) : sizeof(uint32_t);
         reg->offset = round_up(routine->stack_size, size);

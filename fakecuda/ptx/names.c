@@ -17,35 +17,35 @@ static const struct {
     {"%tid.x", "t->tid[0]"},
     {"%tid.y", "t->tid[1]"},
     {"%tid.z", "t->tid[2]"},
-    {"%ntid.x", "u->ntid[0]"},
-    {"%ntid.y", "u->ntid[1]"},
-    {"%ntid.z", "u->ntid[2]"},
-    {"%ctaid.x", "u->ctaid[0]"},
-    {"%ctaid.y", "u->ctaid[1]"},
-    {"%ctaid.z", "u->ctaid[2]"},
-    {"%nctaid.x", "u->nctaid[0]"},
-    {"%nctaid.y", "u->nctaid[1]"},
-    {"%nctaid.z", "u->nctaid[2]"},
+    {"%ntid.x", "dims->ntid[0]"},
+    {"%ntid.y", "dims->ntid[1]"},
+    {"%ntid.z", "dims->ntid[2]"},
+    {"%ctaid.x", "dims->ctaid[0]"},
+    {"%ctaid.y", "dims->ctaid[1]"},
+    {"%ctaid.z", "dims->ctaid[2]"},
+    {"%nctaid.x", "dims->nctaid[0]"},
+    {"%nctaid.y", "dims->nctaid[1]"},
+    {"%nctaid.z", "dims->nctaid[2]"},
     {"%laneid", LANE},
     {"%warpid", "(t->index / 32)"},
     {"%nwarpid", "64"},
-    {"%smid", "(w->ctaid[0] % w->processors)"},
-    {"%nsmid", "w->processors"},
+    {"%smid", "(env->ctaid[0] % env->processors)"},
+    {"%nsmid", "env->processors"},
     {"%lanemask_eq", "(1U << " LANE ")"},
     {"%lanemask_lt", "((1U << " LANE ") - 1)"},
     {"%lanemask_le", "((2U << " LANE ") - 1)"},
     {"%lanemask_gt", "(-2U << " LANE ")"},
     {"%lanemask_ge", "(-1U << " LANE ")"},
-    {"%clock", "tick(w)"},
-    {"%clock64", "tick(w)"},
-    {"%globaltimer", "tick(w)"},
-    {"%globaltimer_lo", "tick(w)"},
-    {"%clock_hi", "(tick(w) >> 32)"},
-    {"%globaltimer_hi", "(tick(w) >> 32)"},
-    {"%dynamic_smem_size", "w->dynamic_size"},
-    {"%total_smem_size", "w->shared_size"},
-    {"%envreg1", "(w->workspace >> 32)"},
-    {"%envreg2", "w->workspace"},
+    {"%clock", "tick(env)"},
+    {"%clock64", "tick(env)"},
+    {"%globaltimer", "tick(env)"},
+    {"%globaltimer_lo", "tick(env)"},
+    {"%clock_hi", "(tick(env) >> 32)"},
+    {"%globaltimer_hi", "(tick(env) >> 32)"},
+    {"%dynamic_smem_size", "env->dynamic_size"},
+    {"%total_smem_size", "env->shared_size"},
+    {"%envreg1", "(env->workspace >> 32)"},
+    {"%envreg2", "env->workspace"},
     {"%reserved_smem_offset_1", "64"},
     {"WARP_SZ", "32"},
 };
@@ -68,10 +68,10 @@ static struct name *find(const struct parser *parser, uint64_t key)
 static void declare_in(struct parser *parser, unsigned scope, struct token token, struct name name)
 {
     uint64_t key = key_of(token.text, token.length, scope, name.range);
-    struct name *kept = translation_take(parser->translation, 1, sizeof *kept);
+    struct name *kept = translation_alloc(parser->translation, 1, sizeof *kept);
 
     if (find(parser, key))
-        translation_reject(parser->translation, token, "this name is declared twice");
+        fail_invalid(parser->translation, token, "this name is declared twice");
     *kept = name;
     translation_put(parser->translation, parser->translation->symbols, key, kept);
 }
@@ -84,7 +84,7 @@ void names_declare(struct parser *parser, struct token name, struct operand mean
 struct reg *names_new_register(struct parser *parser, unsigned bits)
 {
     struct routine *routine = parser->routine;
-    struct reg *reg = translation_take(parser->translation, 1, sizeof *reg);
+    struct reg *reg = translation_alloc(parser->translation, 1, sizeof *reg);
 
     translation_grow(parser->translation, &routine->registers, routine->register_count,
                      &parser->register_room, sizeof(struct reg *));
@@ -149,6 +149,6 @@ bool names_find_special(struct parser *parser, struct operand *operand)
     for (size_t i = 0; i < COUNT_OF(unsupported_specials); i++)
         if (name.length >= strlen(unsupported_specials[i]) &&
             text_starts_with(name.text, unsupported_specials[i]))
-            translation_refuse(parser->translation, name);
+            fail_unsupported(parser->translation, name);
     return false;
 }

@@ -1,6 +1,6 @@
 /* A routine: its parameters, and the declarations, labels and scopes of its body. */
 #include "fakecuda/ptx/parser.h"
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #define DEEPEST_SCOPE 200
 #define MOST_INSTRUCTIONS ((size_t)1 << 20)
@@ -16,10 +16,10 @@ void parser_check(struct parser *parser, bool succeeded)
 static struct variable *declare_variable(struct parser *parser, const struct declaration *declared,
                                          enum space space)
 {
-    struct variable *variable = translation_take(parser->translation, 1, sizeof *variable);
+    struct variable *variable = translation_alloc(parser->translation, 1, sizeof *variable);
 
     if (declared->size > LARGEST_FRAME || declared->alignment > LARGEST_ALIGNMENT)
-        translation_reject(parser->translation, declared->name, "it is too large");
+        fail_invalid(parser->translation, declared->name, "it is too large");
     *variable = (struct variable){.space = space,
                                   .size = declared->size,
                                   .alignment = declared->alignment,
@@ -41,7 +41,7 @@ static void place_in_frame(struct parser *parser, struct variable *variable, str
     parser->routine->local_size = max_u64(parser->routine->local_size, parser->local_top);
     parser->translation->local_alignment = max_u64(parser->translation->local_alignment, alignment);
     if (parser->local_top > LARGEST_FRAME)
-        translation_reject(parser->translation, name, "the function needs too much local memory");
+        fail_invalid(parser->translation, name, "the function needs too much local memory");
 }
 
 static struct operand new_register(struct parser *parser, const struct declaration *declared)
@@ -54,8 +54,8 @@ static struct operand new_register(struct parser *parser, const struct declarati
     if (list.count == 1)
         return (struct operand){.kind = OPERAND_REGISTER, .reg = names_new_register(parser, bits)};
     if (list.count > 8)
-        translation_reject(parser->translation, declared->name, "registers cannot form an array");
-    list.items = translation_take(parser->translation, list.count, sizeof list);
+        fail_invalid(parser->translation, declared->name, "registers cannot op an array");
+    list.items = translation_alloc(parser->translation, list.count, sizeof list);
     for (size_t i = 0; i < list.count; i++)
         list.items[i] =
             (struct operand){.kind = OPERAND_REGISTER, .reg = names_new_register(parser, bits)};
@@ -76,7 +76,7 @@ static void declare_register(struct parser *parser, const struct declaration *de
     parser_check(parser,
                  ptx_need_number(&parser->reader, &range) && ptx_need(&parser->reader, ">"));
     if (declared->size != declared->element_size)
-        translation_refuse(parser->translation, declared->name);
+        fail_unsupported(parser->translation, declared->name);
     if (range)
         names_declare(
             parser, declared->name,
@@ -127,7 +127,7 @@ static uint64_t parse_parameters(struct parser *parser, struct variable **link)
                                  ptx_read_name(&parser->reader, &one));
         if (one.is_unsized ||
             (is_register && one.size > min_u64(one.element_size, sizeof(uint64_t))))
-            translation_refuse(parser->translation, one.name);
+            fail_unsupported(parser->translation, one.name);
         struct variable *variable = *link =
             declare_variable(parser, &one, is_kernel ? SPACE_PARAM : SPACE_LOCAL);
         link = &variable->next;
@@ -203,7 +203,7 @@ static void parse_statement(struct parser *parser)
     (void)lexer_accept(lexer, ".extern");
     struct token first = lexer_take(lexer);
     if (guard.token.text && guard.kind != OPERAND_REGISTER)
-        translation_reject(parser->translation, guard.token, "expected a predicate");
+        fail_invalid(parser->translation, guard.token, "expected a predicate");
     if (token_is(first, ".loc") || token_is(first, ".file")) {
         ptx_skip_line(lexer, first.line);
     } else if (token_is(first, ".pragma")) {
@@ -212,7 +212,7 @@ static void parse_statement(struct parser *parser)
                token_is(first, ".shared")) {
         parse_declaration(parser, first);
     } else if (first.type == TOKEN_DIRECTIVE) {
-        translation_refuse(parser->translation, first);
+        fail_unsupported(parser->translation, first);
     } else if (first.type == TOKEN_WORD && lexer_accept(lexer, ":")) {
         parse_label(parser, first);
     } else if (first.type == TOKEN_WORD) {
@@ -220,7 +220,7 @@ static void parse_statement(struct parser *parser)
         instruction->guard = guard;
         parse_instruction(parser, instruction, first);
     } else if (!token_is(first, ";")) {
-        translation_reject(parser->translation, first, "expected an instruction");
+        fail_invalid(parser->translation, first, "expected an instruction");
     }
 }
 
@@ -238,7 +238,7 @@ static void parse_scope(struct parser *parser, unsigned depth)
     uint64_t local_top = parser->local_top;
 
     if (depth > DEEPEST_SCOPE)
-        translation_reject(parser->translation, lexer->token, "the braces are nested too deeply");
+        fail_invalid(parser->translation, lexer->token, "the braces are nested too deeply");
     enter_scope(parser);
     while (!lexer_accept(lexer, "}")) {
         if (lexer_accept(lexer, "{"))
@@ -268,7 +268,7 @@ void parse_routine(struct translation *translation, struct routine *routine)
     enter_scope(&parser);
     parse_head(&parser);
     parse_scope(&parser, 0);
-    shape_find(add_instruction(&parser), &(struct token){TOKEN_WORD, "ret", 3, 0}, 1);
+    pattern_find(add_instruction(&parser), &(struct token){TOKEN_WORD, "ret", 3, 0}, 1);
     for (size_t i = 0; i < routine->count; i++)
         parse_resolve(&parser, &routine->instructions[i]);
 }

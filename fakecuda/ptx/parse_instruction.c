@@ -1,6 +1,6 @@
-/* One instruction: its words, its operands, and whether those fit its shape. */
+/* One instruction: its words, its operands, and whether those fit its pattern. */
 #include "fakecuda/ptx/parser.h"
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@
 
 static _Noreturn void reject(struct parser *parser, struct token where, const char *what)
 {
-    translation_reject(parser->translation, where, what);
+    fail_invalid(parser->translation, where, what);
 }
 
 static uint64_t parse_offset(struct parser *parser)
@@ -32,7 +32,7 @@ static void choose_lane(struct parser *parser, struct operand *operand, struct t
     const char *lane = selector.length == 2 ? strchr(lanes, selector.text[1]) : NULL;
 
     if (!lane || operand->kind != OPERAND_LIST || (size_t)(lane - lanes) % 4 >= operand->count)
-        translation_refuse(parser->translation, selector);
+        fail_unsupported(parser->translation, selector);
     *operand = operand->items[(lane - lanes) % 4];
 }
 
@@ -49,7 +49,7 @@ static struct operand parse_simple(struct parser *parser)
     if (operand.kind == OPERAND_NUMBER && !token_number(operand.token, false, 0, &(uint64_t){0}))
         reject(parser, operand.token, "expected an operand");
     if (operand.kind == OPERAND_NUMBER && is_inverted)
-        translation_refuse(parser->translation, operand.token);
+        fail_unsupported(parser->translation, operand.token);
     bool is_declared =
         operand.kind == OPERAND_NAME && names_look_up(parser, parser->scope, &operand);
     if (lexer->token.type == TOKEN_DIRECTIVE &&
@@ -64,7 +64,7 @@ static struct operand parse_simple(struct parser *parser)
     if (lexer_accept(lexer, "[")) {
         uint64_t index;
         if (!ptx_need_number(&parser->reader, &index) || index || !lexer_accept(lexer, "]"))
-            translation_refuse(parser->translation, operand.token);
+            fail_unsupported(parser->translation, operand.token);
     }
     return operand;
 }
@@ -101,14 +101,14 @@ struct operand parse_operand(struct parser *parser)
     /* PTX has constant expressions, but no compiler writes them. */
     if (operand.kind == OPERAND_NUMBER && lexer->token.type == TOKEN_SIGN &&
         strchr("*/<>&^~%", *lexer->token.text))
-        translation_refuse(parser->translation, lexer->token);
+        fail_unsupported(parser->translation, lexer->token);
     return operand;
 }
 
 static void check_operand(struct parser *parser, const struct instruction *instruction,
                           const struct operand *operand, char letter)
 {
-    enum family family = instruction->shape->family;
+    enum family family = instruction->pattern->family;
     bool is_result = letter < 'a', is_data = (letter | 0x20) == 't';
     bool may_be_list =
         is_data && (family == FAMILY_MOVE || family == FAMILY_LOAD || family == FAMILY_STORE);
@@ -131,18 +131,18 @@ static void check_operand(struct parser *parser, const struct instruction *instr
 
 static void check_operands(struct parser *parser, struct instruction *instruction)
 {
-    const char *letters = instruction->shape->operands;
+    const char *letters = instruction->pattern->signature;
     size_t least = strcspn(letters, "?"), most = strlen(letters) - (letters[least] == '?');
 
-    if (instruction->count > most && instruction->shape->family == FAMILY_REAL)
-        translation_refuse(parser->translation,
-                           instruction->opcode); /* a newer form, of three inputs */
+    if (instruction->count > most && instruction->pattern->family == FAMILY_FLOAT)
+        fail_unsupported(parser->translation,
+                         instruction->mnemonic); /* the newer min or max of three inputs */
     if (instruction->count < least || instruction->count > most ||
-        (strchr(letters, 's') && !instruction->form.types[1]) ||
-        (strchr(letters, 'r') && !instruction->form.types[2]) ||
-        (instruction->shape->family == FAMILY_COMPARE &&
-         !instruction->logic != (instruction->count == least)))
-        reject(parser, instruction->opcode, "the operands or types do not fit this instruction");
+        (strchr(letters, 's') && !instruction->op.types[1]) ||
+        (strchr(letters, 'r') && !instruction->op.types[2]) ||
+        (instruction->pattern->family == FAMILY_COMPARE &&
+         !instruction->bool_op != (instruction->count == least)))
+        reject(parser, instruction->mnemonic, "the operands or types do not fit this instruction");
     instruction->results = *letters && *letters < 'a' && *letters != '?';
     for (size_t i = 0; i < instruction->count; i++)
         check_operand(parser, instruction, &instruction->operands[i], letters[i + (i >= least)]);
@@ -156,8 +156,8 @@ static void arrange_call(struct parser *parser, struct instruction *call,
     struct operand none = {.kind = OPERAND_LIST};
 
     if (at == call->count || given[at].kind == OPERAND_LIST)
-        reject(parser, call->opcode, "the call has no target");
-    call->operands = translation_take(parser->translation, 3, sizeof none);
+        reject(parser, call->mnemonic, "the call has no target");
+    call->operands = translation_alloc(parser->translation, 3, sizeof none);
     call->operands[0] = at ? given[0] : none;
     call->operands[1] = given[at];
     call->operands[2] = at + 1 < call->count && given[at + 1].kind == OPERAND_LIST &&
@@ -179,29 +179,29 @@ void parse_instruction(struct parser *parser, struct instruction *instruction, s
         struct token word = lexer_take(lexer);
         opcode.length = (size_t)(word.text + word.length - opcode.text);
         if (count == MOST_WORDS)
-            translation_refuse(parser->translation, opcode);
+            fail_unsupported(parser->translation, opcode);
         words[count++] = (struct token){word.type, word.text + 1, word.length - 1, word.line};
     }
-    instruction->opcode = opcode;
-    enum shape_match match = shape_find(instruction, words, count);
-    if (match == SHAPE_UNKNOWN)
+    instruction->mnemonic = opcode;
+    enum pattern_match match = pattern_find(instruction, words, count);
+    if (match == PATTERN_UNKNOWN)
         reject(parser, opcode, "there is no such instruction");
-    if (match == SHAPE_UNSUPPORTED)
-        translation_refuse(parser->translation, opcode);
+    if (match == PATTERN_UNSUPPORTED)
+        fail_unsupported(parser->translation, opcode);
     for (bool more = !token_is(lexer->token, ";"); more; more = lexer_accept(lexer, ",")) {
         if (instruction->count == MOST_OPERANDS)
             reject(parser, opcode, "there are too many operands");
         operands[instruction->count++] = parse_operand(parser);
         if (instruction->count == 1 && lexer_accept(lexer, "|"))
-            instruction->second = parse_simple(parser);
+            instruction->second_result = parse_simple(parser);
     }
     parser_check(parser, ptx_need(&parser->reader, ";"));
-    if (instruction->shape->family == FAMILY_CALL) {
+    if (instruction->pattern->family == FAMILY_CALL) {
         arrange_call(parser, instruction, operands);
         return;
     }
     instruction->operands =
-        translation_take(parser->translation, instruction->count, sizeof *operands);
+        translation_alloc(parser->translation, instruction->count, sizeof *operands);
     memcpy(instruction->operands, operands, instruction->count * sizeof *operands);
 }
 
@@ -221,16 +221,16 @@ static void resolve(struct parser *parser, unsigned scope, struct operand *opera
 
 void parse_resolve(struct parser *parser, struct instruction *instruction)
 {
-    enum family family = instruction->shape->family;
+    enum family family = instruction->pattern->family;
 
     for (size_t i = 0; i < instruction->count; i++)
         resolve(parser, instruction->scope, &instruction->operands[i]);
     if (family != FAMILY_CALL)
         check_operands(parser, instruction);
-    if (instruction->second.kind == OPERAND_SINK)
+    if (instruction->second_result.kind == OPERAND_SINK)
         return;
-    if (instruction->second.kind != OPERAND_REGISTER)
-        reject(parser, instruction->second.token, "expected a predicate");
+    if (instruction->second_result.kind != OPERAND_REGISTER)
+        reject(parser, instruction->second_result.token, "expected a predicate");
     if (family != FAMILY_COMPARE && family != FAMILY_WARP)
-        translation_refuse(parser->translation, instruction->opcode);
+        fail_unsupported(parser->translation, instruction->mnemonic);
 }

@@ -1,7 +1,7 @@
 /* What the parser's files share. */
 #pragma once
 
-#include "fakecuda/ptx/declaration.h"
+#include "fakecuda/image/ptx_declaration.h"
 #include "fakecuda/ptx/ir.h"
 
 struct parser {

@@ -18,13 +18,13 @@ static void translate(struct translation *translation, void *context)
 
     link_kernel(translation, request->kernel);
     for (struct routine *routine = translation->first; routine; routine = routine->next) {
-        fuse_products(translation, routine);
-        place_registers(translation, routine);
+        fuse_multiply_adds(translation, routine);
+        spill_registers(translation, routine);
         result->instruction_count += routine->count;
     }
-    place_frames(translation);
+    lay_out_frames(translation);
     result->parameter_size = round_up(translation->first->parameter_size, FRAME_ALIGNMENT);
-    result->window_count = emit_kernel(translation, request->out);
+    result->cache_count = emit_kernel(translation, request->out);
     result->shared_size = translation->shared_size;
     result->local_size = translation->first->local_depth;
     result->stack_size = translation->first->stack_depth;

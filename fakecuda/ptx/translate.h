@@ -8,7 +8,7 @@
 struct translated {
     char *source;
     size_t *variables, variable_count; /* the image's, whose addresses follow the parameters */
-    size_t parameter_size, window_count;
+    size_t parameter_size, cache_count;
     uint64_t shared_size, local_size, stack_size; /* the last two for each thread */
     bool is_recursive;                            /* so that those are only a start */
     bool is_serial;                               /* its blocks can see each other's progress */
@@ -22,3 +22,6 @@ void ptx_clear(struct translated *translated);
 
 /* Reads the bodies of the routines in the image's last source, as far as they are supported. */
 int ptx_check(const struct image *image, struct problem *problem);
+
+/* What a pointer to a device function holds. */
+uint64_t ptx_function_address(const struct ptx_symbol *function);

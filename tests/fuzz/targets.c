@@ -146,7 +146,8 @@ void process_internal_error(const char *message)
 
 static void try_device_code(const struct input *input)
 {
-    struct image_target target = {.architecture = 90, .takes_any = true, .wants_ptx = true};
+    struct image_target target = {
+        .architecture = 90, .takes_any = true, .wants_ptx = true, .check_ptx = ptx_check};
     struct image image = {0};
     struct translated translated;
 

@@ -1,4 +1,4 @@
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #include <string.h>
 
@@ -15,11 +15,11 @@ enum field {
 
 #define LESS_OR_GREATER (IF_LESS | IF_GREATER)
 
-static const struct meaning {
+static const struct modifier {
     const char *words;
     enum field field;
     unsigned value;
-} meanings[] = {
+} modifiers[] = {
     {"global", FIELD_SPACE, SPACE_GLOBAL},
     {"param|param::entry|param::func", FIELD_SPACE, SPACE_PARAM},
     {"shared|shared::cta|shared::cluster", FIELD_SPACE, SPACE_SHARED},
@@ -71,7 +71,7 @@ static const struct meaning {
     {"inc", FIELD_VARIANT, COMBINE_INC},
     {"dec", FIELD_VARIANT, COMBINE_DEC},
     {"exch", FIELD_VARIANT, COMBINE_EXCHANGE},
-    {"cas", FIELD_VARIANT, COMBINE_SWAP},
+    {"cas", FIELD_VARIANT, COMBINE_CAS},
     {"f4e", FIELD_VARIANT, PERMUTE_F4E},
     {"b4e", FIELD_VARIANT, PERMUTE_B4E},
     {"rc8", FIELD_VARIANT, PERMUTE_RC8},
@@ -108,12 +108,12 @@ static enum type type_named(struct token word)
 }
 
 /* A type among a row's words is one of the later ones. */
-static bool fits(const struct shape *shape, const struct token *words, size_t count,
+static bool fits(const struct pattern *pattern, const struct token *words, size_t count,
                  size_t first_type, unsigned types)
 {
     unsigned named = types;
 
-    for (const char *group = strchr(shape->words, ' '); group; group = strchr(group + 1, ' ')) {
+    for (const char *group = strchr(pattern->words, ' '); group; group = strchr(group + 1, ' ')) {
         size_t at = 1;
         while (at < count && (at == first_type || !is_among(words[at], group + 1)))
             at++;
@@ -122,30 +122,30 @@ static bool fits(const struct shape *shape, const struct token *words, size_t co
         named |= 1U << at;
     }
     for (size_t at = 1; at < count; at++)
-        if (!(named >> at & 1) && !is_among(words[at], shape->optional))
+        if (!(named >> at & 1) && !is_among(words[at], pattern->optional))
             return false;
     return true;
 }
 
-static void apply(struct instruction *instruction, const struct meaning *meaning)
+static void apply(struct instruction *instruction, const struct modifier *modifier)
 {
-    bool compares = instruction->shape->family == FAMILY_COMPARE;
-    union form *form = &instruction->form;
+    bool compares = instruction->pattern->family == FAMILY_COMPARE;
+    union op *op = &instruction->op;
 
-    if (meaning->field == FIELD_ROUNDING || meaning->field == FIELD_INTEGRAL)
-        form->rounding = (uint8_t)meaning->value;
-    if (meaning->field == FIELD_FLAG || meaning->field == FIELD_INTEGRAL)
-        form->flags |= (uint16_t)(meaning->field == FIELD_FLAG ? meaning->value : FLAG_INTEGRAL);
-    else if (meaning->field == FIELD_SPACE)
-        instruction->space = (enum space)meaning->value;
-    else if (meaning->field == FIELD_LANES)
-        instruction->lanes = meaning->value;
-    else if (meaning->field == FIELD_ORDER)
+    if (modifier->field == FIELD_ROUNDING || modifier->field == FIELD_INTEGRAL)
+        op->rounding = (uint8_t)modifier->value;
+    if (modifier->field == FIELD_FLAG || modifier->field == FIELD_INTEGRAL)
+        op->flags |= (uint16_t)(modifier->field == FIELD_FLAG ? modifier->value : FLAG_INTEGRAL);
+    else if (modifier->field == FIELD_SPACE)
+        instruction->space = (enum space)modifier->value;
+    else if (modifier->field == FIELD_LANES)
+        instruction->lanes = modifier->value;
+    else if (modifier->field == FIELD_ORDER)
         instruction->is_ordered = true;
-    else if (meaning->field == (compares ? FIELD_RELATION : FIELD_VARIANT))
-        form->variant = (uint8_t)meaning->value;
-    else if (meaning->field == FIELD_VARIANT)
-        instruction->logic = meaning->value;
+    else if (modifier->field == (compares ? FIELD_RELATION : FIELD_VARIANT))
+        op->variant = (uint8_t)modifier->value;
+    else if (modifier->field == FIELD_VARIANT)
+        instruction->bool_op = modifier->value;
 }
 
 static bool is_unsupported_opcode(struct token opcode)
@@ -156,39 +156,39 @@ static bool is_unsupported_opcode(struct token opcode)
     return false;
 }
 
-enum shape_match shape_find(struct instruction *instruction, const struct token *words,
-                            size_t count)
+enum pattern_match pattern_find(struct instruction *instruction, const struct token *words,
+                                size_t count)
 {
     size_t type_count = 0, first_type = 0;
     unsigned types = 0;
     bool is_known = false;
 
-    for (size_t at = 1; at < count && type_count < COUNT_OF(instruction->form.types); at++) {
+    for (size_t at = 1; at < count && type_count < COUNT_OF(instruction->op.types); at++) {
         if (!type_named(words[at]))
             continue;
         first_type = first_type ? first_type : at;
-        instruction->form.types[type_count++] = (uint8_t)type_named(words[at]);
+        instruction->op.types[type_count++] = (uint8_t)type_named(words[at]);
         types |= 1U << at;
     }
-    for (const struct shape *shape = shapes; !instruction->shape && shape < shapes + shape_count;
-         shape++) {
-        if (!is_among(words[0], shape->words))
+    for (const struct pattern *pattern = patterns;
+         !instruction->pattern && pattern < patterns + pattern_count; pattern++) {
+        if (!is_among(words[0], pattern->words))
             continue;
         is_known = true;
-        if (shape->types >> instruction->form.types[0] & 1 &&
-            fits(shape, words, count, first_type, types))
-            instruction->shape = shape;
+        if (pattern->types >> instruction->op.types[0] & 1 &&
+            fits(pattern, words, count, first_type, types))
+            instruction->pattern = pattern;
     }
-    if (!instruction->shape)
-        return is_known || is_unsupported_opcode(words[0]) ? SHAPE_UNSUPPORTED : SHAPE_UNKNOWN;
-    instruction->form.operation = (uint8_t)instruction->shape->operation;
-    instruction->form.variant = instruction->shape->variant;
+    if (!instruction->pattern)
+        return is_known || is_unsupported_opcode(words[0]) ? PATTERN_UNSUPPORTED : PATTERN_UNKNOWN;
+    instruction->op.code = (uint8_t)instruction->pattern->operation;
+    instruction->op.variant = instruction->pattern->variant;
     instruction->lanes = 1;
-    if (instruction->shape->family == FAMILY_CARRY && words[0].length == strlen("addc"))
-        instruction->form.flags |= FLAG_CARRY_IN;
+    if (instruction->pattern->family == FAMILY_CARRY && words[0].length == strlen("addc"))
+        instruction->op.flags |= FLAG_CARRY_IN;
     for (size_t at = 1; at < count; at++)
-        for (size_t i = 0; !(types >> at & 1) && i < COUNT_OF(meanings); i++)
-            if (is_among(words[at], meanings[i].words))
-                apply(instruction, &meanings[i]);
-    return SHAPE_FOUND;
+        for (size_t i = 0; !(types >> at & 1) && i < COUNT_OF(modifiers); i++)
+            if (is_among(words[at], modifiers[i].words))
+                apply(instruction, &modifiers[i]);
+    return PATTERN_FOUND;
 }

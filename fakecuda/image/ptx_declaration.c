@@ -1,4 +1,4 @@
-#include "fakecuda/ptx/declaration.h"
+#include "fakecuda/image/ptx_declaration.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "fakecuda/ptx/shapes.h"
+#include "fakecuda/ptx/pattern.h"
 
 #define T(name) (UINT32_C(1) << TYPE_##name)
 #define UNSIGNED (T(U16) | T(U32) | T(U64))
@@ -13,7 +13,7 @@
 #define PAIRS (T(U16X2) | T(S16X2))
 #define FLOATS (T(F32) | T(F64))
 #define HALVES (T(F16) | T(BF16) | T(F16X2) | T(BF16X2))
-#define REALS (FLOATS | HALVES)
+#define ANY_FLOAT (FLOATS | HALVES)
 #define PLAIN (BITS | INTEGERS | FLOATS)
 #define STORED (PLAIN | BYTES | HALVES)
 #define SINGLES (INTEGERS | T(U8) | T(S8) | FLOATS | T(F16) | T(BF16))
@@ -34,14 +34,14 @@
 
 /* clang-format off */
 #define VALUE(words, types, operands, expression) {words, "", types, operands, FAMILY_VALUE, OP_NONE, expression}
-#define SERVED(words, optional, types, operands, operation) {words, optional, types, operands, FAMILY_VALUE, operation}
-#define REAL(words, optional, types, operands, operation, expression) {words, optional, types, operands, FAMILY_REAL, operation, expression}
+#define SERVICE(words, optional, types, operands, operation) {words, optional, types, operands, FAMILY_VALUE, operation}
+#define FLOAT(words, optional, types, operands, operation, expression) {words, optional, types, operands, FAMILY_FLOAT, operation, expression}
 #define WARP(words, types, operands, operation) {words, "", types, operands, FAMILY_WARP, operation}
-#define PHASE(words, optional, operands, action) {words, "shared|shared::cta|" ORDERS optional, T(B64), operands, FAMILY_ATOMIC, OP_PHASE, .variant = (action)}
+#define MBARRIER(words, optional, operands, action) {words, "shared|shared::cta|" ORDERS optional, T(B64), operands, FAMILY_ATOMIC, OP_MBARRIER, .variant = (action)}
 #define NOTHING(words, optional, operands) {words, optional, T(NONE), operands, FAMILY_NOTHING}
 
 /* The most frequent come first. */
-const struct shape shapes[] = {
+const struct pattern patterns[] = {
     {"mov", "", PLAIN | T(PRED), "Tt", FAMILY_MOVE},
     {"ld|ldu", ACCESS "|" LANES, STORED, "Ta?x", FAMILY_LOAD},
     {"st", ACCESS "|" LANES, STORED, "at?x", FAMILY_STORE},
@@ -90,7 +90,7 @@ const struct shape shapes[] = {
     VALUE("not", BITS, "Tt", "~$1"),
     VALUE("not", T(PRED), "Tt", "!$1"),
     VALUE("cnot", BITS, "Tt", "!$1"),
-    VALUE("lop3", T(B32), "Ttttu", "look_up($1, $2, $3, $4)"),
+    VALUE("lop3", T(B32), "Ttttu", "lop3($1, $2, $3, $4)"),
     VALUE("shl", BITS, "Ttu", "$2 < $N ? $1 << $2 : 0"),
     VALUE("shr", BITS | UNSIGNED, "Ttu", "$2 < $N ? $1 >> $2 : 0"),
     VALUE("shr", SIGNED, "Ttu", "$S$1 >> ($2 < $N ? $2 : 63)"),
@@ -110,65 +110,65 @@ const struct shape shapes[] = {
     {"addc", "cc", WORDS | LONGS, "Ttt", FAMILY_CARRY, OP_ADD_CARRY},
     {"subc", "cc", WORDS | LONGS, "Ttt", FAMILY_CARRY, OP_SUB_CARRY},
     {"madc lo|hi", "cc", WORDS | LONGS, "Tttt", FAMILY_CARRY, OP_MAD_CARRY},
-    SERVED("mul24 lo|hi", "", WORDS, "Ttt", OP_MAD_24),
-    SERVED("mad24 lo|hi", "sat", WORDS, "Tttt", OP_MAD_24),
-    SERVED("mad hi sat", "", T(S32), "Tttt", OP_MAD_SAT),
-    SERVED("add", "", PAIRS, "Ttt", OP_ADD_PAIRS),
-    SERVED("min", "relu", PAIRS, "Ttt", OP_MIN_PAIRS),
-    SERVED("max", "relu", PAIRS, "Ttt", OP_MAX_PAIRS),
-    SERVED("bfind", "shiftamt", WORDS | LONGS, "Ut", OP_FIND_BIT),
-    SERVED("fns", "", T(B32), "Ttuu", OP_FIND_NTH),
-    SERVED("brev", "", WIDE_BITS, "Tt", OP_REVERSE),
-    SERVED("bfe", "", WORDS | LONGS, "Ttuu", OP_EXTRACT),
-    SERVED("bfi", "", WIDE_BITS, "Tttuu", OP_INSERT),
-    SERVED("szext clamp|wrap", "", WORDS, "Ttu", OP_EXTEND),
-    SERVED("bmsk clamp|wrap", "", T(B32), "Tuu", OP_MASK),
-    SERVED("dp4a", "", WORDS, "Utsu", OP_DOT_4),
-    SERVED("dp2a lo|hi", "", WORDS, "Utsu", OP_DOT_2),
-    SERVED("prmt", "f4e|b4e|rc8|ecl|ecr|rc16", T(B32), "Tttt", OP_PERMUTE),
-    SERVED("cvt pack sat", "", T(U16) | T(S16) | T(U8) | T(S8) | T(U4) | T(S4) | T(U2) | T(S2), "Uss?u", OP_PACK),
-    SERVED("vabsdiff4", "sat", WORDS, "Tsru", OP_DIFFERENCES),
-    SERVED("vabsdiff4 add", "", WORDS, "Tsru", OP_SUM_DIFFERENCES),
+    SERVICE("mul24 lo|hi", "", WORDS, "Ttt", OP_MAD_24),
+    SERVICE("mad24 lo|hi", "sat", WORDS, "Tttt", OP_MAD_24),
+    SERVICE("mad hi sat", "", T(S32), "Tttt", OP_MAD_SAT),
+    SERVICE("add", "", PAIRS, "Ttt", OP_ADD_PAIRS),
+    SERVICE("min", "relu", PAIRS, "Ttt", OP_MIN_PAIRS),
+    SERVICE("max", "relu", PAIRS, "Ttt", OP_MAX_PAIRS),
+    SERVICE("bfind", "shiftamt", WORDS | LONGS, "Ut", OP_FIND_BIT),
+    SERVICE("fns", "", T(B32), "Ttuu", OP_FIND_NTH),
+    SERVICE("brev", "", WIDE_BITS, "Tt", OP_REVERSE),
+    SERVICE("bfe", "", WORDS | LONGS, "Ttuu", OP_EXTRACT),
+    SERVICE("bfi", "", WIDE_BITS, "Tttuu", OP_INSERT),
+    SERVICE("szext clamp|wrap", "", WORDS, "Ttu", OP_EXTEND),
+    SERVICE("bmsk clamp|wrap", "", T(B32), "Tuu", OP_MASK),
+    SERVICE("dp4a", "", WORDS, "Utsu", OP_DOT_4),
+    SERVICE("dp2a lo|hi", "", WORDS, "Utsu", OP_DOT_2),
+    SERVICE("prmt", "f4e|b4e|rc8|ecl|ecr|rc16", T(B32), "Tttt", OP_PERMUTE),
+    SERVICE("cvt pack sat", "", T(U16) | T(S16) | T(U8) | T(S8) | T(U4) | T(S4) | T(U2) | T(S2), "Uss?u", OP_PACK),
+    SERVICE("vabsdiff4", "sat", WORDS, "Tsru", OP_DIFFERENCES),
+    SERVICE("vabsdiff4 add", "", WORDS, "Tsru", OP_SUM_DIFFERENCES),
 
-    REAL("add", ARITHMETIC, REALS, "Ttt", OP_ADD, "$1 + $2"),
-    REAL("sub", ARITHMETIC, REALS, "Ttt", OP_SUB, "$1 - $2"),
-    REAL("mul", ARITHMETIC, REALS, "Ttt", OP_MUL, "$1 * $2"),
-    REAL("fma|mad " ROUNDED, "ftz|sat|relu", REALS, "Tttt", OP_FMA, "fma($1, $2, $3)"),
-    REAL("div approx|full|" ROUNDED, "ftz", FLOATS, "Ttt", OP_DIV, "$1 / $2"),
-    REAL("rcp approx|" ROUNDED, "ftz", FLOATS, "Tt", OP_RCP, "1 / $1"),
-    REAL("sqrt approx|" ROUNDED, "ftz", FLOATS, "Tt", OP_SQRT, "sqrt($1)"),
-    REAL("abs", "ftz", REALS, "Tt", OP_ABS, "fabs($1)"),
-    REAL("neg", "ftz", REALS, "Tt", OP_NEG, "-$1"),
-    REAL("min", "ftz|NaN|xorsign|abs", REALS, "Ttt", OP_MIN, NULL),
-    REAL("max", "ftz|NaN|xorsign|abs", REALS, "Ttt", OP_MAX, NULL),
-    REAL("rsqrt approx", "ftz", FLOATS, "Tt", OP_RSQRT, NULL),
-    REAL("sin approx", "ftz", T(F32), "Tt", OP_SIN, NULL),
-    REAL("cos approx", "ftz", T(F32), "Tt", OP_COS, NULL),
-    REAL("lg2 approx", "ftz", T(F32), "Tt", OP_LG2, NULL),
-    REAL("ex2 approx", "ftz", T(F32) | HALVES, "Tt", OP_EX2, NULL),
-    REAL("tanh approx", "", T(F32) | HALVES, "Tt", OP_TANH, NULL),
-    SERVED("testp finite|infinite|number|notanumber|normal|subnormal", "", FLOATS, "Pt", OP_TEST),
+    FLOAT("add", ARITHMETIC, ANY_FLOAT, "Ttt", OP_ADD, "$1 + $2"),
+    FLOAT("sub", ARITHMETIC, ANY_FLOAT, "Ttt", OP_SUB, "$1 - $2"),
+    FLOAT("mul", ARITHMETIC, ANY_FLOAT, "Ttt", OP_MUL, "$1 * $2"),
+    FLOAT("fma|mad " ROUNDED, "ftz|sat|relu", ANY_FLOAT, "Tttt", OP_FMA, "fma($1, $2, $3)"),
+    FLOAT("div approx|full|" ROUNDED, "ftz", FLOATS, "Ttt", OP_DIV, "$1 / $2"),
+    FLOAT("rcp approx|" ROUNDED, "ftz", FLOATS, "Tt", OP_RCP, "1 / $1"),
+    FLOAT("sqrt approx|" ROUNDED, "ftz", FLOATS, "Tt", OP_SQRT, "sqrt($1)"),
+    FLOAT("abs", "ftz", ANY_FLOAT, "Tt", OP_ABS, "fabs($1)"),
+    FLOAT("neg", "ftz", ANY_FLOAT, "Tt", OP_NEG, "-$1"),
+    FLOAT("min", "ftz|NaN|xorsign|abs", ANY_FLOAT, "Ttt", OP_MIN, NULL),
+    FLOAT("max", "ftz|NaN|xorsign|abs", ANY_FLOAT, "Ttt", OP_MAX, NULL),
+    FLOAT("rsqrt approx", "ftz", FLOATS, "Tt", OP_RSQRT, NULL),
+    FLOAT("sin approx", "ftz", T(F32), "Tt", OP_SIN, NULL),
+    FLOAT("cos approx", "ftz", T(F32), "Tt", OP_COS, NULL),
+    FLOAT("lg2 approx", "ftz", T(F32), "Tt", OP_LG2, NULL),
+    FLOAT("ex2 approx", "ftz", T(F32) | HALVES, "Tt", OP_EX2, NULL),
+    FLOAT("tanh approx", "", T(F32) | HALVES, "Tt", OP_TANH, NULL),
+    SERVICE("testp finite|infinite|number|notanumber|normal|subnormal", "", FLOATS, "Pt", OP_TEST),
 
-    SERVED("cvt", ROUNDED "|rni|rzi|rmi|rpi|ftz|sat|relu|satfinite", SINGLES, "Ts", OP_CONVERT),
-    SERVED("cvt rn|rz|rna", "relu|satfinite", T(TF32), "Ts", OP_CONVERT),
-    SERVED("cvt rn|rz f32", "relu|satfinite", T(F16X2) | T(BF16X2) | T(E4M3X2) | T(E5M2X2), "Tss", OP_CONVERT),
-    SERVED("cvt rn", "relu|satfinite", T(F16X2) | T(E4M3X2) | T(E5M2X2), "Ts", OP_CONVERT),
+    SERVICE("cvt", ROUNDED "|rni|rzi|rmi|rpi|ftz|sat|relu|satfinite", SINGLES, "Ts", OP_CONVERT),
+    SERVICE("cvt rn|rz|rna", "relu|satfinite", T(TF32), "Ts", OP_CONVERT),
+    SERVICE("cvt rn|rz f32", "relu|satfinite", T(F16X2) | T(BF16X2) | T(E4M3X2) | T(E5M2X2), "Tss", OP_CONVERT),
+    SERVICE("cvt rn", "relu|satfinite", T(F16X2) | T(E4M3X2) | T(E5M2X2), "Ts", OP_CONVERT),
 
-    {"atom exch|" COMBINED, ACCESS "|noftz", WIDE_BITS | WORDS | LONGS | REALS, "Tat?x", FAMILY_ATOMIC, OP_ATOMIC},
+    {"atom exch|" COMBINED, ACCESS "|noftz", WIDE_BITS | WORDS | LONGS | ANY_FLOAT, "Tat?x", FAMILY_ATOMIC, OP_ATOMIC},
     {"atom cas", ACCESS, BITS, "Tatt", FAMILY_ATOMIC, OP_ATOMIC},
-    {"red " COMBINED, ACCESS "|noftz", WIDE_BITS | WORDS | LONGS | REALS, "at?x", FAMILY_ATOMIC, OP_ATOMIC},
+    {"red " COMBINED, ACCESS "|noftz", WIDE_BITS | WORDS | LONGS | ANY_FLOAT, "at?x", FAMILY_ATOMIC, OP_ATOMIC},
     {"cp async ca|cg shared|shared::cta global", HINTS, T(NONE), "aau?ux", FAMILY_COPY},
-    {"cp async bulk shared::cta|shared::cluster global mbarrier::complete_tx::bytes", HINTS, T(NONE), "aaua?x", FAMILY_COPY, OP_PHASE, .variant = PHASE_COMPLETE},
-    {"cp async bulk global shared::cta bulk_group", HINTS, T(NONE), "aau?x", FAMILY_COPY, OP_PHASE, .variant = PHASE_INIT},
-    PHASE("mbarrier init", "", "au", PHASE_INIT),
-    PHASE("mbarrier arrive", "|noComplete", "Ta?u", PHASE_ARRIVE),
-    PHASE("mbarrier arrive expect_tx", "", "Tau", PHASE_ARRIVE_EXPECT),
-    PHASE("mbarrier arrive_drop", "|noComplete", "Ta?u", PHASE_DROP),
-    PHASE("mbarrier expect_tx", "", "au", PHASE_EXPECT),
-    PHASE("mbarrier complete_tx", "", "au", PHASE_COMPLETE),
-    PHASE("mbarrier test_wait|try_wait", "", "Pat?u", PHASE_TEST),
-    PHASE("mbarrier test_wait|try_wait parity", "", "Pau?u", PHASE_TEST_PARITY),
-    PHASE("cp async mbarrier arrive noinc", "", "a", PHASE_ARRIVE),
+    {"cp async bulk shared::cta|shared::cluster global mbarrier::complete_tx::bytes", HINTS, T(NONE), "aaua?x", FAMILY_COPY, OP_MBARRIER, .variant = MBARRIER_COMPLETE},
+    {"cp async bulk global shared::cta bulk_group", HINTS, T(NONE), "aau?x", FAMILY_COPY, OP_MBARRIER, .variant = MBARRIER_INIT},
+    MBARRIER("mbarrier init", "", "au", MBARRIER_INIT),
+    MBARRIER("mbarrier arrive", "|noComplete", "Ta?u", MBARRIER_ARRIVE),
+    MBARRIER("mbarrier arrive expect_tx", "", "Tau", MBARRIER_ARRIVE_EXPECT),
+    MBARRIER("mbarrier arrive_drop", "|noComplete", "Ta?u", MBARRIER_DROP),
+    MBARRIER("mbarrier expect_tx", "", "au", MBARRIER_EXPECT),
+    MBARRIER("mbarrier complete_tx", "", "au", MBARRIER_COMPLETE),
+    MBARRIER("mbarrier test_wait|try_wait", "", "Pat?u", MBARRIER_TEST),
+    MBARRIER("mbarrier test_wait|try_wait parity", "", "Pau?u", MBARRIER_TEST_PARITY),
+    MBARRIER("cp async mbarrier arrive noinc", "", "a", MBARRIER_ARRIVE),
     {"cp async mbarrier arrive", "shared|shared::cta", T(B64), "a", FAMILY_NOTHING},
     {"mbarrier inval", "shared|shared::cta", T(B64), "a", FAMILY_NOTHING},
     NOTHING("cp async bulk commit_group|wait_group", "read", "?u"),
@@ -202,7 +202,7 @@ const struct shape shapes[] = {
 };
 /* clang-format on */
 
-const size_t shape_count = COUNT_OF(shapes);
+const size_t pattern_count = COUNT_OF(patterns);
 
 const char unsupported_opcodes[] =
     " alloca applypriority clusterlaunchcontrol createpolicy discard getctarank istypep ldmatrix "

@@ -1,4 +1,4 @@
-#include "fakecuda/ptx/lexer.h"
+#include "fakecuda/image/ptx_lexer.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -130,12 +130,12 @@ bool token_number(struct token token, bool negative, size_t float_size, uint64_t
     if (token.type != TOKEN_NUMBER || token.length >= sizeof text)
         return false;
     memcpy(text, token.text, token.length);
-    char form = (char)(text[0] == '0' ? text[1] | 0x20 : '\0');
-    size_t written_size = form == 'f'                        ? sizeof(float)
-                          : form == 'd' || strchr(text, '.') ? sizeof(double)
-                                                             : 0;
-    if (form == 'f' || form == 'd' || form == 'b')
-        value.bits = strtoull(text + 2, &end, form == 'b' ? 2 : 16);
+    char prefix = (char)(text[0] == '0' ? text[1] | 0x20 : '\0');
+    size_t written_size = prefix == 'f'                        ? sizeof(float)
+                          : prefix == 'd' || strchr(text, '.') ? sizeof(double)
+                                                               : 0;
+    if (prefix == 'f' || prefix == 'd' || prefix == 'b')
+        value.bits = strtoull(text + 2, &end, prefix == 'b' ? 2 : 16);
     else if (written_size)
         value.wide = read_decimal(text, &end);
     else

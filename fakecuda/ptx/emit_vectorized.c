@@ -1,30 +1,30 @@
 /* A short kernel whose addresses and branches don't depend on what it loads, such as saxpy, gets a
  * quicker way through a block: one loop over the threads checks every access and makes none, and a
  * second makes them unchecked. Neither has an exit, so both can be vectorised. If any check fails,
- * the block takes the usual way instead, which refills the windows or finds the fault. */
+ * the block takes the usual way instead, which refills the caches or finds the fault. */
 #include "fakecuda/ptx/emitter.h"
 
 #define MOST_INSTRUCTIONS 150
 
 static void note_loaded(struct reg *reg, bool is_result, void *depends)
 {
-    *(bool *)depends |= !is_result && reg->is_loaded;
+    *(bool *)depends |= !is_result && reg->is_from_memory;
 }
 
 static void spread_loaded(struct reg *reg, bool is_result, void *changed)
 {
-    *(bool *)changed |= is_result && !reg->is_loaded;
-    reg->is_loaded |= is_result;
+    *(bool *)changed |= is_result && !reg->is_from_memory;
+    reg->is_from_memory |= is_result;
 }
 
 static bool is_access(const struct instruction *at)
 {
-    return at->shape->family == FAMILY_LOAD || at->shape->family == FAMILY_STORE;
+    return at->pattern->family == FAMILY_LOAD || at->pattern->family == FAMILY_STORE;
 }
 
 static bool reads_parameter(const struct instruction *at)
 {
-    const struct operand *address = at->shape->family == FAMILY_LOAD ? &at->operands[1] : NULL;
+    const struct operand *address = at->pattern->family == FAMILY_LOAD ? &at->operands[1] : NULL;
 
     return address && address->kind == OPERAND_VARIABLE &&
            address->variable->space == SPACE_PARAM &&
@@ -34,38 +34,39 @@ static bool reads_parameter(const struct instruction *at)
 
 static bool depends_on_load(const struct instruction *at)
 {
-    bool depends = at->shape->family == FAMILY_LOAD && !reads_parameter(at);
+    bool depends = at->pattern->family == FAMILY_LOAD && !reads_parameter(at);
 
     instruction_visit(at, note_loaded, &depends);
     return depends;
 }
 
-static bool is_loaded(const struct operand *operand)
+static bool is_from_memory(const struct operand *operand)
 {
-    return operand->kind == OPERAND_REGISTER && operand->reg->is_loaded;
+    return operand->kind == OPERAND_REGISTER && operand->reg->is_from_memory;
 }
 
 static bool fits(const struct instruction *at, size_t index)
 {
-    enum family family = at->shape->family;
+    enum family family = at->pattern->family;
 
     for (size_t i = 0; i < at->count; i++)
         if (at->operands[i].kind == OPERAND_SPECIAL &&
-            !text_starts_with(at->operands[i].special, "u->") &&
+            !text_starts_with(at->operands[i].special, "dims->") &&
             !text_starts_with(at->operands[i].special, "t->tid"))
             return false;
     if (is_access(at))
-        return !is_loaded(&at->guard) && !at->is_ordered &&
-               !is_loaded(&at->operands[at->results]) &&
+        return !is_from_memory(&at->guard) && !at->is_ordered &&
+               !is_from_memory(&at->operands[at->results]) &&
                (reads_parameter(at) || at->space == SPACE_GLOBAL);
     if (family == FAMILY_BRANCH || family == FAMILY_RETURN)
-        return !is_loaded(&at->guard) && (!at->count || (at->operands[0].kind == OPERAND_LABEL &&
-                                                         at->operands[0].label > index));
-    return family == FAMILY_VALUE || family == FAMILY_REAL || family == FAMILY_MOVE ||
+        return !is_from_memory(&at->guard) &&
+               (!at->count ||
+                (at->operands[0].kind == OPERAND_LABEL && at->operands[0].label > index));
+    return family == FAMILY_VALUE || family == FAMILY_FLOAT || family == FAMILY_MOVE ||
            family == FAMILY_COMPARE || (family == FAMILY_ADDRESS && at->space == SPACE_GLOBAL);
 }
 
-static bool can_stream(const struct routine *kernel)
+static bool can_vectorize(const struct routine *kernel)
 {
     bool can = kernel->count <= MOST_INSTRUCTIONS && !kernel->local_size;
 
@@ -78,7 +79,7 @@ static bool can_stream(const struct routine *kernel)
     for (size_t i = 0; can && i < kernel->count; i++)
         can = fits(&kernel->instructions[i], i);
     for (size_t i = 0; can && i < kernel->register_count; i++)
-        can = !kernel->registers[i]->is_kept;
+        can = !kernel->registers[i]->is_spilled;
     return can;
 }
 
@@ -91,7 +92,7 @@ static const struct operand *lane_of(const struct instruction *at, unsigned lane
 /* What the loops need, in variables that no store can change. */
 static void emit_constants(struct emitter *emitter)
 {
-    size_t window = 0;
+    size_t cache = 0;
 
     for (size_t i = 0; i < emitter->routine->count; i++) {
         const struct instruction *at = &emitter->routine->instructions[i];
@@ -102,9 +103,9 @@ static void emit_constants(struct emitter *emitter)
                  at->operands[1].variable->offset + at->operands[1].offset + lane * bits / 8);
         if (is_access(at) && !reads_parameter(at))
             EMIT(emitter,
-                 "struct window window%zu = *WINDOW(%zu); global char *base%zu = (global char "
-                 "*)(window%zu.bytes - window%zu.start);",
-                 i, window++, i, i, i);
+                 "struct range_cache cache%zu = *CACHE(%zu); global char *base%zu = (global char "
+                 "*)(cache%zu.bytes - cache%zu.start);",
+                 i, cache++, i, i, i);
     }
 }
 
@@ -115,7 +116,7 @@ static void emit_access(struct emitter *emitter, size_t index, bool only_checks)
     unsigned bits = type_of(at, 0)->bits;
 
     if (only_checks && !reads_parameter(at)) {
-        EMIT(emitter, "misses |= turn(%s - window%zu.start, %d) >= window%zu.count;", address,
+        EMIT(emitter, "misses |= rotate_right(%s - cache%zu.start, %d) >= cache%zu.count;", address,
              index, __builtin_ctz(at->lanes * bits / 8), index);
         return;
     }
@@ -125,17 +126,17 @@ static void emit_access(struct emitter *emitter, size_t index, bool only_checks)
                                                : TEXT(emitter, "AT(%s, base%zu + p + %u)",
                                                       text_of_width(bits), index, lane * bits / 8);
         if (at->results)
-            emit_result(emitter, lane_of(at, lane), at->form.types[0], cell);
+            emit_result(emitter, lane_of(at, lane), at->op.types[0], cell);
         else if (lane_of(at, lane)->kind != OPERAND_SINK)
             EMIT(emitter, "%s = %s;", cell,
-                 text_of_operand(emitter, lane_of(at, lane), at->form.types[0]));
+                 text_of_operand(emitter, lane_of(at, lane), at->op.types[0]));
     }
 }
 
 static void emit_step(struct emitter *emitter, size_t index, bool only_checks)
 {
     const struct instruction *at = emitter->at;
-    enum family family = at->shape->family;
+    enum family family = at->pattern->family;
 
     EMIT(emitter, "\nstep%d_%zu:;", only_checks, index);
     if (only_checks && !is_access(at) && depends_on_load(at))
@@ -149,7 +150,7 @@ static void emit_step(struct emitter *emitter, size_t index, bool only_checks)
     else if (family == FAMILY_RETURN)
         EMIT(emitter, "continue;");
     else
-        emit_plain(emitter);
+        emit_unguarded(emitter);
     EMIT(emitter, "}");
 }
 
@@ -168,12 +169,12 @@ static void emit_loops(struct emitter *emitter, bool only_checks)
     EMIT(emitter, "}}\n");
 }
 
-void emit_stream(struct emitter *emitter)
+void emit_vectorized(struct emitter *emitter)
 {
     emitter->routine = emitter->translation->first;
-    if (emitter->is_large || !can_stream(emitter->routine))
+    if (emitter->is_large || !can_vectorize(emitter->routine))
         return;
-    EMIT(emitter, "{ struct view copy = *w, *u = &copy; uint misses = 0;");
+    EMIT(emitter, "{ struct kernel_env copy = *env, *dims = &copy; uint misses = 0;");
     emit_constants(emitter);
     emit_loops(emitter, true);
     EMIT(emitter, "if (!misses) {");

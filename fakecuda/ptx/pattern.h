@@ -6,7 +6,7 @@
 
 enum family {
     FAMILY_VALUE, /* an expression, or else the service's answer */
-    FAMILY_REAL,  /* the service's, but an expression for f32 and f64 with no modifier */
+    FAMILY_FLOAT, /* the service's, but an expression for f32 and f64 with no modifier */
     FAMILY_CARRY,
     FAMILY_MOVE,
     FAMILY_COMPARE,
@@ -27,30 +27,30 @@ enum family {
     FAMILY_NOTHING,
 };
 
-struct shape {
+struct pattern {
     const char *words; /* the opcode, then those that must follow; "a|b" is either */
     const char *optional;
     uint32_t types; /* a bit for each first type that is allowed */
     /* A letter for each, a capital for a result: t, s, r (the first, second and third type), w
      * (twice as wide as the first), u (u32), x (u64), p (a predicate), a (an address), l (a label).
      * Those after a "?" may be left out. */
-    const char *operands;
+    const char *signature;
     enum family family;
-    enum operation_code operation;
-    /* OpenCL C. $1 to $4 are the operands after the result, as 64-bit integers or, in FAMILY_REAL,
+    enum opcode operation;
+    /* OpenCL C. $1 to $4 are the operands after the result, as 64-bit integers or, in FAMILY_FLOAT,
      * as floats. $N is the type's width, and $S a cast to its signedness. */
     const char *expression;
     uint8_t variant; /* of the operation, if the words alone don't say */
 };
 
-enum shape_match { SHAPE_FOUND, SHAPE_UNSUPPORTED, SHAPE_UNKNOWN };
+enum pattern_match { PATTERN_FOUND, PATTERN_UNSUPPORTED, PATTERN_UNKNOWN };
 
-/* Sets the instruction's shape, form, space and lanes from its opcode and words. */
-enum shape_match shape_find(struct instruction *instruction, const struct token *words,
-                            size_t count);
+/* Sets the instruction's pattern, op, space and lanes from its opcode and words. */
+enum pattern_match pattern_find(struct instruction *instruction, const struct token *words,
+                                size_t count);
 
-extern const struct shape shapes[];
-extern const size_t shape_count;
+extern const struct pattern patterns[];
+extern const size_t pattern_count;
 
 /* Every other opcode of PTX, with a space on each side. */
 extern const char unsupported_opcodes[];

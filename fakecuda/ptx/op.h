@@ -1,62 +1,8 @@
-/* What a translated kernel and the machine that runs it agree on. The kernel has the arithmetic
- * that is the same on any CPU, the branches, and the quick part of each memory access. For the rest
- * it calls the machine's one service, with a form that says what it wants. */
+/* An operation: an opcode with its types and modifiers, packed in 64 bits. The IR holds one for
+ * each instruction, and a kernel passes it to the machine for what it does not compute itself. */
 #pragma once
 
 #include "common/util/base.h"
-
-/* This text is also the start of every kernel. Addresses are plain integers. */
-#define MACHINE_VIEWS \
-    struct thread { \
-        uint32_t resume, wait, tid[3], index; \
-        uint32_t local_top, carry, spins, root, path; \
-        uint32_t mask, lane, bounds, flag, unused; \
-        uint64_t form, value, stack, locals, first_stack; \
-    }; \
-    struct view { \
-        uint64_t service, ready, shared, workspace, clock, stack_size, local_size, scratch[8]; \
-        uint32_t ctaid[3], ntid[3], nctaid[3], shared_size, dynamic_size, processors; \
-        uint32_t shared_start, has_faulted; \
-    }; \
-    struct window { \
-        uint64_t start, count, bytes; \
-    };
-
-/* A thread's `mask`, `lane`, `bounds`, `value` and `form` are the operands of what it waits for,
- * and `value` and `flag` the results. A worker's view is followed by the kernel's parameters, the
- * addresses of its variables, and a window for each access: the elements that it last found valid.
- */
-MACHINE_VIEWS
-
-#define WARP_SIZE 32
-#define BARRIER_COUNT 16
-#define RESERVED_SHARED 1024 /* the driver's, before the kernel's own */
-
-/* Generic addresses of what is not global memory. Each thread has a stride of the local ones. */
-#define SHARED_BASE UINT64_C(0x7e0000000000)
-#define PARAMETER_BASE UINT64_C(0x7e0100000000)
-#define LOCAL_BASE UINT64_C(0x7e1000000000)
-#define FUNCTION_BASE UINT64_C(0x7c0000000000)
-#define SPACE_BITS 24
-#define SPACE_SIZE (UINT64_C(1) << SPACE_BITS)
-#define LOCAL_SPAN (SPACE_SIZE << 12)
-
-/* What a kernel adds to its count of stops, so that the usual rounds need no look at the threads.
- */
-#define STOP_AT_PLAIN_BARRIER 1
-#define STOP_AT_EXIT (1 << 16)
-#define STOP_AT_STEP (UINT64_C(1) << 32)
-
-enum wait {
-    WAIT_NONE,
-    WAIT_FOREVER, /* it has exited */
-    WAIT_STEP,    /* for the others to catch up, as a warp in lockstep would */
-    WAIT_SPIN,    /* it is polling memory */
-    WAIT_PLAIN_BARRIER,
-    WAIT_BARRIER,
-    WAIT_WARP,
-    WAIT_CONVERGENCE,
-};
 
 enum space {
     SPACE_GENERIC,
@@ -142,21 +88,22 @@ enum combination {
     COMBINE_INC,
     COMBINE_DEC,
     COMBINE_EXCHANGE,
-    COMBINE_SWAP
+    COMBINE_CAS
 };
 
-enum phase_action {
-    PHASE_ARRIVE,
-    PHASE_ARRIVE_EXPECT,
-    PHASE_DROP,
-    PHASE_EXPECT,
-    PHASE_COMPLETE,
-    PHASE_INIT,
-    PHASE_TEST,
-    PHASE_TEST_PARITY
+enum mbarrier_action {
+    MBARRIER_ARRIVE,
+    MBARRIER_ARRIVE_EXPECT,
+    MBARRIER_DROP,
+    MBARRIER_EXPECT,
+    MBARRIER_COMPLETE,
+    MBARRIER_INIT,
+    MBARRIER_TEST,
+    MBARRIER_TEST_PARITY
 };
 
-enum operation_code {
+/* Each group starts at a fixed number, so that a new opcode at its end changes no golden file. */
+enum opcode {
     OP_NONE,
     /* machine/integer.c */
     OP_ADD_CARRY,
@@ -180,8 +127,8 @@ enum operation_code {
     OP_PACK,
     OP_DIFFERENCES,
     OP_SUM_DIFFERENCES,
-    /* machine/real.c */
-    OP_ADD,
+    /* machine/float.c */
+    OP_ADD = 0x40,
     OP_SUB,
     OP_MUL,
     OP_FMA,
@@ -200,9 +147,10 @@ enum operation_code {
     OP_MAX,
     OP_COMPARE,
     OP_TEST,
-    OP_CONVERT,
-    /* What threads wait for */
-    OP_SHUFFLE_UP,
+    /* machine/convert.c */
+    OP_CONVERT = 0x70,
+    /* machine/warp.c: what threads wait for */
+    OP_SHUFFLE_UP = 0x80,
     OP_SHUFFLE_DOWN,
     OP_SHUFFLE_XOR,
     OP_SHUFFLE,
@@ -217,10 +165,10 @@ enum operation_code {
     OP_SYNC,
     OP_COUNT_TRUE,
     /* machine/service.c */
-    OP_NEXT_ROUND,
+    OP_NEXT_ROUND = 0xc0,
     OP_LOCATE,
     OP_ATOMIC,
-    OP_PHASE,
+    OP_MBARRIER,
     OP_ARRIVE,
     OP_PRINT,
     OP_ASSERT,
@@ -231,10 +179,10 @@ enum operation_code {
     OP_BAD_TARGET,
 };
 
-union form {
-    uint64_t word;
+union op {
+    uint64_t packed;
     struct {
-        uint8_t operation, types[3];
+        uint8_t code, types[3];
         union {
             uint8_t rounding, size_shift; /* the latter of an access */
         };

@@ -1,4 +1,4 @@
-#include "fakecuda/machine/interface.h"
+#include "fakecuda/ptx/op.h"
 
 const struct type_info type_infos[TYPE_COUNT] = {
     [TYPE_NONE] = {"", 0, 1},

@@ -13,34 +13,34 @@ union mbarrier {
 #define COUNT_MASK 0xfffff
 #define BYTES_MASK 0x7fffff
 
-uint64_t phases_update(enum phase_action action, uint64_t *cell, uint64_t operand)
+uint64_t mbarrier_update(enum mbarrier_action action, uint64_t *cell, uint64_t operand)
 {
     union mbarrier old = {*cell}, next = old;
-    uint64_t arrivals = action == PHASE_ARRIVE || action == PHASE_DROP
+    uint64_t arrivals = action == MBARRIER_ARRIVE || action == MBARRIER_DROP
                             ? max_u64(operand, 1)
-                            : action == PHASE_ARRIVE_EXPECT;
+                            : action == MBARRIER_ARRIVE_EXPECT;
 
     switch (action) {
-    case PHASE_TEST:
+    case MBARRIER_TEST:
         return old.phase != ((union mbarrier){operand}).phase;
-    case PHASE_TEST_PARITY:
+    case MBARRIER_TEST_PARITY:
         return old.phase != (operand & 1);
-    case PHASE_INIT:
+    case MBARRIER_INIT:
         *cell =
             ((union mbarrier){.expected = operand & COUNT_MASK, .pending = operand & COUNT_MASK})
                 .word;
         return 0;
-    case PHASE_DROP:
+    case MBARRIER_DROP:
         next.expected = (next.expected - arrivals) & COUNT_MASK;
         break;
-    case PHASE_EXPECT:
-    case PHASE_ARRIVE_EXPECT:
+    case MBARRIER_EXPECT:
+    case MBARRIER_ARRIVE_EXPECT:
         next.bytes = (next.bytes + operand) & BYTES_MASK;
         break;
-    case PHASE_COMPLETE:
+    case MBARRIER_COMPLETE:
         next.bytes = (next.bytes - operand) & BYTES_MASK;
         break;
-    case PHASE_ARRIVE:
+    case MBARRIER_ARRIVE:
         break;
     }
     next.pending = (next.pending - arrivals) & COUNT_MASK;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/util/problem.h"
-#include "fakecuda/ptx/lexer.h"
+#include "fakecuda/image/ptx_lexer.h"
 
 struct ptx_reader {
     struct lexer lexer;
