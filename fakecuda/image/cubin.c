@@ -111,7 +111,7 @@ static bool add_kernel(struct image *image, const struct cubin *cubin, const cha
         if (section.sh_type == SECTION_INFO && (is_own || !section.sh_info) &&
             !read_info(cubin, section, kernel, symbol))
             return false;
-        /* From sm_90 on, a finished cubin includes what the driver keeps for itself. */
+        /* From sm_90 on, a finished cubin counts the shared memory that the driver reserves. */
         if (is_own && text_starts_with(name_of(cubin, section), ".nv.shared."))
             kernel->shared =
                 section.sh_size - (cubin->architecture >= 90 && cubin->header.e_type == ET_EXEC

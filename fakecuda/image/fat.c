@@ -26,7 +26,8 @@ struct member {
     uint64_t flags, reserved, unpacked_size;
 };
 
-/* 0 for one that cannot run. Machine code tells more about a kernel than PTX does. */
+/* The best member has the highest rank, and one that cannot run has 0. Machine code beats PTX,
+ * since it has each kernel's resource usage. */
 static uint64_t rank(const struct member *member, struct image_target target)
 {
     int architecture = (int)(member->architecture & 0xffff);

@@ -12,13 +12,14 @@ int cubin_add(struct image *image, const char *data, size_t size, struct image_t
 int ptx_add(struct image *image, const char *text, size_t size, struct image_target target,
             struct problem *problem);
 
-/* Machine code with its PTX, which may be several modules in a row. The PTX says what there is, and
- * the machine code what each kernel needs. If the PTX cannot be read, only the machine code counts.
+/* Machine code with its PTX, which may be several modules in a row. The PTX gives the kernels and
+ * variables, and the machine code each kernel's registers and memory. If the PTX cannot be read,
+ * only the machine code counts.
  */
 int cubin_add_with_ptx(struct image *image, const char *data, size_t size, const char *ptx,
                        struct image_target target, struct problem *problem);
 
-/* To the last source. False if memory runs out. */
+/* Adds it to the last source. False if memory runs out. */
 bool image_add_symbol(struct image *image, struct ptx_symbol symbol, const char *name,
                       size_t length, bool is_visible);
 

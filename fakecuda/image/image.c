@@ -1,3 +1,4 @@
+/* Recognises the format of device code, and owns the lists that its readers fill. */
 #include "fakecuda/image/formats.h"
 
 #include "common/util/array.h"
@@ -28,7 +29,8 @@ static int add_single(struct image *image, const char *data, size_t size,
         return fat_add(image, data, size, target, problem);
     if (starts_with(data, size, ELFMAG))
         return cubin_add(image, data, size, target, problem);
-    /* What is in a fat binary has been through a compiler, and is only read when it is launched. */
+    /* Plain text may be hand-written, so it is checked now. A compiler's PTX in a fat binary is not
+     * parsed until its launch. */
     int error = ptx_add(image, data, size == UNKNOWN_SIZE ? strlen(data) : strnlen(data, size),
                         target, problem);
     return error || !target.check_ptx ? error : target.check_ptx(image, problem);
@@ -72,8 +74,8 @@ static int add_wrapped(struct image *image, const struct wrapper *wrapper,
     while (part && *part && !add_single(image, *part, UNKNOWN_SIZE, target, problem))
         part++;
     if (part && part != wrapper->parts && !*part) {
-        cut_list(&image->needed,
-                 earlier.needed.count); /* the link has found them, some in the driver */
+        /* The device link has already resolved every call, some of them to the driver. */
+        cut_list(&image->needed, earlier.needed.count);
         return 0;
     }
     image_cut_back(image, &earlier);
@@ -146,7 +148,7 @@ void image_cut_back(struct image *image, const struct image *earlier)
     cut_list(&image->needed, earlier->needed.count);
     for (size_t i = 0; i < image->names.capacity; i++)
         if (image->names.slots[i].value > earlier->symbol_count)
-            image->names.slots[i].value = UINT64_MAX; /* which no search takes */
+            image->names.slots[i].value = UINT64_MAX; /* out of range, so lookups miss it */
     image->symbol_count = earlier->symbol_count;
     image->constant_size = earlier->constant_size;
 }

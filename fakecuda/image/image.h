@@ -6,7 +6,7 @@
 #include "common/util/map.h"
 #include "common/util/text.h"
 
-/* For an image in the program's memory, which is then taken at its word. */
+/* For an image that the program passes with no size. Its own headers are then trusted. */
 #define UNKNOWN_SIZE SIZE_MAX
 
 #define MOST_PARAMETER_BYTES 32764
@@ -22,7 +22,7 @@ struct kernel_info {
     uint64_t shared, local;
     uint64_t registers, max_threads; /* the latter is 0 unless the kernel sets a bound */
     int architecture;
-    size_t symbol; /* plus 1; 0 if there is no PTX of it */
+    size_t symbol; /* its index in the image's symbols, plus 1; 0 if there is no PTX of it */
 };
 
 struct variable_info {
@@ -54,7 +54,7 @@ enum ptx_kind {
     PTX_VARIABLE,
     PTX_SHARED,
     PTX_DYNAMIC_SHARED,
-    PTX_DECLARED,
+    PTX_DECLARED, /* a variable with no definition here */
     PTX_DECLARED_FUNCTION
 };
 
@@ -66,7 +66,7 @@ struct ptx_symbol {
     size_t start; /* of a routine's head, in the source */
     unsigned line;
     bool is_address_taken;
-    size_t variable;
+    size_t variable; /* its index in the image */
     uint64_t size, alignment;
 };
 
@@ -88,14 +88,14 @@ struct image {
 
 struct image_target {
     int architecture; /* 90 for sm_90 */
-    bool takes_any;
-    bool wants_ptx; /* even beside machine code, since kernels are to run */
+    bool takes_any;   /* code for other architectures too */
+    bool wants_ptx;   /* even beside machine code, since kernels are to run */
     /* Checks the function bodies of the image's last source, which the readers here skip. It is
      * called for PTX that comes as plain text. May be NULL. */
     int (*check_ptx)(const struct image *image, struct problem *problem);
 };
 
-/* Nothing of `data` is needed afterwards. */
+/* Adds device code of any format. The image keeps no pointer into `data`. */
 int image_add(struct image *image, const void *data, size_t size, struct image_target target,
               struct problem *problem);
 
@@ -104,7 +104,8 @@ bool image_is_resolved(const struct image *image, struct problem *problem);
 
 void image_clear(struct image *image);
 
-/* As seen from this source. NULL if it does not declare the name. */
+/* Follows a declaration in this source to its definition in another. NULL if this source does not
+ * declare the name. */
 const struct ptx_symbol *image_find_symbol(const struct image *image, size_t source,
                                            const char *name, size_t length);
 

@@ -30,7 +30,7 @@ static bool declare(struct module_reader *module, struct token name, struct ptx_
                                                module->is_visible));
 }
 
-/* Where the parser is to start. */
+/* A symbol that records the current position, where the translator's parser will start. */
 static struct ptx_symbol routine_here(const struct module_reader *module, enum ptx_kind kind)
 {
     struct token token = module->reader.lexer.token;

@@ -1,5 +1,5 @@
-/* Reads the pieces of PTX that a module's outline and a routine's body share. On failure a function
- * sets the problem and returns false. No locking. */
+/* Parses the declarations that occur both at the top level of PTX and in a function's body. On
+ * failure a function sets the problem and returns false. No locking. */
 #pragma once
 
 #include "common/util/problem.h"
@@ -26,5 +26,5 @@ void ptx_skip_line(struct lexer *lexer, unsigned line);
 
 bool ptx_read_type(struct ptx_reader *reader, struct declaration *type);
 
-/* With any dimensions. */
+/* Reads a name and its array dimensions, which multiply the size. */
 bool ptx_read_name(struct ptx_reader *reader, struct declaration *declaration);

@@ -1,4 +1,4 @@
-/* Finds the bytes behind an address that a kernel's cache did not cover. */
+/* Finds the bytes behind an address that missed its range cache. */
 #include "fakecuda/machine/machine.h"
 
 #include <string.h>

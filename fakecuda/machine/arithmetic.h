@@ -14,7 +14,7 @@ uint64_t float_accumulate(union op op, uint64_t old, uint64_t b, bool is_shared)
 uint64_t float_compute(union op op, uint64_t a, uint64_t b, uint64_t c);
 uint64_t convert_compute(union op op, uint64_t a, uint64_t b);
 
-/* One lane, exactly. */
+/* One lane of a float as a double, which is exact. `flushes` turns a subnormal into zero. */
 double float_unpack(const struct type_info *type, uint64_t bits, bool flushes);
 
 /* Rounds once, and obeys the op's rounding, ftz, sat, relu and satfinite. */

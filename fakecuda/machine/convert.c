@@ -16,7 +16,7 @@ static uint64_t sign_of(const struct type_info *type)
     return UINT64_C(1) << (type->exponent + type->fraction);
 }
 
-/* e4m3 has no infinity, and only its last pattern is a NaN. */
+/* e4m3 has no infinity, and only its highest encoding is a NaN, which this returns. */
 static uint64_t infinity_of(const struct type_info *type)
 {
     return type == &type_infos[TYPE_E4M3X2] ? sign_of(type) - 1
@@ -71,7 +71,7 @@ static uint64_t round_magnitude(const struct type_info *type, uint64_t digits, i
     bool stops_short =
         op.rounding == ROUND_ZERO || op.rounding == (is_negative ? ROUND_UP : ROUND_DOWN);
 
-    /* What counts as too small is decided after a rounding to the full precision. */
+    /* Tininess is detected after rounding to the full precision. */
     if (op.flags & FLAG_FTZ && exponent < 1)
         return exponent == 0 &&
                        shift_rounding(digits << zeroes, shift - 1, is_negative, op.rounding) >>
@@ -154,7 +154,7 @@ static uint64_t convert_lane(union op op, const struct type_info *to, const stru
         op.flags &= (uint16_t)~FLAG_FTZ;
     if (isnan(value) && !op.flags &&
         ((op.types[0] == TYPE_F32 && op.types[1] == TYPE_BF16) || (to == from && to->bits == 32)))
-        return bits << (to->bits - from->bits); /* a mere move */
+        return bits << (to->bits - from->bits); /* the payload is kept */
     if (isnan(value) && from->bits == 64 && to->bits < 64 && !(op.flags & FLAG_SAT))
         return (bits >> 63 ? sign_of(to) : 0) | infinity_of(to) |
                ((bits | QUIET_BIT) & low_bits(DOUBLE_FRACTION)) >> (DOUBLE_FRACTION - to->fraction);

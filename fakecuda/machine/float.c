@@ -1,5 +1,6 @@
-/* A narrow float is computed as a double, exactly or with a sticky last bit, and then rounded once.
- * A double is computed by the CPU, in the rounding mode that is asked for. */
+/* Floating-point instructions. An f32 or a smaller float is computed as a double, exactly or
+ * rounded to odd, and then rounded once to its type. A double is computed by the CPU, in the
+ * rounding mode that is asked for. */
 #include "fakecuda/machine/arithmetic.h"
 
 #include <fenv.h>
@@ -7,7 +8,7 @@
 
 #define HIGH_WORD (~UINT64_C(0xffffffff))
 
-/* Rounded to odd, so that a second rounding gives what one of the exact sum would. */
+/* Rounding this to a narrower type gives the same as rounding the exact sum. */
 static double sum_rounded_to_odd(double a, double b, unsigned rounding)
 {
     double total = a + b, part = total - a, error = (a - (total - part)) + (b - part);
@@ -19,7 +20,7 @@ static double sum_rounded_to_odd(double a, double b, unsigned rounding)
     return double_of(bits_of(total) + ((error > 0) == (total > 0) ? 1 : UINT64_MAX));
 }
 
-static double choose(union op op, double a, double b)
+static double min_or_max(union op op, double a, double b)
 {
     double sign = signbit(a) == signbit(b) ? 1 : -1;
 
@@ -70,14 +71,14 @@ static double evaluate(union op op, double a, double b, double c, bool is_narrow
     case OP_NEG:
         return -a;
     default:
-        return choose(op, a, b);
+        return min_or_max(op, a, b);
     }
 }
 
 static double evaluate_directed(union op op, double a, double b, double c)
 {
-    volatile double operands[] = {a, b, c},
-                    result; /* so that the work stays between the switches */
+    /* Volatile, so that the compiler keeps the arithmetic between the two changes of mode. */
+    volatile double operands[] = {a, b, c}, result;
 
     fesetround(op.rounding == ROUND_ZERO   ? FE_TOWARDZERO
                : op.rounding == ROUND_DOWN ? FE_DOWNWARD
@@ -91,14 +92,14 @@ static double evaluate_directed(union op op, double a, double b, double c)
  */
 static uint64_t compute_double(union op op, double a, double b, double c)
 {
-    bool chooses = op.code == OP_MIN || op.code == OP_MAX;
+    bool is_min_or_max = op.code == OP_MIN || op.code == OP_MAX;
     double first = op.code == OP_DIV && isnan(a) ? a : isnan(b) ? b : isnan(c) ? c : a;
 
-    if (op.flags & FLAG_APPROX && op.flags & FLAG_FTZ) { /* these see only the high words */
+    if (op.flags & FLAG_APPROX && op.flags & FLAG_FTZ) { /* rcp and rsqrt use the high word only */
         double result = evaluate(op, double_of(bits_of(a) & HIGH_WORD), b, c, false);
         return bits_of(float_unpack(&type_infos[TYPE_F64], bits_of(result), true)) & HIGH_WORD;
     }
-    if (chooses ? isnan(a) && isnan(b) : isnan(first))
+    if (is_min_or_max ? isnan(a) && isnan(b) : isnan(first))
         return bits_of(first) | QUIET_BIT;
     return bits_of(op.rounding > ROUND_NEAREST ? evaluate_directed(op, a, b, c)
                                                : evaluate(op, a, b, c, false));

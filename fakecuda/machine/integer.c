@@ -1,3 +1,4 @@
+/* The integer instructions that have no short expression in OpenCL C. */
 #include "fakecuda/machine/arithmetic.h"
 
 __extension__ typedef __int128 wide;
@@ -64,7 +65,7 @@ uint64_t integer_combine(union op op, uint64_t old, uint64_t b, uint64_t c)
     }
 }
 
-static uint64_t on_pairs(union op op, uint64_t a, uint64_t b, bool is_signed)
+static uint64_t compute_16x2(union op op, uint64_t a, uint64_t b, bool is_signed)
 {
     uint64_t result = 0;
 
@@ -79,6 +80,7 @@ static uint64_t on_pairs(union op op, uint64_t a, uint64_t b, bool is_signed)
     return result;
 }
 
+/* bfind: the highest bit that differs from the sign. */
 static uint64_t find_bit(union op op, uint64_t a, const struct type_info *type)
 {
     a = type->is_signed && (int64_t)a < 0 ? ~a : a;
@@ -88,6 +90,7 @@ static uint64_t find_bit(union op op, uint64_t a, const struct type_info *type)
     return op.flags & FLAG_SHIFT_AMOUNT ? type->bits - 1 - position : position;
 }
 
+/* fns: the offset-th set bit from `base`, up or down. */
 static uint64_t find_nth(uint64_t mask, uint64_t base, int64_t offset)
 {
     if (!offset)
@@ -106,8 +109,8 @@ static uint64_t reverse(uint64_t a, unsigned bits)
     return __builtin_bswap64(a) >> (64 - bits);
 }
 
-/* Only the 32-bit variants cut a position or a length down to a byte. */
-static unsigned field_number(uint64_t given, unsigned bits)
+/* Only the 32-bit bfe and bfi take just the low byte of a position or a length. */
+static unsigned bit_field_operand(uint64_t given, unsigned bits)
 {
     return (unsigned)min_u64(bits == 32 ? given & 0xff : given, 64);
 }
@@ -130,6 +133,7 @@ static unsigned limit_count(union op op, uint64_t count)
     return (unsigned)(op.flags & FLAG_WRAP ? count & 31 : min_u64(count, 32));
 }
 
+/* dp4a and dp2a. */
 static uint64_t dot(union op op, uint64_t a, uint64_t b, uint64_t c)
 {
     unsigned bits = op.code == OP_DOT_4 ? 8 : 16;
@@ -141,6 +145,8 @@ static uint64_t dot(union op op, uint64_t a, uint64_t b, uint64_t c)
     return c;
 }
 
+/* prmt: each nibble of the selector picks one of 8 bytes, and its top bit spreads that byte's sign.
+ */
 static uint64_t permute(unsigned mode, uint64_t bytes, uint64_t selector)
 {
     static const uint16_t selectors[][4] = {[PERMUTE_F4E] = {0x3210, 0x4321, 0x5432, 0x6543},
@@ -159,7 +165,7 @@ static uint64_t permute(unsigned mode, uint64_t bytes, uint64_t selector)
     return result;
 }
 
-static uint64_t differences(union op op, uint64_t a, uint64_t b, uint64_t c)
+static uint64_t absolute_differences(union op op, uint64_t a, uint64_t b, uint64_t c)
 {
     const struct type_info *byte =
         &type_infos[type_infos[op.types[0]].is_signed ? TYPE_S8 : TYPE_U8];
@@ -202,10 +208,10 @@ uint64_t integer_compute(union op op, uint64_t a, uint64_t b, uint64_t c, uint64
     case OP_REVERSE:
         return reverse(a, type->bits);
     case OP_EXTRACT:
-        return extract(a, field_number(b, type->bits), field_number(c, type->bits),
+        return extract(a, bit_field_operand(b, type->bits), bit_field_operand(c, type->bits),
                        type->is_signed);
     case OP_INSERT:
-        return insert(a, b, field_number(c, type->bits), field_number(d, type->bits));
+        return insert(a, b, bit_field_operand(c, type->bits), bit_field_operand(d, type->bits));
     case OP_EXTEND:
         return extend(a, limit_count(op, b), type->is_signed);
     case OP_MASK:
@@ -220,8 +226,8 @@ uint64_t integer_compute(union op op, uint64_t a, uint64_t b, uint64_t c, uint64
                ((uint64_t)clamp_to((int64_t)b, type) & mask);
     case OP_DIFFERENCES:
     case OP_SUM_DIFFERENCES:
-        return differences(op, a, b, c);
+        return absolute_differences(op, a, b, c);
     default:
-        return on_pairs(op, a, b, type->is_signed);
+        return compute_16x2(op, a, b, type->is_signed);
     }
 }

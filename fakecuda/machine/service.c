@@ -1,3 +1,4 @@
+/* The one function that a kernel calls, for all that it does not do inline. */
 #include "fakecuda/machine/arithmetic.h"
 #include "fakecuda/machine/machine.h"
 

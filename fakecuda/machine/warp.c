@@ -28,7 +28,8 @@ static uint32_t lanes_with(const uint64_t *values, uint32_t group, uint64_t valu
     return found;
 }
 
-static uint64_t agree(union op op, const uint64_t *values, uint32_t group)
+/* What a vote, match, reduction or election gives to every lane of the group. */
+static uint64_t common_result(union op op, const uint64_t *values, uint32_t group)
 {
     unsigned first = (unsigned)__builtin_ctz(group);
     uint64_t total = values[first];
@@ -53,14 +54,14 @@ static uint64_t agree(union op op, const uint64_t *values, uint32_t group)
     }
 }
 
-static void exchange(struct thread *lanes, uint32_t group)
+static void complete_warp_op(struct thread *lanes, uint32_t group)
 {
     union op op = {lanes[__builtin_ctz(group)].op};
     uint64_t values[WARP_SIZE] = {0};
 
     FOR_EACH_LANE(lane, group)
     values[lane] = lanes[lane].value;
-    uint64_t common = agree(op, values, group);
+    uint64_t common = common_result(op, values, group);
     FOR_EACH_LANE(lane, group)
     {
         struct thread *thread = &lanes[lane];
@@ -72,7 +73,8 @@ static void exchange(struct thread *lanes, uint32_t group)
     }
 }
 
-/* The threads that are furthest back in the code go first, so that they can rejoin the others. */
+/* activemask. The threads that are furthest back in the code go first, so that they can rejoin the
+ * others. */
 static void converge(struct thread *lanes, uint32_t waiting)
 {
     const struct thread *first = &lanes[__builtin_ctz(waiting)];
@@ -107,7 +109,7 @@ void warp_release(struct thread *lanes, unsigned count)
             lanes[lane].mask == first->mask && lanes[lane].op == first->op ? LANE_BIT(lane) : 0;
         if (first->mask & live & ~group)
             continue;
-        exchange(lanes, group);
+        complete_warp_op(lanes, group);
         is_moving = true;
     }
     if (!is_moving && by_wait[WAIT_CONVERGENCE])
@@ -121,30 +123,30 @@ static int barrier_of(const struct thread *thread)
                                               : -1;
 }
 
-struct gathering {
+struct barrier_tally {
     unsigned threads, true_votes, expected; /* the last is 0 for the whole block */
     uint64_t warps;                         /* those of which every live thread is there */
 };
 
-static void pass(struct block *block, unsigned threads, int barrier,
-                 const struct gathering *gathering)
+static void release_waiters(struct block *block, unsigned threads, int barrier,
+                            const struct barrier_tally *tally)
 {
     for (struct thread *thread = block->threads; thread < block->threads + threads; thread++) {
-        if (barrier_of(thread) != barrier || !(gathering->warps >> thread->index / WARP_SIZE & 1))
+        if (barrier_of(thread) != barrier || !(tally->warps >> thread->index / WARP_SIZE & 1))
             continue;
         unsigned operation = (union op){thread->op}.code;
-        thread->value = operation == OP_VOTE_ALL   ? gathering->true_votes == gathering->threads
-                        : operation == OP_VOTE_ANY ? gathering->true_votes > 0
-                                                   : gathering->true_votes;
+        thread->value = operation == OP_VOTE_ALL   ? tally->true_votes == tally->threads
+                        : operation == OP_VOTE_ANY ? tally->true_votes > 0
+                                                   : tally->true_votes;
         thread->wait = WAIT_NONE;
     }
 }
 
 /* A barrier counts whole warps, and forgets those that have exited. */
-static bool gather_warp(struct block *block, unsigned threads, unsigned first,
-                        struct gathering *gatherings)
+static bool count_warp_at_barrier(struct block *block, unsigned threads, unsigned first,
+                                  struct barrier_tally *by_barrier)
 {
-    struct gathering warp = {0};
+    struct barrier_tally warp = {0};
     int barrier = -1;
 
     for (const struct thread *thread = block->threads + first;
@@ -159,26 +161,26 @@ static bool gather_warp(struct block *block, unsigned threads, unsigned first,
     }
     if (barrier < 0)
         return false;
-    struct gathering *all = &gatherings[barrier];
-    *all = (struct gathering){all->threads + warp.threads, all->true_votes + warp.true_votes,
-                              warp.expected, all->warps | UINT64_C(1) << first / WARP_SIZE};
+    struct barrier_tally *all = &by_barrier[barrier];
+    *all = (struct barrier_tally){all->threads + warp.threads, all->true_votes + warp.true_votes,
+                                  warp.expected, all->warps | UINT64_C(1) << first / WARP_SIZE};
     unsigned waiting = WARP_SIZE * (unsigned)__builtin_popcountll(all->warps);
     if (all->expected ? waiting + round_up(block->arrivals[barrier], WARP_SIZE) < all->expected
                       : all->threads < block->live)
         return false;
     block->arrivals[barrier] -= (unsigned)min_u64(block->arrivals[barrier],
                                                   all->expected - min_u64(all->expected, waiting));
-    pass(block, threads, barrier, all);
-    *all = (struct gathering){0};
+    release_waiters(block, threads, barrier, all);
+    *all = (struct barrier_tally){0};
     return true;
 }
 
 bool barrier_release(struct block *block, unsigned threads)
 {
-    struct gathering gatherings[BARRIER_COUNT] = {0};
+    struct barrier_tally by_barrier[BARRIER_COUNT] = {0};
     bool passed = false;
 
     for (unsigned first = 0; first < threads; first += WARP_SIZE)
-        passed |= gather_warp(block, threads, first, gatherings);
+        passed |= count_warp_at_barrier(block, threads, first, by_barrier);
     return passed;
 }

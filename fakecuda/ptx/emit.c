@@ -1,4 +1,4 @@
-/* The kernel's frame, its branches, and what threads wait for. */
+/* The loop over a block's threads, and the instructions that branch or wait. */
 #include "fakecuda/ptx/emitter.h"
 
 #define SPINS_PER_YIELD 16
@@ -77,7 +77,7 @@ static void emit_barrier(struct emitter *emitter)
         emit_yield(emitter, WAIT_PLAIN_BARRIER);
         return;
     }
-    EMIT(emitter, "t->op = %" PRIu64 "UL; t->lane = %s; t->bounds = %s; t->value = %s;",
+    EMIT(emitter, "t->op = %#" PRIx64 "UL; t->lane = %s; t->bounds = %s; t->value = %s;",
          at->op.packed, text_of_input(emitter, at->results),
          has_count ? text_of_input(emitter, at->results + 1) : "0",
          at->results ? text_of_operand(emitter, &at->operands[last], TYPE_PRED) : "0");
@@ -91,7 +91,7 @@ static void emit_warp(struct emitter *emitter)
     size_t inputs = at->count - at->results;
 
     if (inputs)
-        EMIT(emitter, "t->op = %" PRIu64 "UL; t->mask = %s;", at->op.packed,
+        EMIT(emitter, "t->op = %#" PRIx64 "UL; t->mask = %s;", at->op.packed,
              text_of_input(emitter, at->count - 1));
     else if (emitter->routine->is_kernel)
         EMIT(emitter, "t->kernel_position = %u;", emitter->resumes + 1);
@@ -134,6 +134,18 @@ void emit_unguarded(struct emitter *emitter)
         emitters[emitter->at->pattern->family](emitter);
 }
 
+/* For the reader of a translation. A mnemonic may have a comment inside it, which is cut off. */
+static void emit_mnemonic(struct emitter *emitter)
+{
+    struct token mnemonic = emitter->at->mnemonic;
+    size_t length = 0;
+
+    while (length < mnemonic.length && mnemonic.text[length] > ' ' && mnemonic.text[length] != '/')
+        length++;
+    if (length)
+        EMIT(emitter, "/* %.*s */ ", (int)length, mnemonic.text);
+}
+
 static void emit_instruction(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
@@ -142,6 +154,7 @@ static void emit_instruction(struct emitter *emitter)
         EMIT(emitter, "at%u_%td:;\n", emitter->routine->number,
              at - emitter->routine->instructions);
 
+    emit_mnemonic(emitter);
     if (at->guard.kind != OPERAND_SINK)
         EMIT(emitter, "if (%s) {", text_of_operand(emitter, &at->guard, TYPE_PRED));
     emit_unguarded(emitter);
@@ -165,12 +178,14 @@ static void emit_routine(struct emitter *emitter)
     emit_registers(emitter);
     EMIT(emitter, "\nroutine%u:;", routine->number);
     emit_entry(emitter);
+    EMIT(emitter, "\n");
     for (emitter->at = routine->instructions; emitter->at < routine->instructions + routine->count;
          emitter->at++)
         emit_instruction(emitter);
     EMIT(emitter, "}\n");
 }
 
+/* The labels that every routine jumps to: to resume, yield, exit or fault. */
 static void emit_ending(struct emitter *emitter)
 {
     bool has_calls = emitter->translation->has_calls;
@@ -193,6 +208,7 @@ static void emit_ending(struct emitter *emitter)
          has_calls ? "stack = t->first_stack; top = t->call_path = 0;" : "");
 }
 
+/* The accesses that need a bounds check. */
 static size_t count_checks(const struct translation *translation)
 {
     size_t count = 0;
@@ -210,21 +226,18 @@ size_t emit_kernel(struct translation *translation, FILE *out)
     struct emitter emitter = {.translation = translation,
                               .out = out,
                               .is_large = count_checks(translation) > MOST_INLINE_CHECKS};
-    uint64_t addresses =
-        sizeof(struct kernel_env) + round_up(translation->first->parameter_size, FRAME_ALIGNMENT);
+    uint64_t addresses = round_up(translation->first->parameter_size, FRAME_ALIGNMENT);
 
     fputs(kernel_prelude, out);
     EMIT(&emitter,
-         "#define PARAMETERS ((ulong)env + %zu)\n"
-         "#define ADDRESS(i) AT(ulong, (ulong)env + %" PRIu64 " + 8 * i)\n"
-         "#define CACHE(i) ((global struct range_cache *)((ulong)env + %" PRIu64 ") + i)\n",
-         sizeof(struct kernel_env), addresses,
-         addresses + sizeof(uint64_t) * translation->address_count);
+         "#define ADDRESS(i) AT(ulong, PARAMETERS + %" PRIu64 " + 8 * i)\n"
+         "#define CACHE(i) ((global struct range_cache *)(PARAMETERS + %" PRIu64 ") + i)\n",
+         addresses, addresses + sizeof(uint64_t) * translation->address_count);
     EMIT(&emitter,
          "kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(ulong envs) {\n"
          "global struct kernel_env *env = (global struct kernel_env *)AT(ulong, envs + 8 * "
          "get_group_id(0));\n"
-         "for (ulong stops = 0, count; (count = serve(env, %d, stops, 0, 0, 0));) {\n",
+         "for (ulong stops = 0, count; (count = serve(env, %#x, stops, 0, 0, 0));) {\n",
          OP_NEXT_ROUND);
     emit_vectorized(&emitter);
     EMIT(&emitter,

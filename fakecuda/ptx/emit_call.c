@@ -1,5 +1,6 @@
 /* Calls. A callee's local frame starts with its parameters and then its results. Its frame on the
- * thread's stack, which no access of the program's can reach, starts with where to return to. */
+ * thread's stack, which no access of the program's can reach, starts with the label to return to.
+ */
 #include "fakecuda/ptx/emitter.h"
 
 static bool is_in_frame(const struct operand *argument)
@@ -69,7 +70,7 @@ static void emit_system_call(struct emitter *emitter)
 
     for (size_t i = 0; i < min_u64(arguments->count, COUNT_OF(inputs)); i++)
         inputs[i] = text_of_argument(emitter, &arguments->items[i]);
-    emit_yield(emitter, WAIT_STEP); /* a warp prints together */
+    emit_yield(emitter, WAIT_STEP); /* so that a warp's output is in lane order */
     EMIT(emitter, "t->value = %s; if (!%s) return;", inputs[3],
          text_of_service(emitter, call->op, inputs[0], inputs[1], inputs[2], "t"));
     if (call->operands[0].count)

@@ -39,7 +39,7 @@ static void emit_check(struct emitter *emitter, union op op, const char *address
              shift = op.size_shift;
 
     if (emitter->is_large)
-        EMIT(emitter, "p = in_%s(env, (ulong)t, %s, %" PRIu64 "UL%s%s);",
+        EMIT(emitter, "p = in_%s(env, (ulong)t, %s, %#" PRIx64 "UL%s%s);",
              cache       ? "range"
              : is_shared ? "shared"
                          : "local",
@@ -62,7 +62,7 @@ static void emit_check(struct emitter *emitter, union op op, const char *address
              is_shared ? "shared" : "t->locals");
 }
 
-/* Sets `p` to where the host has the bytes. */
+/* Checks an access, and sets `p` to its host address. */
 static void emit_location(struct emitter *emitter, const struct operand *operand, enum space space,
                           unsigned size, bool writes)
 {
@@ -121,7 +121,7 @@ static void emit_atomic(struct emitter *emitter)
         emit_result(emitter, &at->operands[0], type_of_input(at, 0), "v");
 }
 
-/* `i` bytes past an address operand. */
+/* An address operand plus the emitted loop's counter, `i`. */
 static struct operand offset_by_i(struct emitter *emitter, size_t index)
 {
     const struct operand *start = &emitter->at->operands[index];
@@ -130,7 +130,7 @@ static struct operand offset_by_i(struct emitter *emitter, size_t index)
                             .special = TEXT(emitter, "%s + i", text_of_address(emitter, start))};
 }
 
-/* A copy into shared memory tells an mbarrier of its bytes. */
+/* cp.async.bulk. A copy into shared memory also reports its size to an mbarrier. */
 static void emit_bulk_copy(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;
@@ -149,7 +149,7 @@ static void emit_bulk_copy(struct emitter *emitter)
          text_of_service(emitter, at->op, "p", text_of_input(emitter, 2), "0", "0"));
 }
 
-/* It is done at once. What lies beyond the source's size becomes zeroes. */
+/* cp.async, done at once. What lies beyond the source's size becomes zeroes. */
 static void emit_async_copy(struct emitter *emitter)
 {
     const struct instruction *at = emitter->at;

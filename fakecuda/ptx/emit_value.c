@@ -106,7 +106,8 @@ const char *text_of_input(struct emitter *emitter, size_t index)
 const char *text_of_service(struct emitter *emitter, union op op, const char *a, const char *b,
                             const char *c, const char *d)
 {
-    return TEXT(emitter, "serve(env, %" PRIu64 "UL, %s, %s, %s, (ulong)%s)", op.packed, a, b, c, d);
+    return TEXT(emitter, "serve(env, %#" PRIx64 "UL, %s, %s, %s, (ulong)%s)", op.packed, a, b, c,
+                d);
 }
 
 void emit_result(struct emitter *emitter, const struct operand *result, enum type type,
@@ -148,7 +149,8 @@ static const char *text_of_service_result(struct emitter *emitter)
         emitter->at->pattern->family == FAMILY_CARRY ? "t" : text_of_input(emitter, 4));
 }
 
-/* A CPU's NaNs are not a GPU's. That matters only to a use that looks at the bits. */
+/* Uses the CPU's arithmetic. Its NaNs have other bits than a GPU's, so they are replaced if some
+ * use can tell. */
 static void emit_float(struct emitter *emitter, const char *expression)
 {
     const struct instruction *at = emitter->at;
@@ -168,7 +170,7 @@ static void emit_float(struct emitter *emitter, const char *expression)
         EMIT(emitter, "if (__builtin_isnan(as_float((uint)v))) v = 0x7fffffff;");
 }
 
-/* NULL unless any CPU converts as a GPU does. */
+/* An expression for a cvt that every CPU does as a GPU does; otherwise NULL. */
 static const char *plain_conversion(const struct instruction *at)
 {
     const struct type_info *to = type_of(at, 0), *from = type_of(at, 1);

@@ -1,7 +1,7 @@
 /* A short kernel whose addresses and branches don't depend on what it loads, such as saxpy, gets a
- * quicker way through a block: one loop over the threads checks every access and makes none, and a
- * second makes them unchecked. Neither has an exit, so both can be vectorised. If any check fails,
- * the block takes the usual way instead, which refills the caches or finds the fault. */
+ * fast path through a block: one loop over the threads checks every access and makes none, and a
+ * second makes them unchecked. Neither has an exit, so both can be vectorized. If any check fails,
+ * the block takes the usual path instead, which refills the range caches or finds the fault. */
 #include "fakecuda/ptx/emitter.h"
 
 #define MOST_INSTRUCTIONS 150
@@ -89,7 +89,7 @@ static const struct operand *lane_of(const struct instruction *at, unsigned lane
     return data->kind == OPERAND_LIST ? &data->items[min_u64(lane, data->count - 1)] : data;
 }
 
-/* What the loops need, in variables that no store can change. */
+/* Copies the parameters and range caches to variables, which LLVM knows that no store changes. */
 static void emit_constants(struct emitter *emitter)
 {
     size_t cache = 0;

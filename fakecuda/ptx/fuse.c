@@ -1,7 +1,7 @@
-/* NVIDIA's assembler fuses a product into the sums that use it, unless a rounding is named, and
- * that changes their last bit. On an H100 it did so if the product had no other use, also through a
- * negation or a move, and for the first operand of a sum of two products. This does the same in a
- * basic block. */
+/* FMA contraction. NVIDIA's assembler fuses a multiply into the adds that use it, unless they name
+ * a rounding mode, and that changes their last bit. On an H100 it did so if the product had no
+ * other use, also through a negation or a move, and for the first operand of a sum of two products.
+ * This does the same in a basic block. */
 #include "fakecuda/ptx/pattern.h"
 
 #include <string.h>
@@ -47,7 +47,7 @@ static bool is_move_or_negation(const struct instruction *at)
              at->operands[1].kind == OPERAND_REGISTER));
 }
 
-/* The assembler makes these into code with branches. */
+/* NVIDIA's assembler expands these into code with branches, so they end its basic block. */
 static bool has_slow_path(const struct instruction *at)
 {
     enum opcode operation = at->op.code;
@@ -65,6 +65,8 @@ static bool ends_block(const struct instruction *at)
            at->pattern->family == FAMILY_CALL || at[1].is_target;
 }
 
+/* Whether every use of `source`'s result is an add in its basic block, directly or through at most
+ * `steps` moves and negations. */
 static bool is_only_summed(const struct instruction *source, const struct instruction *end,
                            union op product, unsigned steps)
 {
@@ -90,7 +92,7 @@ static bool is_only_summed(const struct instruction *source, const struct instru
     return false;
 }
 
-/* In the same block; or NULL. */
+/* The last write of the operand before `user` in its basic block; or NULL. */
 static const struct instruction *definition_of(const struct routine *routine,
                                                const struct instruction *user,
                                                const struct operand *operand)

@@ -1,3 +1,4 @@
+/* A translation's arena and its failures, and queries on the IR. */
 #include "fakecuda/ptx/ir.h"
 
 #include "fakecuda/ptx/pattern.h"

@@ -1,5 +1,6 @@
-/* One kernel with all that it calls, as the parser leaves it and the emitter takes it. Everything
- * lives in the translation's arena, and any step leaves by translation_fail. No locking. */
+/* The IR: one kernel and all that it calls, as lists of instructions on virtual registers. All of
+ * it lives in the translation's arena, and a pass that fails leaves by longjmp, through
+ * translation_fail. No locking. */
 #pragma once
 
 #include "fakecuda/image/image.h"
@@ -17,27 +18,27 @@ struct routine;
 struct reg {
     unsigned number, bits;
     unsigned definitions, uses;
-    bool nan_is_observable; /* some use can tell one NaN from another */
+    bool nan_is_observable; /* some use reads its bits, so a NaN must be the one that a GPU gives */
     bool is_from_memory;    /* its value may depend on global memory */
-    bool is_spilled;        /* in the thread's stack, since it lives across a yield or a call */
-    uint64_t offset;        /* there */
+    bool is_spilled;        /* to the thread's stack, since it is live across a yield or a call */
+    uint64_t offset;        /* of its stack slot */
 };
 
 struct variable {
     enum space space;
-    bool is_dynamic;
+    bool is_dynamic; /* extern shared memory, whose size the launch gives */
     uint64_t size, alignment;
-    uint64_t offset; /* in its frame or space; of global memory, an index into the addresses */
+    uint64_t offset; /* in its frame or space; for a global, an index into translation.addresses */
     struct reg *reg; /* of a parameter that is declared as one */
     struct variable *next;
 };
 
 enum operand_kind {
-    OPERAND_SINK,
+    OPERAND_SINK, /* "_", or no operand */
     OPERAND_NAME, /* until it is resolved */
     OPERAND_NUMBER,
     OPERAND_REGISTER,
-    OPERAND_SPECIAL,
+    OPERAND_SPECIAL, /* such as %tid.x */
     OPERAND_VARIABLE,
     OPERAND_FUNCTION,
     OPERAND_LABEL,
@@ -62,23 +63,30 @@ struct operand {
 
 struct instruction {
     const struct pattern *pattern; /* NULL if it is not supported */
-    struct token mnemonic;         /* with all its words */
+    struct token mnemonic;         /* with its modifiers, as in "ld.global.u32" */
     union op op;
     enum space space;
-    unsigned lanes, scope;
-    unsigned bool_op; /* an enum combination: how a comparison meets its last operand; or 0 */
-    bool is_ordered, is_target, is_fusible;
-    bool may_spin;                       /* a branch back over a poll */
-    struct operand guard, second_result; /* sinks for none; the latter follows a "|" */
+    unsigned lanes;               /* 2 for ".v2" */
+    unsigned scope;               /* the { } in which its names are looked up */
+    unsigned bool_op;             /* setp's .and, .or or .xor, as an enum combination; or 0 */
+    bool is_ordered;              /* volatile, relaxed, acquire or release */
+    bool is_target;               /* of a branch */
+    bool is_fusible;              /* a multiply that can become part of an fma */
+    bool may_spin;                /* it closes a loop that polls memory */
+    struct operand guard;         /* the p of "@p" */
+    struct operand second_result; /* the q of "p|q" */
     struct operand *operands;
-    size_t count, results;
+    size_t count, results; /* operands; how many of the first are results */
     struct routine *callee;
 };
 
+/* A kernel or a device function. It has two frames: a local one, which the program can address, and
+ * one on the stack for spilled registers and the return label. */
 struct routine {
     const struct ptx_symbol *symbol;
     unsigned number;
-    bool is_kernel, is_debug, polls, is_visiting;
+    bool is_kernel, is_debug, is_visiting;
+    bool polls; /* it or a callee reads what another thread may be about to write */
     struct instruction *instructions;
     size_t count;
     struct reg **registers;
@@ -95,9 +103,9 @@ struct translation {
     struct problem *problem;
     jmp_buf failure;
     struct arena *arena;
-    struct map *symbols; /* the parser's */
-    struct map *linked;  /* routines and variables, by their symbol in the image */
-    struct routine *first, *last;
+    struct map *symbols;          /* the names in the routine that is being parsed */
+    struct map *linked;           /* routines and variables, by their symbol in the image */
+    struct routine *first, *last; /* the first is the kernel */
     struct variable *shared;
     size_t *addresses, address_count, address_room; /* the image's variables that it uses */
     uint64_t local_alignment, shared_size;
@@ -107,7 +115,7 @@ struct translation {
 /* Zeroed. */
 void *translation_alloc(struct translation *translation, size_t count, size_t size);
 
-/* Makes room for one more in an array of the arena. */
+/* Makes room for one more item in an array in the arena; `array` is the address of its pointer. */
 void translation_grow(struct translation *translation, void *array, size_t count, size_t *room,
                       size_t size);
 void translation_put(struct translation *translation, struct map *map, uint64_t key,
@@ -117,6 +125,8 @@ char *translation_format(struct translation *translation, const char *format, ..
 
 _Noreturn void translation_fail(struct translation *translation, int error, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* The first is for wrong PTX, and the second for correct PTX that we cannot run. */
 _Noreturn void fail_invalid(struct translation *translation, struct token where, const char *what);
 _Noreturn void fail_unsupported(struct translation *translation, struct token what);
 
@@ -124,7 +134,7 @@ _Noreturn void fail_unsupported(struct translation *translation, struct token wh
 int translation_run(const struct image *image, struct problem *problem,
                     void (*step)(struct translation *translation, void *context), void *context);
 
-/* The steps, in their order. */
+/* The passes, in their order. link_kernel calls parse_routine for each routine that it reaches. */
 void parse_routine(struct translation *translation, struct routine *routine);
 void link_kernel(struct translation *translation, const struct ptx_symbol *kernel);
 void fuse_multiply_adds(struct translation *translation, struct routine *routine);
@@ -140,7 +150,7 @@ static inline const struct type_info *type_of(const struct instruction *instruct
     return &type_infos[instruction->op.types[index]];
 }
 
-/* These two take an operand that is no list for a list of one. */
+/* These two treat a single operand as a list of one. */
 static inline size_t operand_length(const struct operand *operand)
 {
     return operand->kind == OPERAND_LIST ? operand->count : 1;
@@ -153,9 +163,9 @@ static inline const struct operand *operand_item(const struct operand *operand, 
 
 typedef void register_visitor(struct reg *reg, bool is_result, void *context);
 
-/* What it reads, then what it writes. */
+/* Visits the registers that it reads, and then those that it writes. */
 void instruction_visit(const struct instruction *instruction, register_visitor *visit,
                        void *context);
 
-/* Whether a thread may stop at it, and start again after it or, for an access, at it. */
+/* Whether other threads may run here. An access yields before it is made. */
 bool instruction_yields(const struct instruction *instruction);

@@ -136,12 +136,13 @@ static void count_register(struct reg *reg, bool is_result, void *instruction)
     reg->nan_is_observable |= !is_result && !(operation >= OP_ADD && operation < OP_CONVERT);
 }
 
-/* Blocks can see each other's progress only through these. */
+/* Only through these accesses can one thread see another's progress. */
 static bool is_coherent(const struct instruction *instruction)
 {
     return instruction->pattern->family == FAMILY_ATOMIC || instruction->is_ordered;
 }
 
+/* Counts each register's definitions and uses, and links the routine's calls. */
 static void scan_routine(struct translation *translation, struct routine *routine)
 {
     for (struct instruction *at = routine->instructions;
@@ -164,6 +165,7 @@ static void scan_routine(struct translation *translation, struct routine *routin
     }
 }
 
+/* Whether it may use a value that another thread is about to write. */
 static bool polls(const struct instruction *at)
 {
     if (at->pattern->family == FAMILY_CALL)
@@ -201,7 +203,8 @@ static void find_polls(struct translation *translation)
     }
 }
 
-/* The list has the newest first. */
+/* In the order of declaration, which is the reverse of the list's. Dynamic arrays all start after
+ * the static ones. */
 static void lay_out_shared(struct translation *translation)
 {
     uint64_t top = RESERVED_SHARED, alignment = FRAME_ALIGNMENT;

@@ -1,6 +1,7 @@
-/* Finds the registers that live across a yield or a call. They are kept in the thread's stack, so
- * that a yield costs no code for saving them; the others are plain variables. One that may be read
- * before it is set is kept too, or the compiler could take any bounds check of it for passed. */
+/* Finds the registers that are live across a yield or a call. They are spilled to the thread's
+ * stack for their whole life, so that a yield costs no code for saving them; the others are plain
+ * variables. One that may be read before it is set is spilled too, since LLVM may drop a bounds
+ * check of an undefined value. */
 #include "fakecuda/ptx/pattern.h"
 
 #define FRAME_HEAD 16
@@ -64,7 +65,7 @@ static bool falls_through(const struct instruction *at)
            (family != FAMILY_BRANCH && family != FAMILY_RETURN && family != FAMILY_EXIT);
 }
 
-/* The register is live after this instruction. Returns whether it must be kept. */
+/* The register is live after this instruction. Returns whether it must be spilled. */
 static bool step_back(struct search *search, size_t index, size_t *count)
 {
     const struct instruction *at = &search->routine->instructions[index];

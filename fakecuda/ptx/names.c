@@ -92,7 +92,8 @@ struct reg *names_new_register(struct parser *parser, unsigned bits)
     return routine->registers[routine->register_count++] = reg;
 }
 
-/* A range's registers are made as they are used. Its `count` is their width. */
+/* The registers of a declaration such as "%r<100>" are made at first use. The range's `count` holds
+ * their width in bits. */
 static const struct name *find_in_range(struct parser *parser, unsigned scope, struct token token)
 {
     uint64_t number = 0, unit = 1;

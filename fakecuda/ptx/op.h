@@ -4,6 +4,7 @@
 
 #include "common/util/base.h"
 
+/* PTX's state spaces. */
 enum space {
     SPACE_GENERIC,
     SPACE_GLOBAL,
@@ -51,7 +52,7 @@ struct type_info {
     const char *name;
     unsigned bits, lanes;
     bool is_signed;
-    unsigned exponent, fraction; /* of a float's lane; 0 for an integer */
+    unsigned exponent, fraction; /* their widths in one lane of a float; 0 for an integer */
 };
 
 extern const struct type_info type_infos[TYPE_COUNT];
@@ -78,6 +79,7 @@ enum flag {
 /* A comparison is the set of these outcomes that satisfy it. */
 enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, IF_UNORDERED = 8 };
 
+/* What an atomic or a reduction does. */
 enum combination {
     COMBINE_ADD,
     COMBINE_MIN,
@@ -182,9 +184,9 @@ enum opcode {
 union op {
     uint64_t packed;
     struct {
-        uint8_t code, types[3];
+        uint8_t code, types[3]; /* an enum opcode; the types in the order of the mnemonic */
         union {
-            uint8_t rounding, size_shift; /* the latter of an access */
+            uint8_t rounding, size_shift; /* the latter is log2 of an access's size */
         };
         uint8_t variant; /* a comparison, a combination, a space or a mode */
         uint16_t flags;
@@ -194,6 +196,7 @@ union op {
 /* The classes of a float, of which a testp's variant is a set. */
 enum { IS_ZERO = 1, IS_SUBNORMAL = 2, IS_NORMAL = 4, IS_INFINITE = 8, IS_NAN = 16 };
 
+/* prmt's modes. */
 enum {
     PERMUTE_GENERAL,
     PERMUTE_F4E,
@@ -209,7 +212,7 @@ static inline uint64_t low_bits(unsigned count)
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
-/* The value of the low bits, as a 64-bit integer. */
+/* Zero- or sign-extends the low bits. */
 static inline uint64_t extend(uint64_t value, unsigned bits, bool is_signed)
 {
     value &= low_bits(bits);

@@ -54,7 +54,7 @@ static struct operand new_register(struct parser *parser, const struct declarati
     if (list.count == 1)
         return (struct operand){.kind = OPERAND_REGISTER, .reg = names_new_register(parser, bits)};
     if (list.count > 8)
-        fail_invalid(parser->translation, declared->name, "registers cannot op an array");
+        fail_invalid(parser->translation, declared->name, "registers cannot form an array");
     list.items = translation_alloc(parser->translation, list.count, sizeof list);
     for (size_t i = 0; i < list.count; i++)
         list.items[i] =
@@ -110,7 +110,8 @@ static void parse_declaration(struct parser *parser, struct token space)
     parser_check(parser, ptx_need(&parser->reader, ";"));
 }
 
-/* A function's are each aligned alike, so that a caller can lay them out from their sizes alone. */
+/* A function's parameters all have the same alignment, so that a caller can lay them out from their
+ * sizes alone. */
 static uint64_t parse_parameters(struct parser *parser, struct variable **link)
 {
     struct lexer *lexer = &parser->reader.lexer;
@@ -264,7 +265,7 @@ void parse_routine(struct translation *translation, struct routine *routine)
     routine->is_kernel = symbol->kind == PTX_KERNEL;
     routine->is_debug = source->is_debug;
     map_clear(translation->symbols);
-    enter_scope(&parser); /* 0, which ends every chain */
+    enter_scope(&parser); /* scope 0 is empty, and ends every lookup */
     enter_scope(&parser);
     parse_head(&parser);
     parse_scope(&parser, 0);

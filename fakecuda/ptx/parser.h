@@ -8,7 +8,7 @@ struct parser {
     struct ptx_reader reader;
     struct translation *translation;
     struct routine *routine;
-    unsigned scope, *outer_scopes; /* by scope, from 1 */
+    unsigned scope, *outer_scopes; /* the current one; each one's parent */
     size_t scope_count, scope_room, instruction_room, register_room;
     uint64_t local_top;
 };
@@ -24,13 +24,13 @@ struct reg *names_new_register(struct parser *parser, unsigned bits);
 /* Resolves a name that has been declared by now, seen from this scope. */
 bool names_look_up(struct parser *parser, unsigned scope, struct operand *operand);
 
-/* Likewise for those of PTX's own. */
+/* Resolves a special register, such as %tid.x. */
 bool names_find_special(struct parser *parser, struct operand *operand);
 
 struct operand parse_operand(struct parser *parser);
 
-/* After any guard and label. */
+/* The guard, any label and the opcode have been read. */
 void parse_instruction(struct parser *parser, struct instruction *instruction, struct token opcode);
 
-/* Once the routine's labels are known. */
+/* Resolves and checks the operands, once the routine's labels are known. */
 void parse_resolve(struct parser *parser, struct instruction *instruction);

@@ -1,12 +1,14 @@
-/* The instructions that can be run. One with any word that its row does not name is not supported,
- * so that no modifier is ever ignored in silence. */
+/* Instruction selection. A mnemonic is split at its dots into words, and takes the first pattern
+ * that fits them. A word that the pattern does not name is a mismatch, so no modifier is ever
+ * ignored in silence. No locking. */
 #pragma once
 
 #include "fakecuda/ptx/ir.h"
 
+/* Chooses the function that emits an instruction, in emit_unguarded. */
 enum family {
-    FAMILY_VALUE, /* an expression, or else the service's answer */
-    FAMILY_FLOAT, /* the service's, but an expression for f32 and f64 with no modifier */
+    FAMILY_VALUE, /* the pattern's expression, or else a service call */
+    FAMILY_FLOAT, /* a service call, but the expression for plain f32 and f64 */
     FAMILY_CARRY,
     FAMILY_MOVE,
     FAMILY_COMPARE,
@@ -28,12 +30,12 @@ enum family {
 };
 
 struct pattern {
-    const char *words; /* the opcode, then those that must follow; "a|b" is either */
-    const char *optional;
-    uint32_t types; /* a bit for each first type that is allowed */
-    /* A letter for each, a capital for a result: t, s, r (the first, second and third type), w
-     * (twice as wide as the first), u (u32), x (u64), p (a predicate), a (an address), l (a label).
-     * Those after a "?" may be left out. */
+    const char *words;    /* the instruction's name, then its required modifiers; "a|b" is either */
+    const char *optional; /* modifiers, joined by "|" */
+    uint32_t types;       /* a bit for each type that the mnemonic's first type may be */
+    /* A letter for each operand, a capital for a result: t, s, r (the mnemonic's first, second and
+     * third type), w (twice as wide as the first), u (u32), x (u64), p (a predicate), a (an
+     * address), l (a label). Those after a "?" may be left out. */
     const char *signature;
     enum family family;
     enum opcode operation;
@@ -45,12 +47,12 @@ struct pattern {
 
 enum pattern_match { PATTERN_FOUND, PATTERN_UNSUPPORTED, PATTERN_UNKNOWN };
 
-/* Sets the instruction's pattern, op, space and lanes from its opcode and words. */
+/* Sets the instruction's pattern, op, space and lanes from the words of its mnemonic. */
 enum pattern_match pattern_find(struct instruction *instruction, const struct token *words,
                                 size_t count);
 
 extern const struct pattern patterns[];
 extern const size_t pattern_count;
 
-/* Every other opcode of PTX, with a space on each side. */
+/* PTX's other instructions, with a space on each side. They are unsupported, and not unknown. */
 extern const char unsupported_opcodes[];

@@ -1,3 +1,4 @@
+/* Finds a mnemonic's pattern, and decodes its modifiers. */
 #include "fakecuda/ptx/pattern.h"
 
 #include <string.h>
@@ -107,7 +108,8 @@ static enum type type_named(struct token word)
     return type;
 }
 
-/* A type among a row's words is one of the later ones. */
+/* `types` has a bit for each word that is a type. A type that a pattern requires, as in "slct f32",
+ * never matches the mnemonic's first type. */
 static bool fits(const struct pattern *pattern, const struct token *words, size_t count,
                  size_t first_type, unsigned types)
 {

@@ -1,3 +1,4 @@
+/* A row for each instruction that can run; pattern.h describes the columns. */
 #include "fakecuda/ptx/pattern.h"
 
 #define T(name) (UINT32_C(1) << TYPE_##name)
@@ -24,15 +25,15 @@
 #define ORDERS "weak|volatile|relaxed|acquire|release|acq_rel|cta|gpu|sys|cluster"
 #define HINTS \
     "ca|cg|cs|lu|cv|wb|wt|nc|L1::evict_normal|L1::evict_unchanged|L1::evict_first|" \
-    "L1::evict_last|L1::no_allocate|L2::evict_normal|L2::evict_first|L2::evict_last|L2::cache_" \
-    "hint|" \
-    "L2::64B|L2::128B|L2::256B"
+    "L1::evict_last|L1::no_allocate|L2::evict_normal|L2::evict_first|L2::evict_last|" \
+    "L2::cache_hint|L2::64B|L2::128B|L2::256B"
 #define ACCESS SPACES "|" ORDERS "|" HINTS
 #define COMBINED "add|min|max|and|or|xor|inc|dec"
 #define LANES "v2|v4|v8"
 #define ARITHMETIC ROUNDED "|ftz|sat"
 
 /* clang-format off */
+/* VALUE is computed inline, SERVICE by the machine, and FLOAT by either. NOTHING is a no-op here. */
 #define VALUE(words, types, operands, expression) {words, "", types, operands, FAMILY_VALUE, OP_NONE, expression}
 #define SERVICE(words, optional, types, operands, operation) {words, optional, types, operands, FAMILY_VALUE, operation}
 #define FLOAT(words, optional, types, operands, operation, expression) {words, optional, types, operands, FAMILY_FLOAT, operation, expression}
@@ -206,9 +207,6 @@ const size_t pattern_count = COUNT_OF(patterns);
 
 const char unsupported_opcodes[] =
     " alloca applypriority clusterlaunchcontrol createpolicy discard getctarank istypep ldmatrix "
-    "mapa "
-    "mma movmatrix multimem setmaxnreg stackrestore stacksave stmatrix suld suq sured "
-    "sust "
+    "mapa mma movmatrix multimem setmaxnreg stackrestore stacksave stmatrix suld suq sured sust "
     "tcgen05 tensormap tex tld4 txq vabsdiff vabsdiff2 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax "
-    "vmax2 "
-    "vmax4 vmin vmin2 vmin4 vset vset2 vset4 vshl vshr vsub vsub2 vsub4 wgmma wmma ";
+    "vmax2 vmax4 vmin vmin2 vmin4 vset vset2 vset4 vshl vshr vsub vsub2 vsub4 wgmma wmma ";

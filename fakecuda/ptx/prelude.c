@@ -12,6 +12,7 @@ const char kernel_prelude[] =
     "#define uint64_t ulong\n"
     "#define INLINE static __attribute__((always_inline))\n"
     "#define AT(type, address) (*(global type *)(address))\n"
+    "#define PARAMETERS ((ulong)env + sizeof(struct kernel_env))\n"
     "#define RARELY(condition) __builtin_expect(condition, 0)\n"
     "#ifdef __AVX512F__\n"
     "#define AND_AVX512 " QUOTE(, "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22",
@@ -37,7 +38,8 @@ const char kernel_prelude[] =
     QUOTE(INLINE ulong rotate_right(ulong offset, uint shift) { return offset >> shift | offset << (-shift & 63); })
     QUOTE(INLINE ulong negate(ulong v) { return __builtin_isnan(as_double(v)) ? v : v ^ 1UL << 63; })
 
-    /* For a large kernel. After a fault it goes on harmlessly until it next looks at `has_faulted`. */
+    /* Bounds checks as functions, for a large kernel. After a fault they return scratch memory, so
+     * the kernel goes on harmlessly until it next looks at `has_faulted`. */
     QUOTE(INLINE ulong miss(global struct kernel_env *env, ulong t, ulong address, ulong op, ulong cache) {
         ulong p = serve(env, op, address, 0, cache, t);
         env->has_faulted |= !p;

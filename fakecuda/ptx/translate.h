@@ -7,11 +7,11 @@
 
 struct translated {
     char *source;
-    size_t *variables, variable_count; /* the image's, whose addresses follow the parameters */
+    size_t *variables, variable_count; /* indexes of the image's variables that it uses */
     size_t parameter_size, cache_count;
     uint64_t shared_size, local_size, stack_size; /* the last two for each thread */
-    bool is_recursive;                            /* so that those are only a start */
-    bool is_serial;                               /* its blocks can see each other's progress */
+    bool is_recursive;                            /* so those two sizes are lower bounds */
+    bool is_serial; /* its blocks can see each other, so they run in order */
     bool uses_reserved_shared;
     size_t instruction_count;
 };
@@ -20,7 +20,8 @@ int ptx_translate(const struct image *image, const struct kernel_info *kernel,
                   struct translated *result, struct problem *problem);
 void ptx_clear(struct translated *translated);
 
-/* Reads the bodies of the routines in the image's last source, as far as they are supported. */
+/* Parses the routines in the image's last source, to find wrong PTX as it loads. What is merely
+ * unsupported is left for the launch to report. */
 int ptx_check(const struct image *image, struct problem *problem);
 
 /* What a pointer to a device function holds. */
