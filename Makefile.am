@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(YAML_CFLAGS) $(REPORT_CFLAGS) $(CHECK_CFLAGS) \
+	$(COMPRESSION_CFLAGS) \
 	-DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"' -DPKGLIBDIR='"$(pkglibdir)"'
 # Stacks start inside our entry points, so those need unwind tables whatever CFLAGS says.
 unsanitized = -std=gnu11 -pthread -fvisibility=hidden -fasynchronous-unwind-tables $(WARNINGS)

@@ -21,6 +21,7 @@ AM_COND_IF([WITH_CUDA], [AC_DEFINE([WITH_CUDA])],
 
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([REPORT], [libdw libelf jansson >= 2.13])
+PKG_CHECK_MODULES([COMPRESSION], [liblz4 libzstd])
 PKG_CHECK_MODULES([OPENCL], [OpenCL], [have_loader=yes], [have_loader=no])
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
 CPPFLAGS="$CPPFLAGS $OPENCL_CFLAGS"

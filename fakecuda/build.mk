@@ -69,6 +69,7 @@ machine_sources = \
 # Apart, so that it can be fuzzed.
 noinst_LTLIBRARIES += libdevicecode.la
 device_code = libdevicecode.la
+libdevicecode_la_LIBADD = $(COMPRESSION_LIBS)
 libdevicecode_la_SOURCES = \
 	fakecuda/image/cubin.c \
 	fakecuda/image/fat.c \

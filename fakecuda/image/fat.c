@@ -2,11 +2,10 @@
  * compressed. */
 #include "fakecuda/image/formats.h"
 
-#include "tracker/process.h"
-
-#include <dlfcn.h>
+#include <lz4.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
 enum { KIND_PTX = 1, KIND_CUBIN = 2 };
 enum { PACKED_LZ4 = 0x2000, PACKED_ZSTD = 0x8000 };
@@ -40,35 +39,13 @@ static uint64_t rank(const struct member *member, struct image_target target)
            (uint64_t)architecture;
 }
 
-/* Opened privately and on first need, so that a program's own copy is not disturbed. */
-static void *find_unpacker(const char *library, const char *function)
-{
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_NODELETE),
-         *found = handle ? dlsym(handle, function) : NULL;
-    struct problem problem;
-
-    if (found)
-        return found;
-    problem_set(&problem, "cannot unpack a fat binary without %s; install it", library);
-    process_internal_error(problem.text);
-    return NULL;
-}
-
 static bool unpack(const struct member *member, const char *packed, char *unpacked)
 {
-    static int (*lz4)(const char *from, char *to, int size, int room);
-    static size_t (*zstd)(void *to, size_t room, const void *from, size_t size);
-
-    if (member->flags & PACKED_LZ4) {
-        if (!lz4)
-            lz4 = (__typeof__(lz4))find_unpacker("liblz4.so.1", "LZ4_decompress_safe");
-        return lz4 && lz4(packed, unpacked, (int)member->packed_size, (int)member->unpacked_size) ==
-                          (int)member->unpacked_size;
-    }
-    if (!zstd)
-        zstd = (__typeof__(zstd))find_unpacker("libzstd.so.1", "ZSTD_decompress");
-    return zstd && zstd(unpacked, member->unpacked_size, packed, member->packed_size) ==
-                       member->unpacked_size;
+    if (member->flags & PACKED_LZ4)
+        return LZ4_decompress_safe(packed, unpacked, (int)member->packed_size,
+                                   (int)member->unpacked_size) == (int)member->unpacked_size;
+    return ZSTD_decompress(unpacked, member->unpacked_size, packed, member->packed_size) ==
+           member->unpacked_size;
 }
 
 struct choice {

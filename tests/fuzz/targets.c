@@ -10,7 +10,6 @@
 #include "runner/read/account.h"
 #include "runner/write/formats.h"
 #include "runner/write/show.h"
-#include "tracker/process.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -139,11 +138,6 @@ static void try_report(const struct input *input)
 }
 
 #ifdef WITH_CUDA
-void process_internal_error(const char *message)
-{
-    fprintf(stderr, "%s\n", message);
-}
-
 static void try_device_code(const struct input *input)
 {
     struct image_target target = {
