@@ -3,6 +3,7 @@ libreport_la_SOURCES = \
 	runner/util/demangle.c runner/util/demangle.h \
 	runner/util/json.c runner/util/json.h \
 	runner/util/markup.c runner/util/markup.h \
+	runner/util/members.c runner/util/members.h \
 	runner/util/must.c runner/util/must.h \
 	runner/util/output.c runner/util/output.h \
 	runner/util/print.c runner/util/print.h \

@@ -13,7 +13,7 @@
 static void count_finding(json_t *finding, const char *type, void *total)
 {
     (void)type;
-    *(uint64_t *)total += get_number(finding, "count");
+    *(uint64_t *)total += get_number(finding, MEMBER(count));
 }
 
 /* The ledger is the standard input. The answer is the number of findings, and then their text. */

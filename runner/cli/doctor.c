@@ -62,7 +62,7 @@ static bool check_trial(void)
     scenario->timeout_ms = SELFTEST_TIMEOUT_MS;
     json_t *report = trial_run(&(struct trial){
         .scenario = scenario, .command = (char *[]){self, (char *)selftest_command.name, NULL}});
-    bool fine = !get_number(report, "status");
+    bool fine = !get_number(report, MEMBER(status));
     if (!fine)
         render_details(report);
     say(fine, "trial run",

@@ -30,9 +30,10 @@ static bool matches_module(const char *pattern, char *module)
 
 static bool matches(const char *pattern, json_t *frame)
 {
-    const char *function = get_text(frame, "function"), *file = get_text(frame, "file");
-    char *bare = demangle_bare(function), *module = must_print("%s", get_text(frame, "module"));
-    char *place = must_print("%s:%" PRIu64, file, get_number(frame, "line"));
+    const char *function = get_text(frame, MEMBER(function)), *file = get_text(frame, MEMBER(file));
+    char *bare = demangle_bare(function),
+         *module = must_print("%s", get_text(frame, MEMBER(module)));
+    char *place = must_print("%s:%" PRIu64, file, get_number(frame, MEMBER(line)));
     bool found = matches_tail(pattern, bare, "::") || matches_tail(pattern, function, ".") ||
                  strcmp(pattern, function) == 0 || fnmatch(pattern, function, 0) == 0 ||
                  matches_tail(pattern, file, "/") || (*file && matches_tail(pattern, place, "/")) ||

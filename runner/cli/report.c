@@ -18,16 +18,16 @@ static json_t *load(const char *path, struct problem *problem)
     if (!text)
         return NULL;
     json_t *report = json_loads(text, 0, &error);
-    const char *verdict = get_text(report, "verdict");
+    const char *verdict = get_text(report, MEMBER(verdict));
     free(text);
     if (!report)
         problem_set(problem, "%s:%d:%d: %s", path, error.line, error.column, error.text);
-    else if (!get_number(report, "schema") ||
+    else if (!get_number(report, MEMBER(schema)) ||
              (strcmp(verdict, "pass") != 0 && strcmp(verdict, "fail") != 0))
         problem_set(problem, "%s is not a report from decoygpu's --json", path);
-    else if (get_number(report, "schema") > REPORT_SCHEMA)
+    else if (get_number(report, MEMBER(schema)) > REPORT_SCHEMA)
         problem_set(problem, "%s has schema %" PRIu64 ", which needs a later decoygpu", path,
-                    get_number(report, "schema"));
+                    get_number(report, MEMBER(schema)));
     else
         return report;
     json_decref(report);
@@ -57,8 +57,8 @@ static int show(json_t *report, const struct options *options)
 
     for (enum format format = 0; format < FORMAT_COUNT; format++)
         outputs[format] = (char *)options_get(options, FORMAT_OPTION(format));
-    if (!json_is_array(json_object_get(report, "errors")))
-        set_list(report, "errors");
+    if (!json_is_array(get_value(report, MEMBER(errors))))
+        set_list(report, MEMBER(errors));
     int status = formats_write_all(report, outputs) & 0xff;
     show_report(report);
     return has_passed(report) ? STATUS_PASS : status ? status : STATUS_FINDINGS;

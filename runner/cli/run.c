@@ -41,7 +41,7 @@ int subcommand_with_scenario(const struct subcommand *self, char **words, scenar
         warn_of_ignored(OPTIONS_VARIABLE);
         report = runner(scenario, &options, &problem);
     }
-    status = report ? (int)get_number(report, "status") : print_failure(problem.text);
+    status = report ? (int)get_number(report, MEMBER(status)) : print_failure(problem.text);
     if (report)
         show_report(report);
     json_decref(report);

@@ -27,17 +27,22 @@ static uint64_t derive_limit(uint64_t clean_ms)
 static json_t *start_report(const struct sweep *sweep)
 {
     const struct sweep_settings *settings = &sweep->settings;
-    json_t *report =
-        json_pack("{sisssis[]sosisisnsnsnsbsis[]s[]s[]s[]s[]}", "schema", REPORT_SCHEMA, "verdict",
-                  "fail", "status", STATUS_ERROR, "reasons", "command",
-                  shell_command(sweep->options->operands.items), "points", 0, "planned", 0, "plan",
-                  "shard", "interrupted", "allow_unreached", settings->allow_unreached, "unreached",
-                  0, "findings", "runs", "stale_baseline", "errors", "warnings");
+    json_t *report = OBJECT_OF(
+        {MEMBER(schema), number_value(REPORT_SCHEMA)}, {MEMBER(verdict), text_value("fail")},
+        {MEMBER(status), number_value(STATUS_ERROR)}, {MEMBER(reasons), json_array()},
+        {MEMBER(command), shell_command(sweep->options->operands.items)},
+        {MEMBER(points), number_value(0)}, {MEMBER(planned), number_value(0)},
+        {MEMBER(plan), json_null()}, {MEMBER(shard), json_null()},
+        {MEMBER(interrupted), json_null()},
+        {MEMBER(allow_unreached), json_boolean(settings->allow_unreached)},
+        {MEMBER(unreached), number_value(0)}, {MEMBER(findings), json_array()},
+        {MEMBER(runs), json_array()}, {MEMBER(stale_baseline), json_array()},
+        {MEMBER(errors), json_array()}, {MEMBER(warnings), json_array()});
 
     if (settings->shard)
-        json_object_set_new(report, "shard",
-                            json_pack("{soso}", "index", number_value(settings->shard), "count",
-                                      number_value(settings->shard_count)));
+        set_value(report, MEMBER(shard),
+                  OBJECT_OF({MEMBER(index), number_value(settings->shard)},
+                            {MEMBER(count), number_value(settings->shard_count)}));
     return report;
 }
 
@@ -74,7 +79,7 @@ static void run_clean(struct sweep *sweep, int input)
     sweep->clean = trial_run(&trial);
     sweep->interrupted = trial.outcome.interrupted;
     input_stop(&sweep->input);
-    set_list(sweep->clean, "stale_baseline"); /* the other runs may yet need those lines */
+    set_list(sweep->clean, MEMBER(stale_baseline)); /* the other runs may yet need those lines */
 
     sweep->limit_ms =
         scenario->timeout_ms ? scenario->timeout_ms : derive_limit(clock_ms() - begun_ms);
@@ -99,16 +104,16 @@ static json_t *run_sweep(struct scenario *scenario, const struct options *option
     if (input >= 0) {
         report = sweep->report = start_report(sweep);
         run_clean(sweep, input);
-        json_t *sites = json_incref(json_object_get(sweep->clean, "sites"));
-        json_object_del(sweep->clean, "sites");
-        json_object_set_new(report, "clean", sweep->clean);
+        json_t *sites = json_incref(get_value(sweep->clean, MEMBER(sites)));
+        remove_member(sweep->clean, MEMBER(sites));
+        set_value(report, MEMBER(clean), sweep->clean);
         if (!sweep->interrupted && sweep->settings.memory_search && has_passed(sweep->clean))
             sweep_memory(sweep);
         else if (!sweep->interrupted && sites && findings_can_sweep(sweep->clean))
             sweep_points(sweep, sites);
         json_decref(sites);
         if (sweep->interrupted)
-            set_number(report, "interrupted", (uint64_t)sweep->interrupted);
+            set_number(report, MEMBER(interrupted), (uint64_t)sweep->interrupted);
         findings_conclude(report);
         formats_write_all(report, scenario->outputs);
     }

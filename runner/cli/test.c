@@ -75,23 +75,23 @@ static char *reason_to_skip(const struct scenario *scenario)
 /* Returns whether to go on. */
 static bool run_one(json_t *total, const char *path, const struct scenario *scenario)
 {
-    json_t *entry = append_object(json_object_get(total, "scenarios"));
+    json_t *entry = append_object(get_value(total, MEMBER(scenarios)));
     char *folder = must_print("%.*s.", (int)(text_file_name(path) - path), path);
     struct trial trial = {
         .scenario = scenario, .command = scenario->command.items, .working_folder = folder};
 
     char *reason = reason_to_skip(scenario);
 
-    set_text(entry, "scenario", path);
+    set_text(entry, MEMBER(scenario), path);
     if (!reason) {
         json_t *report = trial_run(&trial);
-        json_object_set_new(entry, "report", report);
-        add_number(total, get_number(report, "status") ? "failed" : "passed", 1);
-        if (!get_number(total, "status"))
-            set_number(total, "status", get_number(report, "status"));
+        set_value(entry, MEMBER(report), report);
+        add_number(total, get_number(report, MEMBER(status)) ? MEMBER(failed) : MEMBER(passed), 1);
+        if (!get_number(total, MEMBER(status)))
+            set_number(total, MEMBER(status), get_number(report, MEMBER(status)));
     } else {
-        set_text(entry, "skipped", reason);
-        add_number(total, "skipped", 1);
+        set_text(entry, MEMBER(skipped), reason);
+        add_number(total, MEMBER(skipped), 1);
     }
     show_scenario(entry);
     free(folder);
@@ -101,17 +101,20 @@ static bool run_one(json_t *total, const char *path, const struct scenario *scen
 
 static int run_all(const struct suite *suite)
 {
-    json_t *total =
-        json_pack("{sisssisisisis[]s[]}", "schema", REPORT_SCHEMA, "verdict", "fail", "status", 0,
-                  "passed", 0, "failed", 0, "skipped", 0, "scenarios", "errors");
+    json_t *total = OBJECT_OF({MEMBER(schema), number_value(REPORT_SCHEMA)},
+                              {MEMBER(verdict), text_value("fail")},
+                              {MEMBER(status), number_value(0)}, {MEMBER(passed), number_value(0)},
+                              {MEMBER(failed), number_value(0)}, {MEMBER(skipped), number_value(0)},
+                              {MEMBER(scenarios), json_array()}, {MEMBER(errors), json_array()});
     size_t done = 0;
 
     for (bool go_on = true; go_on && done < suite->files.count; done++)
         go_on = run_one(total, suite->files.items[done], suite->scenarios[done]);
-    add_number(total, "skipped", suite->files.count - done);
-    if ((done < suite->files.count || !get_number(total, "passed")) && !get_number(total, "status"))
-        set_number(total, "status", STATUS_ERROR);
-    set_text(total, "verdict", get_number(total, "status") ? "fail" : "pass");
+    add_number(total, MEMBER(skipped), suite->files.count - done);
+    if ((done < suite->files.count || !get_number(total, MEMBER(passed))) &&
+        !get_number(total, MEMBER(status)))
+        set_number(total, MEMBER(status), STATUS_ERROR);
+    set_text(total, MEMBER(verdict), get_number(total, MEMBER(status)) ? "fail" : "pass");
     int status = formats_write_all(total, suite->outputs);
     show_ending(total);
     json_decref(total);

@@ -36,14 +36,14 @@ static char *squeeze(char *text)
 
 static void put_frame(FILE *key, json_t *frame)
 {
-    char *name = demangle_fold_templates(get_text(frame, "function"));
+    char *name = demangle_fold_templates(get_text(frame, MEMBER(function)));
 
     if (scripts_is_own(frame))
-        fprintf(key, "%s {%s}", get_text(frame, "function"), get_text(frame, "source"));
+        fprintf(key, "%s {%s}", get_text(frame, MEMBER(function)), get_text(frame, MEMBER(source)));
     else if (*name)
         fputs(name, key);
     else
-        fprintf(key, "[%s]", get_text(frame, "module"));
+        fprintf(key, "[%s]", get_text(frame, MEMBER(module)));
     free(name);
 }
 
@@ -51,13 +51,13 @@ static void put_frame(FILE *key, json_t *frame)
  * each with the text of its line. */
 static char *key_of(json_t *finding, const char *type)
 {
-    const char *what = get_text(finding, strcmp(type, "misuse") == 0 ? "type" : "kind");
+    const char *what = get_text(finding, strcmp(type, "misuse") == 0 ? MEMBER(type) : MEMBER(kind));
     char *text = NULL;
     size_t size, own_frames = 0;
     FILE *key = must_have(open_memstream(&text, &size));
 
-    fprintf(key, "%s %s %s:", type, what, get_text(finding, "call"));
-    FOR_EACH_JSON (frame, json_object_get(finding, "stack")) {
+    fprintf(key, "%s %s %s:", type, what, get_text(finding, MEMBER(call)));
+    FOR_EACH_JSON (frame, get_value(finding, MEMBER(stack))) {
         bool is_wanted = scripts_is_own(frame) && own_frames++ < KEY_FRAMES;
         if (frame_index >= KEY_FRAMES && !is_wanted)
             continue;
@@ -114,7 +114,7 @@ static int read_entry(void *baseline, char *line, struct problem *problem)
         return problem_set(problem, "expected \":\" after %s", call);
     char *text = must_print("%s %s %s: %s", type_name, what, call, line);
     json_t *key = text_value(squeeze(text));
-    add_number(baseline, json_string_value(key), allowed);
+    table_add_number(baseline, json_string_value(key), allowed);
     json_decref(key);
     free(text);
     return 0;
@@ -148,10 +148,10 @@ static bool write_entries(FILE *file, void *baseline)
         "# decoygpu baseline: known findings, and how many of each are allowed; (*) allows any.\n",
         file);
     for (size_t i = 0; i < count; i++)
-        if (get_number(baseline, keys[i]) == ANY_NUMBER)
+        if (table_get_number(baseline, keys[i]) == ANY_NUMBER)
             fprintf(file, "%s (*)\n", keys[i]);
         else
-            fprintf(file, "%s (%" PRIu64 ")\n", keys[i], get_number(baseline, keys[i]));
+            fprintf(file, "%s (%" PRIu64 ")\n", keys[i], table_get_number(baseline, keys[i]));
     free(keys);
     return true;
 }
@@ -165,7 +165,7 @@ static void count_finding(json_t *finding, const char *type, void *found)
 {
     char *key = key_of(finding, type);
 
-    add_number(found, key, get_number(finding, "count"));
+    table_add_number(found, key, get_number(finding, MEMBER(count)));
     free(key);
 }
 
@@ -174,9 +174,9 @@ json_t *baseline_of(json_t *report, json_t *old)
     json_t *found = json_object();
 
     excuses_visit(report, count_finding, found);
-    FOR_EACH_JSON (finding, json_object_get(report, "known"))
+    FOR_EACH_JSON (finding, get_value(report, MEMBER(known)))
         if (!finding_is_indirect(finding))
-            count_finding(finding, get_text(finding, "finding"), found);
+            count_finding(finding, get_text(finding, MEMBER(finding)), found);
     baseline_keep_open_ended(found, old);
     return found;
 }
@@ -202,10 +202,10 @@ static bool is_known(json_t *finding, const char *type, void *context)
     if (finding_is_indirect(finding))
         return false;
     char *key = key_of(finding, type);
-    uint64_t allowed = get_number(comparing->baseline, key);
-    bool known = get_number(comparing->found, key) <= allowed;
+    uint64_t allowed = table_get_number(comparing->baseline, key);
+    bool known = table_get_number(comparing->found, key) <= allowed;
     if (allowed && !known)
-        set_number(finding, "baseline_allows", allowed);
+        set_number(finding, MEMBER(baseline_allows), allowed);
     free(key);
     return known;
 }
@@ -216,9 +216,9 @@ void baseline_apply(json_t *baseline, json_t *report)
     const char *key;
     json_t *allowed;
 
-    excuses_move(report, "known", is_known, &comparing);
+    excuses_move(report, MEMBER(known), is_known, &comparing);
     json_object_foreach (baseline, key, allowed)
         if (!json_object_get(comparing.found, key))
-            append_text(json_object_get(report, "stale_baseline"), "%s", key);
+            append_text(get_value(report, MEMBER(stale_baseline)), "%s", key);
     json_decref(comparing.found);
 }

@@ -3,10 +3,6 @@
 
 #include "runner/util/json.h"
 
-/* Lists that only the runs of a sweep have, where a crash and a hang are findings. */
-#define NEW_CRASHES "new_crashes"
-#define NEW_HANGS "new_hangs"
-
 /* `type` is "leak", "misuse", "unsupported", "growth", "crash" or "hang". */
 typedef void finding_visitor(json_t *finding, const char *type, void *context);
 typedef bool finding_test(json_t *finding, const char *type, void *context);
@@ -15,6 +11,6 @@ typedef bool finding_test(json_t *finding, const char *type, void *context);
 void excuses_visit(json_t *report, finding_visitor *visit, void *context);
 
 /* Moves those that pass the test to the named list, with the indirect leaks that only they hold. */
-void excuses_move(json_t *report, const char *list, finding_test *is_excused, void *context);
+void excuses_move(json_t *report, struct member list, finding_test *is_excused, void *context);
 
 bool finding_is_indirect(const json_t *finding);

@@ -10,3 +10,6 @@ void expectations_check(json_t *report, const struct expect *expect, uint64_t wa
 
 /* For a command that exited with 0 when it should not have. */
 void expectations_miss_exit(json_t *report, const struct expect *expect);
+
+/* The list of the report that this part of `expect` is about. */
+struct member expectations_list(enum tally_id id);

@@ -6,24 +6,24 @@
 
 static bool matches(const char *pattern, json_t *finding)
 {
-    FOR_EACH_JSON (frame, json_object_get(finding, "stack"))
-        if (suppression_matches(pattern, get_text(frame, "function")) ||
-            suppression_matches(pattern, get_text(frame, "file")) ||
-            suppression_matches(pattern, get_text(frame, "module")))
+    FOR_EACH_JSON (frame, get_value(finding, MEMBER(stack)))
+        if (suppression_matches(pattern, get_text(frame, MEMBER(function))) ||
+            suppression_matches(pattern, get_text(frame, MEMBER(file))) ||
+            suppression_matches(pattern, get_text(frame, MEMBER(module))))
             return true;
-    return suppression_matches(pattern, get_text(finding, "call"));
+    return suppression_matches(pattern, get_text(finding, MEMBER(call)));
 }
 
 static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
 {
     FOR_EACH_JSON (suppression, suppressions) {
-        const char *pattern = suppression_pattern(get_text(suppression, "suppression"), type);
+        const char *pattern = suppression_pattern(get_text(suppression, MEMBER(suppression)), type);
         if (!pattern || !matches(pattern, finding))
             continue;
-        add_number(suppression, "count", get_number(finding, "count"));
-        add_number(suppression, "bytes",
-                   get_number(finding, "bytes") + get_number(finding, "held_bytes"));
-        set_text(finding, "suppression", get_text(suppression, "suppression"));
+        add_number(suppression, MEMBER(count), get_number(finding, MEMBER(count)));
+        add_number(suppression, MEMBER(bytes),
+                   get_number(finding, MEMBER(bytes)) + get_number(finding, MEMBER(held_bytes)));
+        set_text(finding, MEMBER(suppression), get_text(suppression, MEMBER(suppression)));
         return true;
     }
     return false;
@@ -31,11 +31,11 @@ static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
 
 void suppressions_apply(json_t *report, const struct text_list *suppressions)
 {
-    json_t *list = json_object_get(report, "suppressions"), *texts = json_array();
+    json_t *list = get_value(report, MEMBER(suppressions)), *texts = json_array();
 
     for (size_t i = 0; i < suppressions->count; i++)
         json_array_append_new(texts, text_value(suppressions->items[i]));
     account_add_suppressions(report, texts);
     if (json_array_size(list))
-        excuses_move(report, "suppressed", is_suppressed, list);
+        excuses_move(report, MEMBER(suppressed), is_suppressed, list);
 }

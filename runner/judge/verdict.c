@@ -46,7 +46,7 @@ static void use_baseline(json_t *report, const struct scenario *scenario, bool i
         if (!scenario->defers_update && baseline_write(baseline, scenario->baseline, &problem) < 0)
             account_add_error(report, problem.text);
     } else if (scenario->update_baseline) {
-        append_text(json_object_get(report, "warnings"),
+        append_text(get_value(report, MEMBER(warnings)),
                     "the baseline was left as it is, since this run did not end as expected");
     }
     if (baseline)
@@ -60,7 +60,7 @@ static void use_baseline(json_t *report, const struct scenario *scenario, bool i
 static int judge_run(json_t *report, const struct scenario *scenario, const char *program,
                      struct outcome outcome)
 {
-    json_t *reasons = json_object_get(report, "reasons");
+    json_t *reasons = get_value(report, MEMBER(reasons));
     bool allowed = expect_allows_exit(&scenario->expect, outcome.code, outcome.signal);
 
     if (outcome.start_error) {
@@ -82,7 +82,8 @@ static int judge_run(json_t *report, const struct scenario *scenario, const char
     }
     if (!allowed)
         expectations_miss_exit(report, &scenario->expect);
-    if (size_of(report, "processes") || size_of(report, "errors") || scenario->allow_no_gpu)
+    if (size_of(report, MEMBER(processes)) || size_of(report, MEMBER(errors)) ||
+        scenario->allow_no_gpu)
         return STATUS_PASS;
     append_text(reasons, "no process reached the driver, so nothing was checked; pass "
                          "--allow-no-gpu if that is fine, or see `decoygpu env` if the command "
@@ -94,48 +95,48 @@ static void judge_rules(json_t *report)
 {
     size_t idle = 0;
 
-    FOR_EACH_JSON (fault, json_object_get(report, "faults"))
-        idle += !get_number(fault, "fired");
+    FOR_EACH_JSON (fault, get_value(report, MEMBER(faults)))
+        idle += !get_number(fault, MEMBER(fired));
     if (idle)
-        append_text(json_object_get(report, "reasons"), "%zu fault rule%s never fired", idle,
+        append_text(get_value(report, MEMBER(reasons)), "%zu fault rule%s never fired", idle,
                     plural(idle, "s"));
 }
 
 int verdict_conclude(json_t *report, int status)
 {
-    json_t *reasons = json_object_get(report, "reasons");
+    json_t *reasons = get_value(report, MEMBER(reasons));
 
-    if (size_of(report, "errors")) {
+    if (size_of(report, MEMBER(errors))) {
         json_array_insert_new(reasons, 0, json_string("decoygpu could not finish its work"));
         status = STATUS_ERROR;
     }
     if (!status && json_array_size(reasons))
         status = STATUS_FINDINGS;
-    set_number(report, "status", (uint64_t)status);
-    set_text(report, "verdict", status ? "fail" : "pass");
+    set_number(report, MEMBER(status), (uint64_t)status);
+    set_text(report, MEMBER(verdict), status ? "fail" : "pass");
     return status;
 }
 
 int verdict_reach(json_t *report, const struct scenario *scenario, const char *program,
                   struct outcome outcome)
 {
-    json_t *ending = json_object_get(report, "exit");
+    json_t *ending = get_value(report, MEMBER(exit));
 
     if (outcome.signal)
-        set_text(ending, "signal", signal_name(outcome.signal).text);
+        set_text(ending, MEMBER(signal), signal_name(outcome.signal).text);
     else if (!outcome.start_error)
-        set_number(ending, "code", (uint64_t)outcome.code);
+        set_number(ending, MEMBER(code), (uint64_t)outcome.code);
     int status = judge_run(report, scenario, program, outcome);
     suppressions_apply(report, &scenario->suppressions);
     if (scenario->baseline)
         use_baseline(report, scenario,
                      !status && !outcome.signal && !outcome.interrupted &&
-                         size_of(report, "processes") && !size_of(report, "errors"));
+                         size_of(report, MEMBER(processes)) && !size_of(report, MEMBER(errors)));
     if (!outcome.start_error) {
         expectations_check(report, &scenario->expect, scenario->setup.warm_up);
         judge_rules(report);
-        if (scenario->setup.iteration_call != NO_CALL_ID && !get_number(report, "iterations"))
-            append_text(json_object_get(report, "warnings"),
+        if (scenario->setup.iteration_call != NO_CALL_ID && !get_number(report, MEMBER(iterations)))
+            append_text(get_value(report, MEMBER(warnings)),
                         "the iteration call, %s, was never made",
                         catalog_calls[scenario->setup.iteration_call].name);
     }

@@ -1,6 +1,5 @@
 #include "runner/read/account.h"
 
-#include "common/scenario/expect.h"
 #include "common/util/signals.h"
 #include "runner/read/growth.h"
 #include "runner/read/incidents.h"
@@ -12,10 +11,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+const struct member account_count_members[COUNT_FIELD_COUNT] = {
+    [COUNT_CREATED] = MEMBER(created),
+    [COUNT_DESTROYED] = MEMBER(destroyed),
+    [COUNT_LIVE] = MEMBER(live),
+    [COUNT_PEAK_LIVE] = MEMBER(peak_live),
+    [COUNT_LIVE_BYTES] = MEMBER(live_bytes),
+    [COUNT_PEAK_BYTES] = MEMBER(peak_bytes),
+};
+
 /* Peaks are the highest of any one process; the rest are sums. */
 static void add_counts(json_t *owner, const struct counts *counts, bool keep_unused)
 {
-    json_t *kinds = json_object_get(owner, "counts");
+    json_t *kinds = get_value(owner, MEMBER(counts));
 
     for (size_t kind = 0; kind < KIND_COUNT; kind++) {
         const char *name = catalog_kinds[kind].name;
@@ -25,9 +33,9 @@ static void add_counts(json_t *owner, const struct counts *counts, bool keep_unu
             json_object_set_new(kinds, name, json_object());
         json_t *fields = json_object_get(kinds, name);
         for (size_t field = 0; field < COUNT_FIELD_COUNT; field++) {
-            uint64_t before = get_number(fields, count_field_names[field]);
+            uint64_t before = get_number(fields, account_count_members[field]);
             bool is_peak = field == COUNT_PEAK_LIVE || field == COUNT_PEAK_BYTES;
-            set_number(fields, count_field_names[field],
+            set_number(fields, account_count_members[field],
                        is_peak ? max_u64(before, counts->of[kind][field])
                                : before + counts->of[kind][field]);
         }
@@ -36,40 +44,46 @@ static void add_counts(json_t *owner, const struct counts *counts, bool keep_unu
 
 static void add_device(json_t *report, const char *name, uint64_t memory, uint64_t reserved)
 {
-    json_t *device = append_object(json_object_get(report, "devices"));
+    json_t *device = append_object(get_value(report, MEMBER(devices)));
 
-    set_text(device, "name", name);
-    set_number(device, "memory", memory);
-    set_number(device, "reserved", reserved);
-    set_number(device, "peak_used", 0);
-    json_object_set_new(device, "counts", json_object());
+    set_text(device, MEMBER(name), name);
+    set_number(device, MEMBER(memory), memory);
+    set_number(device, MEMBER(reserved), reserved);
+    set_number(device, MEMBER(peak_used), 0);
+    set_value(device, MEMBER(counts), json_object());
 }
 
 json_t *account_start(const struct setup *setup)
 {
-    static const char *const lists[] = {
-        "leaks",          "misuse",    "faults",   "unsupported",  "out_of_memory", "growth",
-        "crashes",        "abandoned", "unmet",    "suppressions", "suppressed",    "known",
-        "stale_baseline", "errors",    "warnings", "drivers",      "devices",       "processes"};
-    json_t *report =
-        json_pack("{sisssis[]s{snsn}s{}sisisisis{}}", "schema", REPORT_SCHEMA, "verdict", "fail",
-                  "status", STATUS_ERROR, "reasons", "exit", "code", "signal", "counts",
-                  "kernels_skipped", 0, "iterations", 0, "loads", 0, "unloads", 0, "calls");
+    static const struct member lists[] = {
+        MEMBER(leaks),          MEMBER(misuse),       MEMBER(faults),     MEMBER(unsupported),
+        MEMBER(out_of_memory),  MEMBER(growth),       MEMBER(crashes),    MEMBER(abandoned),
+        MEMBER(unmet),          MEMBER(suppressions), MEMBER(suppressed), MEMBER(known),
+        MEMBER(stale_baseline), MEMBER(errors),       MEMBER(warnings),   MEMBER(drivers),
+        MEMBER(devices),        MEMBER(processes)};
+    json_t *report = OBJECT_OF(
+        {MEMBER(schema), number_value(REPORT_SCHEMA)}, {MEMBER(verdict), text_value("fail")},
+        {MEMBER(status), number_value(STATUS_ERROR)}, {MEMBER(reasons), json_array()},
+        {MEMBER(exit), OBJECT_OF({MEMBER(code), json_null()}, {MEMBER(signal), json_null()})},
+        {MEMBER(counts), json_object()}, {MEMBER(kernels_skipped), number_value(0)},
+        {MEMBER(iterations), number_value(0)}, {MEMBER(loads), number_value(0)},
+        {MEMBER(unloads), number_value(0)}, {MEMBER(calls), json_object()});
 
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         set_list(report, lists[i]);
     if (setup->plots)
-        set_list(report, "timelines");
+        set_list(report, MEMBER(timelines));
     if (setup->lists_points)
-        set_list(report, "sites");
+        set_list(report, MEMBER(sites));
     add_counts(report, &(struct counts){0}, true);
     for (size_t i = 0; i < setup->device_count; i++)
         add_device(report, setup->devices[i].name, setup->devices[i].memory,
                    setup->devices[i].reserved);
     for (size_t i = 0; i < setup->vendor_count; i++)
-        json_array_append_new(json_object_get(report, "drivers"),
-                              json_pack("{sosisi}", "name", text_value(setup->vendors[i].name),
-                                        "loads", 0, "unloads", 0));
+        json_array_append_new(get_value(report, MEMBER(drivers)),
+                              OBJECT_OF({MEMBER(name), text_value(setup->vendors[i].name)},
+                                        {MEMBER(loads), number_value(0)},
+                                        {MEMBER(unloads), number_value(0)}));
     incidents_add_rules(report, setup);
     return report;
 }
@@ -85,21 +99,22 @@ void account_add_message(json_t *list, const char *message)
 
 void account_add_error(json_t *report, const char *message)
 {
-    account_add_message(json_object_get(report, "errors"), message);
+    account_add_message(get_value(report, MEMBER(errors)), message);
 }
 
 void account_add_suppressions(json_t *report, json_t *texts)
 {
-    json_t *list = json_object_get(report, "suppressions"), *known = json_object();
+    json_t *list = get_value(report, MEMBER(suppressions)), *known = json_object();
 
     FOR_EACH_JSON (entry, list)
-        json_object_set(known, get_text(entry, "suppression"), entry);
+        json_object_set(known, get_text(entry, MEMBER(suppression)), entry);
     FOR_EACH_JSON (text, texts) {
         if (json_object_get(known, string_of(text)))
             continue;
         json_object_set(known, string_of(text), text);
-        json_array_append_new(list,
-                              json_pack("{sOsisi}", "suppression", text, "count", 0, "bytes", 0));
+        json_array_append_new(list, OBJECT_OF({MEMBER(suppression), json_incref(text)},
+                                              {MEMBER(count), number_value(0)},
+                                              {MEMBER(bytes), number_value(0)}));
     }
     json_decref(known);
     json_decref(texts);
@@ -109,38 +124,40 @@ static void add_process(json_t *report, const struct reader *reader)
 {
     static const char *const endings[] = {"unknown", "exit", "signal", "exec"};
     const struct ledger_header *header = reader->header;
-    json_t *process = append_object(json_object_get(report, "processes")), *calls = json_object();
+    json_t *process = append_object(get_value(report, MEMBER(processes))), *calls = json_object();
 
-    set_text(process, "command", reader->command);
-    set_number(process, "occurrence", reader->occurrence);
-    set_text(process, "ending", endings[header->life.ending]);
-    json_object_set_new(process, "code",
-                        header->exit_code ? number_value(header->exit_code - 1) : json_null());
-    set_text(process, "signal", header->life.signal ? signal_name(header->life.signal).text : NULL);
-    json_object_set_new(process, "counts", json_object());
+    set_text(process, MEMBER(command), reader->command);
+    set_number(process, MEMBER(occurrence), reader->occurrence);
+    set_text(process, MEMBER(ending), endings[header->life.ending]);
+    set_value(process, MEMBER(code),
+              header->exit_code ? number_value(header->exit_code - 1) : json_null());
+    set_text(process, MEMBER(signal),
+             header->life.signal ? signal_name(header->life.signal).text : NULL);
+    set_value(process, MEMBER(counts), json_object());
     add_counts(process, &header->totals, true);
     for (size_t call = 0; call < CALL_COUNT; call++) {
         if (!header->calls[call])
             continue;
-        set_number(calls, catalog_calls[call].name, header->calls[call]);
-        add_number(json_object_get(report, "calls"), catalog_calls[call].name, header->calls[call]);
+        table_set_number(calls, catalog_calls[call].name, header->calls[call]);
+        table_add_number(get_value(report, MEMBER(calls)), catalog_calls[call].name,
+                         header->calls[call]);
     }
-    json_object_set_new(process, "calls", calls);
+    set_value(process, MEMBER(calls), calls);
 
     add_counts(report, &header->totals, true);
-    add_number(report, "kernels_skipped", header->kernels_skipped);
-    set_number(report, "iterations",
-               max_u64(get_number(report, "iterations"), header->most_iterations));
-    for (size_t i = json_array_size(json_object_get(report, "devices")); i < header->device_count;
+    add_number(report, MEMBER(kernels_skipped), header->kernels_skipped);
+    set_number(report, MEMBER(iterations),
+               max_u64(get_number(report, MEMBER(iterations)), header->most_iterations));
+    for (size_t i = json_array_size(get_value(report, MEMBER(devices))); i < header->device_count;
          i++)
         add_device(report, reader_text(reader, header->labels[i].name), header->labels[i].memory,
                    header->labels[i].reserved);
-    FOR_EACH_JSON (device, json_object_get(report, "devices")) {
+    FOR_EACH_JSON (device, get_value(report, MEMBER(devices))) {
         add_counts(device, &header->devices[device_index], false);
-        set_number(device, "peak_used",
-                   max_u64(get_number(device, "peak_used"), header->peak_used[device_index]));
+        set_number(device, MEMBER(peak_used),
+                   max_u64(get_number(device, MEMBER(peak_used)), header->peak_used[device_index]));
     }
-    account_add_message(json_object_get(report, "warnings"), header->warning);
+    account_add_message(get_value(report, MEMBER(warnings)), header->warning);
     json_t *suppressions = json_array();
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
         json_array_append_new(suppressions, text_value(reader_text(reader, id)));
@@ -149,11 +166,11 @@ static void add_process(json_t *report, const struct reader *reader)
 
 static void add_loads(json_t *report, const struct ledger_header *header)
 {
-    FOR_EACH_JSON (vendor, json_object_get(report, "drivers")) {
+    FOR_EACH_JSON (vendor, get_value(report, MEMBER(drivers))) {
         json_t *const owners[] = {vendor, report};
         for (size_t i = 0; i < COUNT_OF(owners); i++) {
-            add_number(owners[i], "loads", header->loads[vendor_index]);
-            add_number(owners[i], "unloads", header->unloads[vendor_index]);
+            add_number(owners[i], MEMBER(loads), header->loads[vendor_index]);
+            add_number(owners[i], MEMBER(unloads), header->unloads[vendor_index]);
         }
     }
 }
@@ -192,7 +209,7 @@ static int by_command_and_start(const void *left, const void *right)
 
 void account_add(json_t *report, struct reader *readers, size_t count, const struct setup *setup)
 {
-    json_t *direct[] = {json_object_get(report, "leaks"), json_object_get(report, "abandoned")};
+    json_t *direct[] = {get_value(report, MEMBER(leaks)), get_value(report, MEMBER(abandoned))};
     json_t *indirect[] = {json_array(), json_array()};
     const struct reader *previous = NULL;
     uint64_t last_id = 0;
@@ -222,11 +239,11 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         leaks_add(direct[abandoned], indirect[abandoned], &readers[i], &last_id);
         incidents_add(report, &readers[i], setup);
         if (setup->plots)
-            timeline_add(json_object_get(report, "timelines"), &readers[i]);
+            timeline_add(get_value(report, MEMBER(timelines)), &readers[i]);
         if (setup->lists_points)
-            points_add(json_object_get(report, "sites"), &readers[i]);
+            points_add(get_value(report, MEMBER(sites)), &readers[i]);
         if (!readers[i].only_selected)
-            growth_add(json_object_get(report, "growth"), &readers[i]);
+            growth_add(get_value(report, MEMBER(growth)), &readers[i]);
     }
     for (size_t i = 0; i < COUNT_OF(direct); i++) {
         json_array_extend(direct[i], indirect[i]);

@@ -7,6 +7,9 @@
 
 #define REPORT_SCHEMA 1
 
+/* The members that "counts" has for each kind of object. */
+extern const struct member account_count_members[COUNT_FIELD_COUNT];
+
 /* A report of no process yet, with every member in its place. */
 json_t *account_start(const struct setup *setup);
 

@@ -24,9 +24,9 @@ bool crash_read(struct crash *crash, int file)
 
 static bool starts_programs(const json_t *frame)
 {
-    return text_starts_with(get_text(frame, "module"), "libc.so") ||
-           strcmp(get_text(frame, "module"), HOST_LIBRARY) == 0 ||
-           strcmp(get_text(frame, "function"), "_start") == 0;
+    return text_starts_with(get_text(frame, MEMBER(module)), "libc.so") ||
+           strcmp(get_text(frame, MEMBER(module)), HOST_LIBRARY) == 0 ||
+           strcmp(get_text(frame, MEMBER(function)), "_start") == 0;
 }
 
 static void describe_stack(json_t *stack, const struct crash *crash)
@@ -40,8 +40,8 @@ static void describe_stack(json_t *stack, const struct crash *crash)
     }
     size_t depth = json_array_size(stack);
     /* In a stripped program _start has no name. */
-    if (depth > 2 &&
-        text_starts_with(get_text(json_array_get(stack, depth - 2), "function"), "__libc_start"))
+    if (depth > 2 && text_starts_with(get_text(json_array_get(stack, depth - 2), MEMBER(function)),
+                                      "__libc_start"))
         json_array_remove(stack, depth - 1);
     for (size_t last = json_array_size(stack);
          last-- > 1 && starts_programs(json_array_get(stack, last));)
@@ -51,15 +51,15 @@ static void describe_stack(json_t *stack, const struct crash *crash)
 static void describe(json_t *entry, int signal, const struct crash *crash,
                      const struct reader *reader)
 {
-    set_text(entry, "signal", signal_name(signal).text);
+    set_text(entry, MEMBER(signal), signal_name(signal).text);
     if (reader) {
         site_describe_process(entry, reader);
     } else {
-        set_text(entry, "process", crash->head.command);
-        json_object_set_new(entry, "occurrence", json_null());
+        set_text(entry, MEMBER(process), crash->head.command);
+        set_value(entry, MEMBER(occurrence), json_null());
     }
-    describe_stack(set_list(entry, "stack"), crash);
-    json_t *calls = set_list(entry, "last_calls");
+    describe_stack(set_list(entry, MEMBER(stack)), crash);
+    json_t *calls = set_list(entry, MEMBER(last_calls));
     uint32_t count = reader ? reader->header->recent_count : 0;
     for (uint32_t i = count - (uint32_t)min_u64(count, RECENT_CALLS); i != count; i++)
         if (reader->header->recent_calls[i % RECENT_CALLS] < CALL_COUNT)
@@ -88,7 +88,7 @@ static bool is_crash_signal(int signal)
 void crashes_add(json_t *report, struct crash *crashes, size_t crash_count,
                  const struct reader *readers, size_t reader_count)
 {
-    json_t *list = json_object_get(report, "crashes");
+    json_t *list = get_value(report, MEMBER(crashes));
 
     if (crash_count)
         qsort(crashes, crash_count, sizeof *crashes, by_command_and_start);

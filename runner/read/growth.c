@@ -51,31 +51,32 @@ static uint64_t exact_key(const struct growth_entry *series)
     return hash_bytes(series->kind, &series->created, sizeof series->created);
 }
 
-static void add_rate(json_t *entry, const char *key, uint64_t first, uint64_t last, uint64_t steps)
+static void add_rate(json_t *entry, struct member key, uint64_t first, uint64_t last,
+                     uint64_t steps)
 {
-    double rate = json_number_value(json_object_get(entry, key)) +
-                  ((double)last - (double)first) / (double)steps;
+    double rate =
+        json_number_value(get_value(entry, key)) + ((double)last - (double)first) / (double)steps;
 
-    json_object_set_new(entry, key,
-                        rate > -0x1p53 && rate < 0x1p53 && rate == (double)(json_int_t)rate
-                            ? json_integer((json_int_t)rate)
-                            : json_real(rate));
+    set_value(entry, key,
+              rate > -0x1p53 && rate < 0x1p53 && rate == (double)(json_int_t)rate
+                  ? json_integer((json_int_t)rate)
+                  : json_real(rate));
 }
 
 static void describe(json_t *entry, struct reader *reader, const struct growth_entry *series)
 {
-    set_text(entry, "kind", catalog_kinds[series->kind].name);
-    set_number(entry, "count", 1);
-    add_rate(entry, "objects_per_iteration", series->first_count, series->last_count,
+    set_text(entry, MEMBER(kind), catalog_kinds[series->kind].name);
+    set_number(entry, MEMBER(count), 1);
+    add_rate(entry, MEMBER(objects_per_iteration), series->first_count, series->last_count,
              series->samples - 1);
-    add_rate(entry, "bytes_per_iteration", series->first_bytes, series->last_bytes,
+    add_rate(entry, MEMBER(bytes_per_iteration), series->first_bytes, series->last_bytes,
              series->samples - 1);
-    add_number(entry, "live", series->last_count);
-    add_number(entry, "live_bytes", series->last_bytes);
-    set_number(entry, "iterations", series->iterations);
+    add_number(entry, MEMBER(live), series->last_count);
+    add_number(entry, MEMBER(live_bytes), series->last_bytes);
+    set_number(entry, MEMBER(iterations), series->iterations);
     const char *loop = reader_text(reader, series->loop);
-    set_text(entry, "scope", series->relation == LOOP_OF_CALL ? NULL : loop);
-    set_text(entry, "iteration", series->relation == LOOP_OF_CALL ? loop : NULL);
+    set_text(entry, MEMBER(scope), series->relation == LOOP_OF_CALL ? NULL : loop);
+    set_text(entry, MEMBER(iteration), series->relation == LOOP_OF_CALL ? loop : NULL);
     site_describe_process(entry, reader);
     site_describe(entry, reader, series->created);
 }

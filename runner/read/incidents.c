@@ -10,17 +10,17 @@
 void incidents_add_rules(json_t *report, const struct setup *setup)
 {
     for (const struct rule *rule = setup->rules; rule < setup->rules + setup->rule_count; rule++) {
-        json_t *entry = append_object(json_object_get(report, "faults"));
+        json_t *entry = append_object(get_value(report, MEMBER(faults)));
         int exact = names_find(NAMES(catalog_calls), rule->call);
-        set_text(entry, "call", rule->call);
-        set_text(entry, "error",
+        set_text(entry, MEMBER(call), rule->call);
+        set_text(entry, MEMBER(error),
                  exact < 0 ? catalog_error_name(rule->error_api, rule->error)
                            : rule_error_name(rule, (enum call_id)exact));
-        set_number(entry, "fired", 0);
-        set_number(entry, "matched", 0);
-        set_text(entry, "effect", rule_effect_names[rule->effect]);
-        set_text(entry, "rule", rule_describe(rule).text);
-        set_list(entry, "sites");
+        set_number(entry, MEMBER(fired), 0);
+        set_number(entry, MEMBER(matched), 0);
+        set_text(entry, MEMBER(effect), rule_effect_names[rule->effect]);
+        set_text(entry, MEMBER(rule), rule_describe(rule).text);
+        set_list(entry, MEMBER(sites));
     }
 }
 
@@ -29,13 +29,13 @@ static void describe_misuse(json_t *entry, struct reader *reader,
 {
     const struct incident_identity *identity = &incident->identity;
 
-    set_text(entry, "type", misuse_names[identity->detail]);
-    set_text(entry, "kind",
+    set_text(entry, MEMBER(type), misuse_names[identity->detail]);
+    set_text(entry, MEMBER(kind),
              identity->kind < KIND_COUNT ? catalog_kinds[identity->kind].name : NULL);
-    json_object_set_new(entry, "object",
-                        incident->object ? number_value(incident->object) : json_null());
-    site_set(entry, "created", reader, identity->created);
-    site_set(entry, "released", reader, identity->released);
+    set_value(entry, MEMBER(object),
+              incident->object ? number_value(incident->object) : json_null());
+    site_set(entry, MEMBER(created), reader, identity->created);
+    site_set(entry, MEMBER(released), reader, identity->released);
 }
 
 static void describe_holders(json_t *list, struct reader *reader, cell_id id)
@@ -47,9 +47,9 @@ static void describe_holders(json_t *list, struct reader *reader, cell_id id)
         const struct holder *holder = &holders->holders[i];
         json_t *entry =
             site_entry(list, &index, hash_mix(site_key(reader, holder->created), holder->kind));
-        set_text(entry, "kind", catalog_kinds[holder->kind].name);
-        add_number(entry, "count", holder->count);
-        add_number(entry, "bytes", holder->bytes);
+        set_text(entry, MEMBER(kind), catalog_kinds[holder->kind].name);
+        add_number(entry, MEMBER(count), holder->count);
+        add_number(entry, MEMBER(bytes), holder->bytes);
         site_describe(entry, reader, holder->created);
     }
     map_clear(&index);
@@ -61,21 +61,21 @@ static void describe_shortage(json_t *entry, struct reader *reader,
     static const char *const causes[SHORTAGE_COUNT] = {"memory", "max_alloc", "objects"};
     const struct incident_identity *identity = &incident->identity;
 
-    set_text(entry, "cause", causes[identity->detail]);
-    set_text(entry, "kind", catalog_kinds[identity->kind].name);
-    set_number(entry, "device", identity->device);
-    set_number(entry, "bytes", incident->bytes);
-    set_number(entry, "used", incident->used);
-    set_number(entry, "limit", incident->limit);
-    describe_holders(set_list(entry, "holders"), reader, incident->holders);
+    set_text(entry, MEMBER(cause), causes[identity->detail]);
+    set_text(entry, MEMBER(kind), catalog_kinds[identity->kind].name);
+    set_number(entry, MEMBER(device), identity->device);
+    set_number(entry, MEMBER(bytes), incident->bytes);
+    set_number(entry, MEMBER(used), incident->used);
+    set_number(entry, MEMBER(limit), incident->limit);
+    describe_holders(set_list(entry, MEMBER(holders)), reader, incident->holders);
 }
 
 static void describe_fault(json_t *entry, json_t *rule_entry, const struct incident_entry *incident)
 {
-    set_text(entry, "error",
+    set_text(entry, MEMBER(error),
              catalog_error_name(catalog_calls[incident->identity.site.call].api, incident->error));
-    if (!*get_text(rule_entry, "error"))
-        set_text(rule_entry, "error", get_text(entry, "error"));
+    if (!*get_text(rule_entry, MEMBER(error)))
+        set_text(rule_entry, MEMBER(error), get_text(entry, MEMBER(error)));
 }
 
 static uint64_t identity_key(struct reader *reader, const struct incident_identity *identity)
@@ -98,14 +98,16 @@ static json_t *count_test_fault(json_t *rules, const struct reader *reader,
     json_t *text = text_value(reader_text(reader, incident->identity.detail)), *rule = NULL;
 
     FOR_EACH_JSON (known, rules)
-        if (get_flag(known, "by_test") && json_equal(json_object_get(known, "rule"), text))
+        if (get_flag(known, MEMBER(by_test)) && json_equal(get_value(known, MEMBER(rule)), text))
             rule = known;
     if (!rule) {
-        rule = json_pack("{sssOsbs[]}", "call", catalog_calls[incident->identity.site.call].name,
-                         "rule", text, "by_test", true, "sites");
+        rule =
+            OBJECT_OF({MEMBER(call), text_value(catalog_calls[incident->identity.site.call].name)},
+                      {MEMBER(rule), json_incref(text)}, {MEMBER(by_test), json_true()},
+                      {MEMBER(sites), json_array()});
         json_array_append_new(rules, rule);
     }
-    add_number(rule, "fired", incident->count);
+    add_number(rule, MEMBER(fired), incident->count);
     json_decref(text);
     return rule;
 }
@@ -116,15 +118,15 @@ static void set_note(json_t *entry, const char *note)
     const char *symbol = strstr(note, "kernel _Z");
 
     if (!symbol) {
-        set_text(entry, "note", note);
+        set_text(entry, MEMBER(note), note);
         return;
     }
     symbol += strlen("kernel ");
     size_t length = strcspn(symbol, ",: ");
     char *mangled = must_print("%.*s", (int)length, symbol), *name = demangle(mangled);
     char *text = must_print("%.*s%s%s", (int)(symbol - note), note, name, symbol + length);
-    set_text(entry, "note", text);
-    set_text(entry, "kernel", mangled);
+    set_text(entry, MEMBER(note), text);
+    set_text(entry, MEMBER(kernel), mangled);
     free(mangled);
     free(name);
     free(text);
@@ -133,29 +135,29 @@ static void set_note(json_t *entry, const char *note)
 static void add_incident(json_t *report, struct reader *reader,
                          const struct incident_entry *incident, struct map *index)
 {
-    static const char *const lists[INCIDENT_TYPE_COUNT] = {"misuse", "unsupported", "faults",
-                                                           "faults", "out_of_memory"};
+    static const struct member lists[INCIDENT_TYPE_COUNT] = {
+        MEMBER(misuse), MEMBER(unsupported), MEMBER(faults), MEMBER(faults), MEMBER(out_of_memory)};
     const struct incident_identity *identity = &incident->identity;
-    json_t *list = json_object_get(report, lists[identity->type]);
+    json_t *list = get_value(report, lists[identity->type]);
     json_t *rule = identity->type == INCIDENT_FAULT ? json_array_get(list, identity->detail)
                    : identity->type == INCIDENT_TEST_FAULT
                        ? count_test_fault(list, reader, incident)
                        : NULL;
-    json_t *entry = site_entry(rule ? json_object_get(rule, "sites") : list, index,
+    json_t *entry = site_entry(rule ? get_value(rule, MEMBER(sites)) : list, index,
                                identity_key(reader, identity));
     bool is_new = !json_object_size(entry);
 
-    add_number(entry, "count", incident->count);
+    add_number(entry, MEMBER(count), incident->count);
     if (!is_new)
         return;
     site_describe_process(entry, reader);
-    set_number(entry, "ordinal", incident->ordinal);
+    set_number(entry, MEMBER(ordinal), incident->ordinal);
     site_describe(entry, reader, identity->site);
     if (incident->note)
         set_note(entry, reader_text(reader, incident->note));
     if (identity->type == INCIDENT_FAULT && incident->plain_nth &&
         !reader->header->has_many_threads)
-        set_number(entry, "nth", incident->plain_nth);
+        set_number(entry, MEMBER(nth), incident->plain_nth);
     if (rule)
         describe_fault(entry, rule, incident);
     else if (identity->type == INCIDENT_MISUSE)
@@ -177,8 +179,8 @@ void incidents_add(json_t *report, struct reader *reader, const struct setup *se
     }
     map_clear(&index);
     for (size_t i = 0; i < setup->rule_count; i++) {
-        json_t *rule = json_array_get(json_object_get(report, "faults"), i);
-        add_number(rule, "fired", reader->header->rule_fired[i]);
-        add_number(rule, "matched", reader->header->rule_matched[i]);
+        json_t *rule = json_array_get(get_value(report, MEMBER(faults)), i);
+        add_number(rule, MEMBER(fired), reader->header->rule_fired[i]);
+        add_number(rule, MEMBER(matched), reader->header->rule_matched[i]);
     }
 }

@@ -177,7 +177,7 @@ static void describe_history(json_t *list, struct reader *reader, cell_id id)
         const struct history_entry *history = reader_at(reader, id);
         for (size_t i = 0; i < COUNT_OF(history->changes) && history->changes[i].change; i++) {
             json_t *change = append_object(list);
-            json_object_set_new(change, "change", json_integer(history->changes[i].change));
+            set_value(change, MEMBER(change), json_integer(history->changes[i].change));
             site_describe(change, reader, history->changes[i].site);
         }
         id = history->next;
@@ -187,44 +187,44 @@ static void describe_history(json_t *list, struct reader *reader, cell_id id)
 static void describe_object(json_t *entry, const struct reader *reader,
                             const struct object_entry *object)
 {
-    set_number(entry, "id", object->id);
-    json_object_set_new(entry, "address",
-                        object->address ? json_sprintf("0x%" PRIx64, object->address)
-                                        : json_null());
-    set_number(entry, "bytes", object->bytes);
-    set_number(entry, "references", object->references);
-    set_text(entry, "scope", site_scope(reader, object->created));
-    json_t *devices = set_list(entry, "devices");
+    set_number(entry, MEMBER(id), object->id);
+    set_value(entry, MEMBER(address),
+              object->address ? json_sprintf("0x%" PRIx64, object->address) : json_null());
+    set_number(entry, MEMBER(bytes), object->bytes);
+    set_number(entry, MEMBER(references), object->references);
+    set_text(entry, MEMBER(scope), site_scope(reader, object->created));
+    json_t *devices = set_list(entry, MEMBER(devices));
     FOR_EACH_DEVICE (device, object->devices)
         json_array_append_new(devices, number_value(device));
 }
 
 static void describe(json_t *entry, const struct graph *graph, const struct group *group)
 {
-    set_number(entry, "id", group->id);
-    set_text(entry, "kind", catalog_kinds[group->listed[0]->kind].name);
-    json_object_set_new(entry, "direct", json_boolean(group->direct));
-    set_number(entry, "count", group->count);
-    set_number(entry, "bytes", group->bytes);
-    set_number(entry, "held_bytes", group->held_bytes);
+    set_number(entry, MEMBER(id), group->id);
+    set_text(entry, MEMBER(kind), catalog_kinds[group->listed[0]->kind].name);
+    set_value(entry, MEMBER(direct), json_boolean(group->direct));
+    set_number(entry, MEMBER(count), group->count);
+    set_number(entry, MEMBER(bytes), group->bytes);
+    set_number(entry, MEMBER(held_bytes), group->held_bytes);
     site_describe_process(entry, graph->reader);
-    json_t *list = set_list(entry, "objects");
+    json_t *list = set_list(entry, MEMBER(objects));
     for (size_t i = 0; i < min_u64(group->count, MOST_LISTED_OBJECTS); i++)
         describe_object(append_object(list), graph->reader, group->listed[i]);
     site_describe(entry, graph->reader, group->listed[0]->created);
-    set_text(entry, "scope", site_scope(graph->reader, group->listed[0]->created));
+    set_text(entry, MEMBER(scope), site_scope(graph->reader, group->listed[0]->created));
     if (graph->reader->only_selected && group->listed[0]->selected == SELECTED_AS_RETAINED)
-        json_object_set_new(entry, "retained", json_true());
-    site_set(entry, "swept", graph->reader, sweep_of(group->listed[0]));
+        set_value(entry, MEMBER(retained), json_true());
+    site_set(entry, MEMBER(swept), graph->reader, sweep_of(group->listed[0]));
 
-    describe_history(set_list(entry, "history"), graph->reader,
+    describe_history(set_list(entry, MEMBER(history)), graph->reader,
                      group->with_history ? group->with_history->history : 0);
-    list = set_list(entry, "holds");
+    list = set_list(entry, MEMBER(holds));
     for (size_t kind = KIND_COUNT; kind--;)
         if (group->held_counts[kind])
-            json_array_append_new(list, json_pack("{ssso}", "kind", catalog_kinds[kind].name,
-                                                  "count", number_value(group->held_counts[kind])));
-    list = set_list(entry, "held_by");
+            json_array_append_new(
+                list, OBJECT_OF({MEMBER(kind), text_value(catalog_kinds[kind].name)},
+                                {MEMBER(count), number_value(group->held_counts[kind])}));
+    list = set_list(entry, MEMBER(held_by));
     for (size_t i = 0; i < group->holder_count; i++)
         json_array_append_new(list, number_value(graph->groups[group->holders[i] - 1].id));
 }

@@ -19,15 +19,15 @@ static int by_key(const void *left, const void *right)
 
 static void describe(json_t *entry, struct reader *reader, const struct point_entry *point)
 {
-    json_t *ticks = set_list(entry, "ticks");
+    json_t *ticks = set_list(entry, MEMBER(ticks));
 
     site_describe(entry, reader, point->site);
     site_describe_process(entry, reader);
-    json_object_set_new(entry, "key", json_sprintf("%016" PRIx64, point->key));
-    json_object_set_new(entry, "key_in_command",
-                        json_sprintf("%016" PRIx64, point_key_in(point->key, reader->command)));
-    set_number(entry, "passes", point->passes);
-    set_number(entry, "first_ns", point->first_ns);
+    set_value(entry, MEMBER(key), json_sprintf("%016" PRIx64, point->key));
+    set_value(entry, MEMBER(key_in_command),
+              json_sprintf("%016" PRIx64, point_key_in(point->key, reader->command)));
+    set_number(entry, MEMBER(passes), point->passes);
+    set_number(entry, MEMBER(first_ns), point->first_ns);
     for (size_t i = 0; i < COUNT_OF(point->ticks); i++)
         json_array_append_new(ticks, number_value(point->ticks[i]));
 }

@@ -68,11 +68,11 @@ json_t *scripts_name(const char *function, const char *path, uint64_t line, cons
     const char *installed = installed_name(path);
     json_t *frame = json_object();
 
-    set_text(frame, "function", function);
-    set_text(frame, "file", installed ? installed : own_name(path, folder));
-    json_object_set_new(frame, "line", line ? number_value(line) : json_null());
-    set_text(frame, "module", "python");
+    set_text(frame, MEMBER(function), function);
+    set_text(frame, MEMBER(file), installed ? installed : own_name(path, folder));
+    set_value(frame, MEMBER(line), line ? number_value(line) : json_null());
+    set_text(frame, MEMBER(module), "python");
     if (!installed)
-        json_object_set_new(frame, "source", source_of(path, line, folder));
+        set_value(frame, MEMBER(source), source_of(path, line, folder));
     return frame;
 }

@@ -9,5 +9,5 @@ json_t *scripts_name(const char *function, const char *path, uint64_t line, cons
 
 static inline bool scripts_is_own(const json_t *frame)
 {
-    return json_object_get(frame, "source");
+    return get_value(frame, MEMBER(source));
 }

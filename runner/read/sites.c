@@ -16,7 +16,7 @@ static struct map known; /* by key, for all ledgers */
 
 static bool is_wrapper(const json_t *frame)
 {
-    char *name = demangle_bare(get_text(frame, "function"));
+    char *name = demangle_bare(get_text(frame, MEMBER(function)));
     bool wraps = catalog_is_wrapper(name);
 
     free(name);
@@ -25,7 +25,8 @@ static bool is_wrapper(const json_t *frame)
 
 json_t *site_nameless_frame(void)
 {
-    return json_pack("{snsnsnsn}", "function", "file", "line", "module");
+    return OBJECT_OF({MEMBER(function), json_null()}, {MEMBER(file), json_null()},
+                     {MEMBER(line), json_null()}, {MEMBER(module), json_null()});
 }
 
 static json_t *name_frames(const struct reader *reader, cell_id id)
@@ -53,14 +54,15 @@ static json_t *name_frames(const struct reader *reader, cell_id id)
 
 static uint64_t hash_frames(json_t *frames)
 {
-    static const char *const texts[] = {"function", "file", "module", "offset"};
+    static const struct member texts[] = {MEMBER(function), MEMBER(file), MEMBER(module),
+                                          MEMBER(offset)};
     uint64_t hash = 1;
 
     FOR_EACH_JSON (frame, frames) {
         for (size_t i = 0; i < COUNT_OF(texts); i++)
             hash =
                 hash_bytes(hash, get_text(frame, texts[i]), strlen(get_text(frame, texts[i])) + 1);
-        hash = hash_mix(hash, get_number(frame, "line"));
+        hash = hash_mix(hash, get_number(frame, MEMBER(line)));
     }
     return hash;
 }
@@ -101,21 +103,21 @@ const char *site_scope(const struct reader *reader, struct site site)
 
 void site_describe(json_t *entry, struct reader *reader, struct site site)
 {
-    set_text(entry, "call", catalog_calls[site.call].name);
-    json_object_set(entry, "stack", name_stack(reader, site.stack)->frames);
+    set_text(entry, MEMBER(call), catalog_calls[site.call].name);
+    set_shared(entry, MEMBER(stack), name_stack(reader, site.stack)->frames);
 }
 
-void site_set(json_t *entry, const char *key, struct reader *reader, struct site site)
+void site_set(json_t *entry, struct member key, struct reader *reader, struct site site)
 {
-    json_object_set_new(entry, key, site.stack ? json_object() : json_null());
+    set_value(entry, key, site.stack ? json_object() : json_null());
     if (site.stack)
-        site_describe(json_object_get(entry, key), reader, site);
+        site_describe(get_value(entry, key), reader, site);
 }
 
 void site_describe_process(json_t *entry, const struct reader *reader)
 {
-    set_text(entry, "process", reader->command);
-    set_number(entry, "occurrence", reader->occurrence);
+    set_text(entry, MEMBER(process), reader->command);
+    set_number(entry, MEMBER(occurrence), reader->occurrence);
 }
 
 json_t *site_entry(json_t *list, struct map *index, uint64_t key)

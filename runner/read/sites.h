@@ -17,7 +17,7 @@ json_t *site_nameless_frame(void);
 void site_describe(json_t *entry, struct reader *reader, struct site site);
 
 /* Sets a member to the site, or to null if there is none. */
-void site_set(json_t *entry, const char *key, struct reader *reader, struct site site);
+void site_set(json_t *entry, struct member key, struct reader *reader, struct site site);
 
 /* Sets "process" and "occurrence". */
 void site_describe_process(json_t *entry, const struct reader *reader);

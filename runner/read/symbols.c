@@ -216,12 +216,12 @@ static json_t *add_frame(json_t *frames, const char *symbol, struct place place,
     json_t *frame = append_object(frames);
     char *function = symbol ? demangle(symbol) : NULL;
 
-    set_text(frame, "function", function);
-    set_text(frame, "file", place.file);
-    json_object_set_new(frame, "line", place.line ? number_value(place.line) : json_null());
-    set_text(frame, "module", text_file_name(path));
+    set_text(frame, MEMBER(function), function);
+    set_text(frame, MEMBER(file), place.file);
+    set_value(frame, MEMBER(line), place.line ? number_value(place.line) : json_null());
+    set_text(frame, MEMBER(module), text_file_name(path));
     if (!place.line)
-        json_object_set_new(frame, "offset", json_sprintf("0x%" PRIx64, offset));
+        set_value(frame, MEMBER(offset), json_sprintf("0x%" PRIx64, offset));
     free(function);
     return frame;
 }
@@ -271,8 +271,8 @@ static json_t *name_address(struct binary *binary, const char *path, uint64_t of
     json_t *frames = json_array();
 
     for (size_t i = function ? find_chain(function, address, chain) : 1; --i;) {
-        json_object_set_new(add_frame(frames, best_name(&chain[i], NULL), place, path, offset),
-                            "inlined", json_true());
+        set_value(add_frame(frames, best_name(&chain[i], NULL), place, path, offset),
+                  MEMBER(inlined), json_true());
         place = place_of_call(unit, &chain[i]);
     }
     add_frame(frames, function ? best_name(function, symbol) : symbol, place, path, offset);

@@ -35,7 +35,7 @@ static int by_peak(const void *left, const void *right)
 
 static void describe(json_t *entry, const struct series *series, struct scale scale)
 {
-    json_t *values = set_list(entry, "bytes");
+    json_t *values = set_list(entry, MEMBER(bytes));
 
     for (size_t span = 0; span < scale.count; span++)
         json_array_append_new(values, number_value(series->bytes[span]));
@@ -61,7 +61,7 @@ static void add_series(json_t *list, struct reader *reader, struct scale scale)
         qsort(all, count, sizeof *all, by_peak);
     for (size_t i = 0; i < min_u64(count, MOST_SERIES); i++) {
         json_t *entry = append_object(list);
-        set_text(entry, "kind", catalog_kinds[all[i].entry->kind].name);
+        set_text(entry, MEMBER(kind), catalog_kinds[all[i].entry->kind].name);
         site_describe(entry, reader, all[i].entry->created);
         describe(entry, &all[i], scale);
     }
@@ -70,7 +70,7 @@ static void add_series(json_t *list, struct reader *reader, struct scale scale)
             others.bytes[span] += all[i].bytes[span];
     if (count > MOST_SERIES) {
         json_t *entry = append_object(list);
-        set_number(entry, "other_sites", count - MOST_SERIES);
+        set_number(entry, MEMBER(other_sites), count - MOST_SERIES);
         describe(entry, &others, scale);
     }
     map_clear(&positions);
@@ -84,10 +84,10 @@ static void add_marks(json_t *list, const struct reader *reader)
         if (incident->identity.type < INCIDENT_FAULT)
             continue;
         json_t *mark = append_object(list);
-        set_text(mark, "type",
+        set_text(mark, MEMBER(type),
                  incident->identity.type == INCIDENT_OUT_OF_MEMORY ? "out_of_memory" : "fault");
-        set_text(mark, "call", catalog_calls[incident->identity.site.call].name);
-        set_number(mark, "at", incident->tick);
+        set_text(mark, MEMBER(call), catalog_calls[incident->identity.site.call].name);
+        set_number(mark, MEMBER(at), incident->tick);
     }
 }
 
@@ -101,8 +101,8 @@ void timeline_add(json_t *list, struct reader *reader)
 
     scale.count = round_up(recorded_spans, scale.merged) / scale.merged;
     site_describe_process(timeline, reader);
-    set_number(timeline, "calls", header->recent_count);
-    set_number(timeline, "span", scale.merged << header->span_shift);
-    add_series(set_list(timeline, "series"), reader, scale);
-    add_marks(set_list(timeline, "marks"), reader);
+    set_number(timeline, MEMBER(calls), header->recent_count);
+    set_number(timeline, MEMBER(span), scale.merged << header->span_shift);
+    add_series(set_list(timeline, MEMBER(series)), reader, scale);
+    add_marks(set_list(timeline, MEMBER(marks)), reader);
 }

@@ -30,7 +30,7 @@ static bool write_lines(FILE *file, void *content)
 void trace_write(json_t *report, const char *path, const struct reader *readers, size_t count)
 {
     struct traced traced = {readers, count,
-                            json_array_size(json_object_get(report, "processes")) > 1};
+                            json_array_size(get_value(report, MEMBER(processes))) > 1};
     struct problem problem;
 
     if (path && output_write(path, write_lines, &traced, &problem) < 0)

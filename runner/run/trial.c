@@ -181,7 +181,7 @@ static void supervise(struct watch *watch, const struct scenario *scenario, json
     if (is_stopped || watch->outcome.outlived || watch->is_unattended)
         end_all(watch);
     else
-        append_text(json_object_get(report, "warnings"),
+        append_text(get_value(report, MEMBER(warnings)),
                     "the command left processes running; what they do from now on is not checked");
 }
 

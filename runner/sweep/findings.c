@@ -10,27 +10,27 @@ void findings_keep_evidence(json_t *evidence, const char *site, uint64_t point, 
 {
     json_t *kept = json_object_get(evidence, site);
 
-    if (kept && get_number(kept, "point") <= point)
+    if (kept && get_number(kept, MEMBER(point)) <= point)
         return;
-    kept = json_pack("{sosO}", "point", number_value(point), "entry", entry);
-    if (!json_object_get(entry, "site"))
-        set_text(entry, "site", site);
-    copy_member(kept, source, "fault");
-    copy_member(kept, source, "replay");
+    kept = OBJECT_OF({MEMBER(point), number_value(point)}, {MEMBER(entry), json_incref(entry)});
+    if (!get_value(entry, MEMBER(site)))
+        set_text(entry, MEMBER(site), site);
+    copy_member(kept, source, MEMBER(fault));
+    copy_member(kept, source, MEMBER(replay));
     json_object_set_new(evidence, site, kept);
 }
 
 static int by_point(const void *left, const void *right)
 {
-    uint64_t a = get_number(*(json_t *const *)left, "point"),
-             b = get_number(*(json_t *const *)right, "point");
+    uint64_t a = get_number(*(json_t *const *)left, MEMBER(point)),
+             b = get_number(*(json_t *const *)right, MEMBER(point));
     return (a > b) - (a < b);
 }
 
 static void sort_runs(json_t *report)
 {
-    json_t *unsorted = json_incref(json_object_get(report, "runs")),
-           *sorted = set_list(report, "runs");
+    json_t *unsorted = json_incref(get_value(report, MEMBER(runs))),
+           *sorted = set_list(report, MEMBER(runs));
     size_t count = json_array_size(unsorted);
     json_t **runs = must_have(calloc(count + 1, sizeof(json_t *)));
 
@@ -47,7 +47,7 @@ static void sort_runs(json_t *report)
 static const char *root_of(const json_t *links, const char *key)
 {
     while (json_object_get(links, key))
-        key = get_text(links, key);
+        key = string_of(json_object_get(links, key));
     return key;
 }
 
@@ -56,11 +56,11 @@ static json_t *link_keys(json_t *runs)
     json_t *links = json_object();
 
     FOR_EACH_JSON (run, runs) {
-        FOR_EACH_JSON (symptom, json_object_get(run, "symptoms")) {
-            const char *site = root_of(links, get_text(symptom, "site"));
-            const char *cause = root_of(links, get_text(symptom, "cause"));
+        FOR_EACH_JSON (symptom, get_value(run, MEMBER(symptoms))) {
+            const char *site = root_of(links, get_text(symptom, MEMBER(site)));
+            const char *cause = root_of(links, get_text(symptom, MEMBER(cause)));
             if (strcmp(site, cause) != 0)
-                set_text(links, site, cause);
+                json_object_set_new(links, site, text_value(cause));
         }
     }
     return links;
@@ -72,14 +72,16 @@ static json_t *group_causes(json_t *runs)
     json_t *links = link_keys(runs), *causes = json_object();
 
     FOR_EACH_JSON (run, runs) {
-        FOR_EACH_JSON (symptom, json_object_get(run, "symptoms")) {
-            const char *root = root_of(links, get_text(symptom, "site"));
+        FOR_EACH_JSON (symptom, get_value(run, MEMBER(symptoms))) {
+            const char *root = root_of(links, get_text(symptom, MEMBER(site)));
             if (!json_object_get(causes, root))
-                json_object_set_new(causes, root, json_pack("{sOs[]}", "first", symptom, "points"));
-            json_t *points = json_object_get(json_object_get(causes, root), "points");
+                json_object_set_new(causes, root,
+                                    OBJECT_OF({MEMBER(first), json_incref(symptom)},
+                                              {MEMBER(points), json_array()}));
+            json_t *points = get_value(json_object_get(causes, root), MEMBER(points));
             if (!json_equal(json_array_get(points, json_array_size(points) - 1),
-                            json_object_get(run, "point")))
-                json_array_append(points, json_object_get(run, "point"));
+                            get_value(run, MEMBER(point))))
+                json_array_append(points, get_value(run, MEMBER(point)));
         }
     }
     json_decref(links);
@@ -88,16 +90,16 @@ static json_t *group_causes(json_t *runs)
 
 static json_t *start_finding(json_t *findings, const json_t *cause, const json_t *shown)
 {
-    json_t *finding = append_object(findings), *entry = json_object_get(shown, "entry");
+    json_t *finding = append_object(findings), *entry = get_value(shown, MEMBER(entry));
 
-    set_number(finding, "id", json_array_size(findings));
-    copy_member(finding, json_object_get(cause, "first"), "type");
-    copy_member(finding, json_object_get(shown, "fault"), "call");
-    copy_member(finding, shown, "replay");
-    copy_member(finding, entry, "stack");
-    copy_member(finding, shown, "fault");
-    copy_member(finding, cause, "points");
-    set_list(finding, "evidence");
+    set_number(finding, MEMBER(id), json_array_size(findings));
+    copy_member(finding, get_value(cause, MEMBER(first)), MEMBER(type));
+    copy_member(finding, get_value(shown, MEMBER(fault)), MEMBER(call));
+    copy_member(finding, shown, MEMBER(replay));
+    copy_member(finding, entry, MEMBER(stack));
+    copy_member(finding, shown, MEMBER(fault));
+    copy_member(finding, cause, MEMBER(points));
+    set_list(finding, MEMBER(evidence));
     return finding;
 }
 
@@ -108,14 +110,14 @@ static void add_findings(json_t *findings, json_t *causes, json_t *evidence)
     const char *root;
 
     json_object_foreach (causes, root, cause) {
-        json_t *first = json_object_get(cause, "first");
-        json_t *shown = json_object_get(evidence, get_text(first, "site"));
-        char *points = must_have(json_dumps(json_object_get(cause, "points"), JSON_COMPACT));
-        char *key = must_print("%s%s", get_text(first, "type"), points);
+        json_t *first = get_value(cause, MEMBER(first));
+        json_t *shown = json_object_get(evidence, get_text(first, MEMBER(site)));
+        char *points = must_have(json_dumps(get_value(cause, MEMBER(points)), JSON_COMPACT));
+        char *key = must_print("%s%s", get_text(first, MEMBER(type)), points);
         if (!json_object_get(by_points, key))
             json_object_set(by_points, key, start_finding(findings, cause, shown));
-        json_array_append(json_object_get(json_object_get(by_points, key), "evidence"),
-                          json_object_get(shown, "entry"));
+        json_array_append(get_value(json_object_get(by_points, key), MEMBER(evidence)),
+                          get_value(shown, MEMBER(entry)));
         free(key);
         free(points);
     }
@@ -125,38 +127,38 @@ static void add_findings(json_t *findings, json_t *causes, json_t *evidence)
 void findings_gather(json_t *report, json_t *evidence)
 {
     sort_runs(report);
-    json_t *runs = json_object_get(report, "runs"), *causes = group_causes(runs);
-    add_findings(set_list(report, "findings"), causes, evidence);
+    json_t *runs = get_value(report, MEMBER(runs)), *causes = group_causes(runs);
+    add_findings(set_list(report, MEMBER(findings)), causes, evidence);
     json_decref(causes);
-    set_number(report, "points", json_array_size(runs));
-    set_number(report, "unreached", 0);
+    set_number(report, MEMBER(points), json_array_size(runs));
+    set_number(report, MEMBER(unreached), 0);
     FOR_EACH_JSON (run, runs)
-        add_number(report, "unreached", has_text(run, "outcome", "not_reached"));
+        add_number(report, MEMBER(unreached), has_text(run, MEMBER(outcome), "not_reached"));
 }
 
 bool findings_can_sweep(const json_t *clean)
 {
     return has_passed(clean) ||
-           (get_number(clean, "status") == STATUS_FINDINGS &&
-            get_number(json_object_get(clean, "exit"), "code") != STATUS_FINDINGS);
+           (get_number(clean, MEMBER(status)) == STATUS_FINDINGS &&
+            get_number(get_value(clean, MEMBER(exit)), MEMBER(code)) != STATUS_FINDINGS);
 }
 
 void findings_conclude(json_t *report)
 {
-    json_t *clean = json_object_get(report, "clean"), *reasons = json_object_get(report, "reasons");
-    uint64_t interrupted = get_number(report, "interrupted"),
-             unreached = get_number(report, "unreached");
-    size_t count = size_of(report, "findings");
+    json_t *clean = get_value(report, MEMBER(clean)), *reasons = get_value(report, MEMBER(reasons));
+    uint64_t interrupted = get_number(report, MEMBER(interrupted)),
+             unreached = get_number(report, MEMBER(unreached));
+    size_t count = size_of(report, MEMBER(findings));
 
     if (interrupted)
         append_text(reasons, "interrupted");
-    FOR_EACH_JSON (reason, json_object_get(clean, "reasons"))
+    FOR_EACH_JSON (reason, get_value(clean, MEMBER(reasons)))
         append_text(reasons, "%s%s", reason_index ? "" : "with no fault, ", string_of(reason));
     if (count)
         append_text(reasons, "%zu finding%s", count, plural(count, "s"));
-    if (unreached && !get_flag(report, "allow_unreached"))
+    if (unreached && !get_flag(report, MEMBER(allow_unreached)))
         append_text(reasons, "%" PRIu64 " point%s not reached again", unreached,
                     plural(unreached, "s"));
     verdict_conclude(report, interrupted ? STATUS_SIGNAL_BASE + (int)interrupted
-                                         : (int)get_number(clean, "status"));
+                                         : (int)get_number(clean, MEMBER(status)));
 }

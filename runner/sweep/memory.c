@@ -21,16 +21,16 @@ static json_t *describe_failure(const struct sweep *sweep, json_t *report, uint6
     char *size = must_print("%" PRIu64, memory);
     json_t *below = json_object();
 
-    copy_member(below, report, "reasons");
-    copy_member(below, report, "out_of_memory");
-    json_object_set_new(below, "replay", sweep_replay(sweep, OPTION_DEVICE_MEMORY, size, hangs));
+    copy_member(below, report, MEMBER(reasons));
+    copy_member(below, report, MEMBER(out_of_memory));
+    set_value(below, MEMBER(replay), sweep_replay(sweep, OPTION_DEVICE_MEMORY, size, hangs));
     free(size);
     return below;
 }
 
 static bool can_go_on(const struct search *search)
 {
-    return !search->sweep->interrupted && !size_of(search->sweep->report, "errors");
+    return !search->sweep->interrupted && !size_of(search->sweep->report, MEMBER(errors));
 }
 
 static void try_size(struct search *search, uint64_t memory)
@@ -45,19 +45,20 @@ static void try_size(struct search *search, uint64_t memory)
     json_t *report = sweep_run_again(sweep, &outcome);
     bool passed = has_passed(report) && !outcome.outlived;
     sweep->interrupted = outcome.interrupted;
-    FOR_EACH_JSON (error, json_object_get(report, "errors"))
+    FOR_EACH_JSON (error, get_value(report, MEMBER(errors)))
         account_add_error(sweep->report, string_of(error));
-    json_array_append_new(json_object_get(search->result, "runs"),
-                          json_pack("{sosb}", "memory", number_value(memory), "passed", passed));
+    json_array_append_new(
+        get_value(search->result, MEMBER(runs)),
+        OBJECT_OF({MEMBER(memory), number_value(memory)}, {MEMBER(passed), json_boolean(passed)}));
     if (passed)
         search->passing = memory;
     if (passed && memory <= search->failing) {
         search->failing = search->floor;
-        json_object_set_new(search->result, "below", json_null());
+        set_value(search->result, MEMBER(below), json_null());
     } else if (!passed && memory > search->failing) {
         search->failing = memory;
-        json_object_set_new(search->result, "below",
-                            describe_failure(sweep, report, memory, outcome.timed_out));
+        set_value(search->result, MEMBER(below),
+                  describe_failure(sweep, report, memory, outcome.timed_out));
     }
     json_decref(report);
 }
@@ -71,15 +72,18 @@ static void bisect(struct search *search)
 void sweep_memory(struct sweep *sweep)
 {
     struct search search = {.sweep = sweep,
-                            .result = json_pack("{snsns[]}", "smallest", "below", "runs")};
+                            .result = OBJECT_OF({MEMBER(smallest), json_null()},
+                                                {MEMBER(below), json_null()},
+                                                {MEMBER(runs), json_array()})};
     uint64_t peak = 0;
 
-    json_object_set_new(sweep->report, "memory_search", search.result);
-    FOR_EACH_JSON (device, json_object_get(sweep->clean, "devices")) {
-        search.passing = max_u64(search.passing, get_number(device, "memory"));
+    set_value(sweep->report, MEMBER(memory_search), search.result);
+    FOR_EACH_JSON (device, get_value(sweep->clean, MEMBER(devices))) {
+        search.passing = max_u64(search.passing, get_number(device, MEMBER(memory)));
         search.failing = search.floor =
-            max_u64(search.floor, max_u64(get_number(device, "reserved"), 1) - 1);
-        peak = max_u64(peak, get_number(device, "reserved") + get_number(device, "peak_used"));
+            max_u64(search.floor, max_u64(get_number(device, MEMBER(reserved)), 1) - 1);
+        peak = max_u64(peak, get_number(device, MEMBER(reserved)) +
+                                 get_number(device, MEMBER(peak_used)));
     }
     /* Most programs need just their peak; max_alloc may ask for more. */
     try_size(&search, max_u64(peak, 1));
@@ -92,5 +96,5 @@ void sweep_memory(struct sweep *sweep)
             try_size(&search, search.floor + ((known - search.floor) >> i));
     }
     if (can_go_on(&search))
-        set_number(search.result, "smallest", search.passing);
+        set_number(search.result, MEMBER(smallest), search.passing);
 }

@@ -20,17 +20,17 @@ struct aim {
     uint64_t fallback_turn; /* among those of any command line; 0 if the key is for all already */
 };
 
-static void set_rule(json_t *point, const char *member, const struct sweep_settings *settings,
+static void set_rule(json_t *point, struct member member, const struct sweep_settings *settings,
                      const char *key, uint64_t turn)
 {
-    const char *call = get_text(point, "call");
+    const char *call = get_text(point, MEMBER(call));
     char *occurrence = turn ? must_print(",occurrence=%" PRIu64, turn) : must_print("%s", "");
     char *then = settings->persistent ? must_print(",then=%s+%s", call, settings->lasting)
                                       : must_print("%s", "");
 
-    json_object_set_new(point, member,
-                        json_sprintf("%s:%" PRIu64 ",site=%s%s%s", call, get_number(point, "pass"),
-                                     key, occurrence, then));
+    set_value(point, member,
+              json_sprintf("%s:%" PRIu64 ",site=%s%s%s", call, get_number(point, MEMBER(pass)), key,
+                           occurrence, then));
     free(occurrence);
     free(then);
 }
@@ -38,10 +38,10 @@ static void set_rule(json_t *point, const char *member, const struct sweep_setti
 static void add_point(struct planning *planning, json_t *site, struct aim aim, uint64_t pass)
 {
     const struct sweep_settings *settings = planning->settings;
-    const char *call = get_text(site, "call");
-    uint64_t passes = get_number(site, "passes");
-    json_t *frame = site_user_frame(json_object_get(site, "stack"));
-    json_t *tick = json_array_get(json_object_get(site, "ticks"), pass <= 2        ? pass - 1
+    const char *call = get_text(site, MEMBER(call));
+    uint64_t passes = get_number(site, MEMBER(passes));
+    json_t *frame = site_user_frame(get_value(site, MEMBER(stack)));
+    json_t *tick = json_array_get(get_value(site, MEMBER(ticks)), pass <= 2        ? pass - 1
                                                                   : pass == passes ? 2
                                                                                    : SIZE_MAX);
 
@@ -49,23 +49,23 @@ static void add_point(struct planning *planning, json_t *site, struct aim aim, u
     if (planning->count++ % max_u64(settings->shard_count, 1) + 1 != max_u64(settings->shard, 1))
         return;
     json_t *point = append_object(planning->points);
-    set_number(point, "point", planning->count);
-    copy_member(point, site, "call");
-    json_object_set(point, "frame", frame ? frame : json_null());
-    copy_member(point, site, "process");
-    copy_member(point, site, "occurrence");
-    set_number(point, "pass", pass);
-    set_number(point, "passes", passes);
-    set_number(point, "turn", aim.turn);
-    json_object_set(point, "at", tick ? tick : json_null());
-    set_rule(point, "rule", settings, aim.key, aim.turn);
+    set_number(point, MEMBER(point), planning->count);
+    copy_member(point, site, MEMBER(call));
+    set_shared(point, MEMBER(frame), frame ? frame : json_null());
+    copy_member(point, site, MEMBER(process));
+    copy_member(point, site, MEMBER(occurrence));
+    set_number(point, MEMBER(pass), pass);
+    set_number(point, MEMBER(passes), passes);
+    set_number(point, MEMBER(turn), aim.turn);
+    set_shared(point, MEMBER(at), tick ? tick : json_null());
+    set_rule(point, MEMBER(rule), settings, aim.key, aim.turn);
     if (aim.fallback_turn)
-        set_rule(point, "fallback", settings, get_text(site, "key"), aim.fallback_turn);
+        set_rule(point, MEMBER(fallback), settings, get_text(site, MEMBER(key)), aim.fallback_turn);
 }
 
 static void add_passes(struct planning *planning, json_t *site, struct aim aim)
 {
-    uint64_t passes = get_number(site, "passes");
+    uint64_t passes = get_number(site, MEMBER(passes));
 
     for (uint64_t pass = 1; pass <= passes; pass++) {
         if (pass > 2 && !planning->settings->every_call)
@@ -80,17 +80,17 @@ static uint64_t turn_among(json_t *group, const json_t *site)
     uint64_t turn = 1;
 
     FOR_EACH_JSON (other, group)
-        turn += get_number(other, "first_ns") < get_number(site, "first_ns");
+        turn += get_number(other, MEMBER(first_ns)) < get_number(site, MEMBER(first_ns));
     return turn;
 }
 
-static json_t *group_by(json_t *sites, const char *member)
+static json_t *group_by(json_t *sites, struct member member)
 {
     json_t *groups = json_object();
 
     FOR_EACH_JSON (site, sites) {
         if (!json_object_get(groups, get_text(site, member)))
-            set_list(groups, get_text(site, member));
+            json_object_set_new(groups, get_text(site, member), json_array());
         json_array_append(json_object_get(groups, get_text(site, member)), site);
     }
     return groups;
@@ -102,7 +102,7 @@ static json_t *group_by(json_t *sites, const char *member)
 static void add_site(struct planning *planning, json_t *site, json_t *sharers, json_t *twins)
 {
     bool needs_command = json_array_size(twins) < json_array_size(sharers);
-    struct aim aim = {.key = get_text(site, needs_command ? "key_in_command" : "key")};
+    struct aim aim = {.key = get_text(site, needs_command ? MEMBER(key_in_command) : MEMBER(key))};
     size_t place = 0;
 
     if (json_array_size(twins) > 1) {
@@ -119,16 +119,17 @@ static void add_site(struct planning *planning, json_t *site, json_t *sharers, j
 json_t *plan_make(json_t *report, json_t *sites, const struct sweep_settings *settings)
 {
     struct planning planning = {settings, json_array(), 0, settings->persistent};
-    json_t *sharers = group_by(sites, "key"), *twins = group_by(sites, "key_in_command");
+    json_t *sharers = group_by(sites, MEMBER(key)),
+           *twins = group_by(sites, MEMBER(key_in_command));
 
     FOR_EACH_JSON (site, sites) {
-        int call = names_find(NAMES(catalog_calls), get_text(site, "call"));
+        int call = names_find(NAMES(catalog_calls), get_text(site, MEMBER(call)));
         if (call >= 0 && settings->calls[call])
-            add_site(&planning, site, json_object_get(sharers, get_text(site, "key")),
-                     json_object_get(twins, get_text(site, "key_in_command")));
+            add_site(&planning, site, json_object_get(sharers, get_text(site, MEMBER(key))),
+                     json_object_get(twins, get_text(site, MEMBER(key_in_command))));
     }
-    set_number(report, "planned", planning.count);
-    json_object_set_new(report, "plan", json_sprintf("%016" PRIx64, planning.digest));
+    set_number(report, MEMBER(planned), planning.count);
+    set_value(report, MEMBER(plan), json_sprintf("%016" PRIx64, planning.digest));
     json_decref(sharers);
     json_decref(twins);
     return planning.points;

@@ -25,38 +25,40 @@ static json_t *perform(void *context, size_t index)
 static bool gather(void *context, size_t index, json_t *result)
 {
     const struct sweeping *sweeping = context;
-    json_t *report = sweeping->sweep->report, *run = json_object_get(result, "run"), *count;
+    json_t *report = sweeping->sweep->report, *run = get_value(result, MEMBER(run)), *count;
     const char *key;
 
     if (!result) {
         char *message = must_print("the run for %s could not be started, or was killed",
-                                   get_text(json_array_get(sweeping->points, index), "rule"));
+                                   get_text(json_array_get(sweeping->points, index), MEMBER(rule)));
         account_add_error(report, message);
         free(message);
         return true;
     }
-    json_t *symptoms = set_list(run, "symptoms");
-    FOR_EACH_JSON (symptom, json_object_get(result, "symptoms")) {
-        findings_keep_evidence(sweeping->evidence, get_text(symptom, "site"),
-                               get_number(run, "point"), json_object_get(symptom, "entry"), result);
-        json_object_del(symptom, "entry");
+    json_t *symptoms = set_list(run, MEMBER(symptoms));
+    FOR_EACH_JSON (symptom, get_value(result, MEMBER(symptoms))) {
+        findings_keep_evidence(sweeping->evidence, get_text(symptom, MEMBER(site)),
+                               get_number(run, MEMBER(point)), get_value(symptom, MEMBER(entry)),
+                               result);
+        remove_member(symptom, MEMBER(entry));
         json_array_append(symptoms, symptom);
     }
-    FOR_EACH_JSON (error, json_object_get(result, "errors"))
+    FOR_EACH_JSON (error, get_value(result, MEMBER(errors)))
         account_add_error(report, string_of(error));
-    json_object_foreach (json_object_get(result, "found"), key, count)
-        set_number(sweeping->found, key,
-                   max_u64(get_number(sweeping->found, key), (uint64_t)json_integer_value(count)));
-    json_array_append(json_object_get(report, "runs"), run);
-    return !has_text(run, "outcome", "passed");
+    json_object_foreach (get_value(result, MEMBER(found)), key, count)
+        table_set_number(
+            sweeping->found, key,
+            max_u64(table_get_number(sweeping->found, key), (uint64_t)json_integer_value(count)));
+    json_array_append(get_value(report, MEMBER(runs)), run);
+    return !has_text(run, MEMBER(outcome), "passed");
 }
 
 static void settle_baseline(const struct sweeping *sweeping)
 {
     const struct sweep *sweep = sweeping->sweep;
     json_t *report = sweep->report, *allowed;
-    bool is_whole =
-        get_number(report, "points") == get_number(report, "planned") && !size_of(report, "errors");
+    bool is_whole = get_number(report, MEMBER(points)) == get_number(report, MEMBER(planned)) &&
+                    !size_of(report, MEMBER(errors));
     struct problem problem;
     const char *key;
 
@@ -65,12 +67,12 @@ static void settle_baseline(const struct sweeping *sweeping)
         if (baseline_write(sweeping->found, sweep->baseline_path, &problem) < 0)
             account_add_error(report, problem.text);
     } else if (sweep->updates_baseline) {
-        append_text(json_object_get(report, "warnings"),
+        append_text(get_value(report, MEMBER(warnings)),
                     "the baseline was left as it is, since the sweep is not whole");
     } else if (is_whole) {
         json_object_foreach (sweep->baseline, key, allowed)
             if (!json_object_get(sweeping->found, key))
-                append_text(json_object_get(report, "stale_baseline"), "%s", key);
+                append_text(get_value(report, MEMBER(stale_baseline)), "%s", key);
     }
 }
 
@@ -90,7 +92,7 @@ void sweep_points(struct sweep *sweep, json_t *sites)
                                 count_usual(sweep->clean), json_object(),
                                 baseline_of(sweep->clean, NULL)};
 
-    if (!get_number(sweep->report, "planned") && !sweep->scenario.allow_no_gpu)
+    if (!get_number(sweep->report, MEMBER(planned)) && !sweep->scenario.allow_no_gpu)
         account_add_error(sweep->report,
                           options_get(sweep->options, OPTION_CALLS)
                               ? "the command made none of the --calls, so nothing was checked"

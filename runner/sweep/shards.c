@@ -10,12 +10,12 @@
 
 bool shards_is_one(const json_t *report)
 {
-    return json_is_object(json_object_get(report, "shard"));
+    return json_is_object(get_value(report, MEMBER(shard)));
 }
 
-static uint64_t shard_number(const json_t *report, const char *key)
+static uint64_t shard_number(const json_t *report, struct member key)
 {
-    return get_number(json_object_get(report, "shard"), key);
+    return get_number(get_value(report, MEMBER(shard)), key);
 }
 
 static int check(json_t *reports, char *const *paths, struct problem *problem)
@@ -24,20 +24,22 @@ static int check(json_t *reports, char *const *paths, struct problem *problem)
 
     FOR_EACH_JSON (report, reports) {
         const char *path = paths[report_index];
-        if (!shards_is_one(report) || !json_is_object(json_object_get(report, "clean")))
+        if (!shards_is_one(report) || !json_is_object(get_value(report, MEMBER(clean))))
             return problem_set(
                 problem, "%s is not from `decoygpu sweep --shard`, and only shards can be merged",
                 path);
-        if (shard_number(report, "count") != shard_number(json_array_get(reports, 0), "count"))
+        if (shard_number(report, MEMBER(count)) !=
+            shard_number(json_array_get(reports, 0), MEMBER(count)))
             return problem_set(problem, "%s and %s are not split into the same number of shards",
                                paths[0], path);
         for (size_t i = 0; i < report_index; i++)
-            if (shard_number(json_array_get(reports, i), "index") == shard_number(report, "index"))
+            if (shard_number(json_array_get(reports, i), MEMBER(index)) ==
+                shard_number(report, MEMBER(index)))
                 return problem_set(problem, "%s and %s are the same shard", paths[i], path);
-        if (!*get_text(report, "plan"))
+        if (!*get_text(report, MEMBER(plan)))
             continue;
         first = first ? first : report;
-        if (!has_text(report, "plan", get_text(first, "plan")))
+        if (!has_text(report, MEMBER(plan), get_text(first, MEMBER(plan))))
             return problem_set(
                 problem,
                 "%s has other points than the shards before it: its command or options differ, "
@@ -49,56 +51,57 @@ static int check(json_t *reports, char *const *paths, struct problem *problem)
 
 static void require_all(json_t *whole, json_t *reports)
 {
-    uint64_t count = shard_number(json_array_get(reports, 0), "count"), missing = 0;
+    uint64_t count = shard_number(json_array_get(reports, 0), MEMBER(count)), missing = 0;
     struct problem problem;
 
     for (uint64_t index = 1; index <= count && missing < MOST_NAMED; index++) {
         bool is_there = false;
         FOR_EACH_JSON (report, reports)
-            is_there |= shard_number(report, "index") == index;
+            is_there |= shard_number(report, MEMBER(index)) == index;
         if (is_there)
             continue;
         problem_set(&problem, "shard %" PRIu64 "/%" PRIu64 " is missing", index, count);
         account_add_error(whole, problem.text);
         missing++;
     }
-    if (!size_of(whole, "errors") && !get_number(whole, "interrupted") &&
-        findings_can_sweep(json_object_get(whole, "clean")) &&
-        get_number(whole, "points") != get_number(whole, "planned"))
+    if (!size_of(whole, MEMBER(errors)) && !get_number(whole, MEMBER(interrupted)) &&
+        findings_can_sweep(get_value(whole, MEMBER(clean))) &&
+        get_number(whole, MEMBER(points)) != get_number(whole, MEMBER(planned)))
         account_add_error(whole, "the shards do not hold every point");
 }
 
 static void add_shard(json_t *whole, json_t *shard, json_t *evidence)
 {
-    static const char *const messages[] = {"errors", "warnings"};
-    json_t *clean = json_object_get(whole, "clean"), *own_clean = json_object_get(shard, "clean");
+    static const struct member messages[] = {MEMBER(errors), MEMBER(warnings)};
+    json_t *clean = get_value(whole, MEMBER(clean)), *own_clean = get_value(shard, MEMBER(clean));
 
-    json_array_extend(json_object_get(whole, "runs"), json_object_get(shard, "runs"));
-    FOR_EACH_JSON (finding, json_object_get(shard, "findings")) {
-        json_t *first = json_array_get(json_object_get(finding, "points"), 0);
-        FOR_EACH_JSON (entry, json_object_get(finding, "evidence"))
-            findings_keep_evidence(evidence, get_text(entry, "site"),
+    json_array_extend(get_value(whole, MEMBER(runs)), get_value(shard, MEMBER(runs)));
+    FOR_EACH_JSON (finding, get_value(shard, MEMBER(findings))) {
+        json_t *first = json_array_get(get_value(finding, MEMBER(points)), 0);
+        FOR_EACH_JSON (entry, get_value(finding, MEMBER(evidence)))
+            findings_keep_evidence(evidence, get_text(entry, MEMBER(site)),
                                    (uint64_t)json_integer_value(first), entry, finding);
     }
     for (size_t i = 0; i < COUNT_OF(messages); i++)
-        FOR_EACH_JSON (message, json_object_get(shard, messages[i]))
-            account_add_message(json_object_get(whole, messages[i]), string_of(message));
-    if (get_number(shard, "interrupted"))
-        copy_member(whole, shard, "interrupted");
-    if (get_number(shard, "planned") > get_number(whole, "planned"))
-        copy_member(whole, shard, "planned");
+        FOR_EACH_JSON (message, get_value(shard, messages[i]))
+            account_add_message(get_value(whole, messages[i]), string_of(message));
+    if (get_number(shard, MEMBER(interrupted)))
+        copy_member(whole, shard, MEMBER(interrupted));
+    if (get_number(shard, MEMBER(planned)) > get_number(whole, MEMBER(planned)))
+        copy_member(whole, shard, MEMBER(planned));
     if ((has_passed(clean) && !has_passed(own_clean)) || !findings_can_sweep(own_clean))
-        copy_member(whole, shard, "clean");
+        copy_member(whole, shard, MEMBER(clean));
 }
 
 json_t *shards_merge(json_t *reports, char *const *paths, struct problem *problem)
 {
-    static const char *const lists[] = {"reasons", "runs", "errors", "warnings", "stale_baseline"};
+    static const struct member lists[] = {MEMBER(reasons), MEMBER(runs), MEMBER(errors),
+                                          MEMBER(warnings), MEMBER(stale_baseline)};
 
     if (check(reports, paths, problem) < 0)
         return NULL;
     json_t *whole = json_copy(json_array_get(reports, 0)), *evidence = json_object();
-    json_object_set_new(whole, "shard", json_null());
+    set_value(whole, MEMBER(shard), json_null());
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         set_list(whole, lists[i]);
     FOR_EACH_JSON (shard, reports)

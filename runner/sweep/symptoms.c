@@ -17,7 +17,7 @@ struct key {
 
 static bool is_in(const json_t *frame, const char *const *modules)
 {
-    return text_starts_with_any(get_text(frame, "module"), modules);
+    return text_starts_with_any(get_text(frame, MEMBER(module)), modules);
 }
 
 /* The first frame that is neither the driver's nor that of a runtime on its way to abort or wait.
@@ -32,37 +32,37 @@ static size_t first_of_program(json_t *stack)
 
     FOR_EACH_JSON (frame, stack)
         if (is_in(frame, drivers) ||
-            (frame_index == first && (is_in(frame, runtimes) || !*get_text(frame, "module"))))
+            (frame_index == first && (is_in(frame, runtimes) || !*get_text(frame, MEMBER(module)))))
             first = frame_index + 1;
     return first < json_array_size(stack) ? first : 0;
 }
 
-static json_t *add_ending(json_t *report, const char *list, const json_t *source,
+static json_t *add_ending(json_t *report, struct member list, const json_t *source,
                           const json_t *fault)
 {
-    json_t *entry = append_object(json_object_get(report, list)),
-           *stack = json_object_get(source, "stack");
-    json_t *kept = set_list(entry, "stack");
+    json_t *entry = append_object(get_value(report, list)),
+           *stack = get_value(source, MEMBER(stack));
+    json_t *kept = set_list(entry, MEMBER(stack));
     size_t first = first_of_program(stack);
 
     FOR_EACH_JSON (frame, stack)
         if (frame_index >= first)
             json_array_append(kept, frame);
-    set_text(entry, "call", get_text(fault, "call"));
-    set_text(entry, "process", get_text(source ? source : fault, "process"));
-    set_number(entry, "count", 1);
+    set_text(entry, MEMBER(call), get_text(fault, MEMBER(call)));
+    set_text(entry, MEMBER(process), get_text(source ? source : fault, MEMBER(process)));
+    set_number(entry, MEMBER(count), 1);
     return entry;
 }
 
 /* The personality routine is there if a `noexcept` stopped it, which is a cause of its own. */
 static bool is_uncaught(const json_t *crash)
 {
-    FOR_EACH_JSON (frame, json_object_get(crash, "stack")) {
-        if (has_text(frame, "function", "__gxx_personality_v0"))
+    FOR_EACH_JSON (frame, get_value(crash, MEMBER(stack))) {
+        if (has_text(frame, MEMBER(function), "__gxx_personality_v0"))
             return false;
-        if (has_text(frame, "function", "__cxa_throw") ||
-            has_text(frame, "function", "__cxa_rethrow"))
-            return has_text(crash, "signal", "SIGABRT");
+        if (has_text(frame, MEMBER(function), "__cxa_throw") ||
+            has_text(frame, MEMBER(function), "__cxa_rethrow"))
+            return has_text(crash, MEMBER(signal), "SIGABRT");
     }
     return false;
 }
@@ -70,30 +70,31 @@ static bool is_uncaught(const json_t *crash)
 static void add_crash(json_t *report, const json_t *crash, const json_t *signal,
                       const json_t *fault)
 {
-    json_t *entry = add_ending(report, NEW_CRASHES, crash, fault);
+    json_t *entry = add_ending(report, MEMBER(new_crashes), crash, fault);
 
-    copy_member(entry, signal, "signal");
+    copy_member(entry, signal, MEMBER(signal));
     if (crash)
-        copy_member(entry, crash, "last_calls");
+        copy_member(entry, crash, MEMBER(last_calls));
     if (is_uncaught(crash))
-        set_text(entry, "note", UNCAUGHT);
+        set_text(entry, MEMBER(note), UNCAUGHT);
 }
 
 static bool is_hang_sample(const json_t *crash)
 {
-    return has_text(crash, "signal", signal_name(HANG_SIGNAL).text);
+    return has_text(crash, MEMBER(signal), signal_name(HANG_SIGNAL).text);
 }
 
 /* A sample of a loop could be anywhere in it, while the call that it retries stays the same. */
 static json_t *find_retried_call(json_t *report, json_t *sample)
 {
-    json_t *rules = json_object_get(report, "faults"), *most = NULL;
+    json_t *rules = get_value(report, MEMBER(faults)), *most = NULL;
 
     FOR_EACH_JSON (site,
-                   json_object_get(json_array_get(rules, json_array_size(rules) - 1), "sites"))
-        FOR_EACH_JSON (call, json_object_get(sample, "last_calls"))
-            if (has_text(site, "call", string_of(call)) &&
-                get_number(site, "count") > max_u64(LEAST_RETRIES, get_number(most, "count") + 1))
+                   get_value(json_array_get(rules, json_array_size(rules) - 1), MEMBER(sites)))
+        FOR_EACH_JSON (call, get_value(sample, MEMBER(last_calls)))
+            if (has_text(site, MEMBER(call), string_of(call)) &&
+                get_number(site, MEMBER(count)) >
+                    max_u64(LEAST_RETRIES, get_number(most, MEMBER(count)) + 1))
                 most = site;
     return most;
 }
@@ -102,61 +103,66 @@ static void add_hang(json_t *report, const json_t *fault, struct outcome outcome
 {
     json_t *sample = NULL;
 
-    FOR_EACH_JSON (crash, json_object_get(report, "crashes")) {
-        bool is_faulted = has_text(crash, "process", get_text(fault, "process")) &&
-                          get_number(crash, "occurrence") == get_number(fault, "occurrence");
+    FOR_EACH_JSON (crash, get_value(report, MEMBER(crashes))) {
+        bool is_faulted =
+            has_text(crash, MEMBER(process), get_text(fault, MEMBER(process))) &&
+            get_number(crash, MEMBER(occurrence)) == get_number(fault, MEMBER(occurrence));
         if (is_hang_sample(crash) &&
             (!sample || is_faulted ||
-             (get_number(crash, "occurrence") && !get_number(sample, "occurrence"))))
+             (get_number(crash, MEMBER(occurrence)) && !get_number(sample, MEMBER(occurrence)))))
             sample = crash;
     }
     json_t *retried = find_retried_call(report, sample);
-    json_t *hang = add_ending(report, NEW_HANGS, retried ? retried : sample, fault);
+    json_t *hang = add_ending(report, MEMBER(new_hangs), retried ? retried : sample, fault);
     if (retried || outcome.outlived)
-        set_text(hang, "note",
+        set_text(hang, MEMBER(note),
                  retried ? "it keeps making a call that fails"
                          : "the command had ended without it");
-    json_array_clear(json_object_get(report, "leaks"));
+    json_array_clear(get_value(report, MEMBER(leaks)));
 }
 
 void symptoms_list_endings(json_t *report, json_t *fault, struct outcome outcome)
 {
     bool has_hung = outcome.timed_out || outcome.outlived, is_explained = false;
 
-    set_list(report, NEW_CRASHES);
-    set_list(report, NEW_HANGS);
-    FOR_EACH_JSON (misuse, json_object_get(report, "misuse"))
-        is_explained |= fault && has_text(misuse, "type", "host-access");
-    FOR_EACH_JSON (crash, json_object_get(report, "crashes"))
+    set_list(report, MEMBER(new_crashes));
+    set_list(report, MEMBER(new_hangs));
+    FOR_EACH_JSON (misuse, get_value(report, MEMBER(misuse)))
+        is_explained |= fault && has_text(misuse, MEMBER(type), "host-access");
+    FOR_EACH_JSON (crash, get_value(report, MEMBER(crashes)))
         if (!(has_hung && is_hang_sample(crash)) &&
-            !(is_explained && has_text(crash, "signal", "SIGSEGV")))
+            !(is_explained && has_text(crash, MEMBER(signal), "SIGSEGV")))
             add_crash(report, crash, crash, fault);
     if (has_hung)
         add_hang(report, fault, outcome);
-    else if (outcome.signal && !size_of(report, "crashes"))
-        add_crash(report, NULL, json_object_get(report, "exit"), fault);
+    else if (outcome.signal && !size_of(report, MEMBER(crashes)))
+        add_crash(report, NULL, get_value(report, MEMBER(exit)), fault);
 }
 
-static uint64_t hash_members(uint64_t hash, const json_t *object, const char *const *members)
+static uint64_t hash_members(uint64_t hash, const json_t *object, const struct member *members,
+                             size_t count)
 {
-    for (; *members; members++)
+    for (; count--; members++)
         hash = hash_bytes(hash, get_text(object, *members), strlen(get_text(object, *members)) + 1);
     return hash;
 }
 
 static struct key key_of(json_t *finding, const char *type, size_t depth)
 {
-    static const char *const of_finding[] = {"kind", "type", "call", NULL};
-    static const char *const of_ending[] = {"signal", NULL};
-    static const char *const of_frame[] = {"function", "file", "module", "offset", NULL};
+    static const struct member of_finding[] = {MEMBER(kind), MEMBER(type), MEMBER(call)};
+    static const struct member of_ending[] = {MEMBER(signal)};
+    static const struct member of_frame[] = {MEMBER(function), MEMBER(file), MEMBER(module),
+                                             MEMBER(offset)};
     bool is_ending = strcmp(type, "crash") == 0 || strcmp(type, "hang") == 0;
-    uint64_t hash = hash_members(hash_bytes(0, type, strlen(type)), finding,
-                                 is_ending ? of_ending : of_finding);
+    uint64_t hash =
+        hash_members(hash_bytes(0, type, strlen(type)), finding, is_ending ? of_ending : of_finding,
+                     is_ending ? COUNT_OF(of_ending) : COUNT_OF(of_finding));
     struct key key;
 
-    FOR_EACH_JSON (frame, json_object_get(finding, "stack"))
+    FOR_EACH_JSON (frame, get_value(finding, MEMBER(stack)))
         if (frame_index < depth)
-            hash = hash_mix(hash_members(hash, frame, of_frame), get_number(frame, "line"));
+            hash = hash_mix(hash_members(hash, frame, of_frame, COUNT_OF(of_frame)),
+                            get_number(frame, MEMBER(line)));
     snprintf(key.text, sizeof key.text, "%016" PRIx64, hash);
     return key;
 }
@@ -164,30 +170,31 @@ static struct key key_of(json_t *finding, const char *type, size_t depth)
 /* The frames that a finding shares with the fault only say who called the faulty function. */
 static size_t depth_of_cause(json_t *finding, const char *type, json_t *fault)
 {
-    json_t *own = json_object_get(finding, "stack"), *faults = json_object_get(fault, "stack");
+    json_t *own = get_value(finding, MEMBER(stack)), *faults = get_value(fault, MEMBER(stack));
     size_t depth = json_array_size(own), other = json_array_size(faults);
 
     if (strcmp(type, "crash") == 0)
-        return has_text(finding, "note", UNCAUGHT) ? 0 : 1;
+        return has_text(finding, MEMBER(note), UNCAUGHT) ? 0 : 1;
     while (depth && other &&
            json_equal(json_array_get(own, depth - 1), json_array_get(faults, other - 1)))
         depth--, other--;
     return depth ? depth : SIZE_MAX;
 }
 
-static void count(json_t *finding, const char *type, void *counts)
+static void count_finding(json_t *finding, const char *type, void *counts)
 {
-    add_number(counts, key_of(finding, type, SIZE_MAX).text, get_number(finding, "count"));
+    table_add_number(counts, key_of(finding, type, SIZE_MAX).text,
+                     get_number(finding, MEMBER(count)));
 }
 
 json_t *symptoms_count(json_t *report)
 {
     json_t *counts = json_object();
 
-    excuses_visit(report, count, counts);
-    FOR_EACH_JSON (finding, json_object_get(report, "known"))
+    excuses_visit(report, count_finding, counts);
+    FOR_EACH_JSON (finding, get_value(report, MEMBER(known)))
         if (!finding_is_indirect(finding))
-            count(finding, get_text(finding, "finding"), counts);
+            count_finding(finding, get_text(finding, MEMBER(finding)), counts);
     return counts;
 }
 
@@ -200,15 +207,17 @@ static void add_if_new(json_t *finding, const char *type, void *context)
     const struct finding_out *out = context;
     struct key site = key_of(finding, type, SIZE_MAX);
 
-    if (get_number(out->counts, site.text) <= get_number(out->usual, site.text))
+    if (table_get_number(out->counts, site.text) <= table_get_number(out->usual, site.text))
         return;
-    json_object_del(out->counts, site.text); /* once for all processes */
-    json_object_del(finding, "occurrence");  /* processes may race for it */
+    json_object_del(out->counts, site.text);    /* once for all processes */
+    remove_member(finding, MEMBER(occurrence)); /* processes may race for it */
     json_array_append_new(
         out->symptoms,
-        json_pack("{sssssssO}", "type", type, "site", site.text, "cause",
-                  key_of(finding, type, depth_of_cause(finding, type, out->fault)).text, "entry",
-                  finding));
+        OBJECT_OF(
+            {MEMBER(type), text_value(type)}, {MEMBER(site), text_value(site.text)},
+            {MEMBER(cause),
+             text_value(key_of(finding, type, depth_of_cause(finding, type, out->fault)).text)},
+            {MEMBER(entry), json_incref(finding)}));
 }
 
 json_t *symptoms_find(json_t *report, json_t *usual, json_t *fault)

@@ -50,10 +50,10 @@ int formats_write_all(json_t *report, char *const *outputs)
     for (enum format format = FORMAT_COUNT; format--;) {
         if (!outputs[format] || formats_write(format, outputs[format], report, &problem) == 0)
             continue;
-        bool had_errors = size_of(report, "errors");
+        bool had_errors = size_of(report, MEMBER(errors));
         account_add_error(report, problem.text);
         if (!had_errors)
             verdict_conclude(report, STATUS_ERROR);
     }
-    return (int)get_number(report, "status");
+    return (int)get_number(report, MEMBER(status));
 }

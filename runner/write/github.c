@@ -55,9 +55,9 @@ static void put_place(const struct annotating *annotating, json_t *stack)
     char *file = NULL;
 
     FOR_EACH_JSON (frame, stack) {
-        if (!get_number(frame, "line"))
+        if (!get_number(frame, MEMBER(line)))
             continue;
-        file = find_source(annotating, get_text(frame, "file"));
+        file = find_source(annotating, get_text(frame, MEMBER(file)));
         chosen = file || !chosen ? frame : chosen;
         if (file)
             break;
@@ -65,8 +65,8 @@ static void put_place(const struct annotating *annotating, json_t *stack)
     if (!chosen)
         return;
     fputs("file=", stderr);
-    put_escaped(file ? file : get_text(chosen, "file"), "%\r\n:,");
-    fprintf(stderr, ",line=%" PRIu64 ",", get_number(chosen, "line"));
+    put_escaped(file ? file : get_text(chosen, MEMBER(file)), "%\r\n:,");
+    fprintf(stderr, ",line=%" PRIu64 ",", get_number(chosen, MEMBER(line)));
     free(file);
 }
 
@@ -77,7 +77,7 @@ static void annotate(const struct notice *notice, void *context)
     if (annotating->count++ >= MOST_ANNOTATIONS)
         return;
     fputs("::error ", stderr);
-    put_place(annotating, json_object_get(notice->entry, "stack"));
+    put_place(annotating, get_value(notice->entry, MEMBER(stack)));
     fputs("title=decoygpu%3A ", stderr);
     put_escaped(notice->title, "%\r\n:,");
     fputs("::", stderr);
@@ -91,11 +91,11 @@ static void annotate_failure(json_t *report, struct annotating *annotating)
 
     if (!report || has_passed(report))
         return;
-    FOR_EACH_JSON (entry, json_object_get(report, "scenarios")) {
-        annotating->scenario = get_text(entry, "scenario");
-        annotate_failure(json_object_get(entry, "report"), annotating);
+    FOR_EACH_JSON (entry, get_value(report, MEMBER(scenarios))) {
+        annotating->scenario = get_text(entry, MEMBER(scenario));
+        annotate_failure(get_value(entry, MEMBER(report)), annotating);
     }
-    annotate_failure(json_object_get(report, "clean"), annotating);
+    annotate_failure(get_value(report, MEMBER(clean)), annotating);
     notices_visit(report, annotate, annotating);
     if (annotating->count > before)
         return;

@@ -70,7 +70,7 @@ static void put_findings(FILE *out, json_t *report, const char *heading)
         fprintf(out, "<p>%zu more are in the JSON report.</p>\n", listing.count - MOST_NOTICES);
 }
 
-static void put_entries(FILE *out, json_t *report, const char *key, const char *type,
+static void put_entries(FILE *out, json_t *report, struct member key, const char *type,
                         const char *heading)
 {
     struct listing listing = {.out = out, .heading = heading};
@@ -80,14 +80,14 @@ static void put_entries(FILE *out, json_t *report, const char *key, const char *
 
 static void put_messages(FILE *out, json_t *report)
 {
-    FOR_EACH_JSON (error, json_object_get(report, "errors"))
+    FOR_EACH_JSON (error, get_value(report, MEMBER(errors)))
         markup_wrap(out, "<p class=\"fail\">", string_of(error), "</p>\n");
-    FOR_EACH_JSON (warning, json_object_get(report, "warnings"))
+    FOR_EACH_JSON (warning, get_value(report, MEMBER(warnings)))
         markup_wrap(out, "<p class=\"odd\">", string_of(warning), "</p>\n");
-    FOR_EACH_JSON (unmet, json_object_get(report, "unmet")) {
-        markup_wrap(out, "<p class=\"fail\">", get_text(unmet, "expectation"), ": expected ");
-        markup_put(out, get_text(unmet, "expected"));
-        fprintf(out, ", got %" PRIu64 "</p>\n", get_number(unmet, "actual"));
+    FOR_EACH_JSON (unmet, get_value(report, MEMBER(unmet))) {
+        markup_wrap(out, "<p class=\"fail\">", get_text(unmet, MEMBER(expectation)), ": expected ");
+        markup_put(out, get_text(unmet, MEMBER(expected)));
+        fprintf(out, ", got %" PRIu64 "</p>\n", get_number(unmet, MEMBER(actual)));
     }
 }
 
@@ -95,12 +95,12 @@ static void put_counts(FILE *out, json_t *report)
 {
     const char *kind, *start = "<h2>Objects</h2>\n<table><tr><th>Kind<th>Created<th>Destroyed"
                                "<th>Live<th>Live bytes<th>Peak bytes\n";
-    static const char *const columns[] = {"created", "destroyed", "live", "live_bytes",
-                                          "peak_bytes"};
+    static const struct member columns[] = {MEMBER(created), MEMBER(destroyed), MEMBER(live),
+                                            MEMBER(live_bytes), MEMBER(peak_bytes)};
     json_t *counts;
 
-    json_object_foreach (json_object_get(report, "counts"), kind, counts) {
-        if (!get_number(counts, "created"))
+    json_object_foreach (get_value(report, MEMBER(counts)), kind, counts) {
+        if (!get_number(counts, MEMBER(created)))
             continue;
         fputs(start, out);
         start = "";
@@ -117,18 +117,18 @@ static void put_plots(FILE *out, json_t *report, json_t *runs)
     size_t count = 0;
 
     fprintf(out, "<h2>Device memory%s</h2>\n", runs ? " with no fault" : "");
-    FOR_EACH_JSON (timeline, json_object_get(report, "timelines")) {
-        if (!size_of(timeline, "series") || count++ >= MOST_PLOTS)
+    FOR_EACH_JSON (timeline, get_value(report, MEMBER(timelines))) {
+        if (!size_of(timeline, MEMBER(series)) || count++ >= MOST_PLOTS)
             continue;
-        if (size_of(report, "timelines") > 1)
-            markup_wrap(out, "<h3>", get_text(timeline, "process"), "</h3>\n");
+        if (size_of(report, MEMBER(timelines)) > 1)
+            markup_wrap(out, "<h3>", get_text(timeline, MEMBER(process)), "</h3>\n");
         plot_write(out, timeline, runs);
     }
     if (count > MOST_PLOTS)
         fprintf(out, "<p>%zu more processes are in the JSON report.</p>\n", count - MOST_PLOTS);
     if (!count)
         fprintf(out, "<p>%s</p>\n",
-                json_object_get(report, "timelines") ? "None was used."
+                get_value(report, MEMBER(timelines)) ? "None was used."
                                                      : "It is recorded only in a run with --html.");
 }
 
@@ -137,22 +137,23 @@ static void put_run(FILE *out, json_t *report)
     put_messages(out, report);
     put_plots(out, report, NULL);
     put_findings(out, report, "Findings");
-    put_entries(out, report, "faults", "fault", "Faults");
-    put_entries(out, report, "out_of_memory", "out_of_memory", "Refused allocations");
+    put_entries(out, report, MEMBER(faults), "fault", "Faults");
+    put_entries(out, report, MEMBER(out_of_memory), "out_of_memory", "Refused allocations");
     put_counts(out, report);
 }
 
 static void put_points(FILE *out, json_t *report)
 {
-    if (!size_of(report, "runs"))
+    if (!size_of(report, MEMBER(runs)))
         return;
     fputs("<h2>Points</h2>\n<table><tr><th>Point<th>Outcome<th>Call\n", out);
-    FOR_EACH_JSON (run, json_object_get(report, "runs")) {
+    FOR_EACH_JSON (run, get_value(report, MEMBER(runs))) {
         char *place = print_to_text(render_sweep_point, report, run);
         fprintf(out, "<tr><td class=\"number\">%" PRIu64 "<td class=\"%s\">",
-                get_number(run, "point"), plot_class(run));
-        markup_put(out, has_text(run, "outcome", "not_reached") ? "not reached"
-                                                                : get_text(run, "outcome"));
+                get_number(run, MEMBER(point)), plot_class(run));
+        markup_put(out, has_text(run, MEMBER(outcome), "not_reached")
+                            ? "not reached"
+                            : get_text(run, MEMBER(outcome)));
         markup_wrap(out, "<td>", place, "\n");
         free(place);
     }
@@ -161,13 +162,13 @@ static void put_points(FILE *out, json_t *report)
 
 static void put_sweep(FILE *out, json_t *report)
 {
-    json_t *clean = json_object_get(report, "clean");
-    char *command = shell_line(json_object_get(report, "command"));
+    json_t *clean = get_value(report, MEMBER(clean));
+    char *command = shell_line(get_value(report, MEMBER(command)));
 
     markup_wrap(out, "<p><code>", command, "</code></p>\n");
     put_messages(out, report);
     put_messages(out, clean);
-    put_plots(out, clean, json_object_get(report, "runs"));
+    put_plots(out, clean, get_value(report, MEMBER(runs)));
     put_findings(out, clean, "Findings with no fault");
     put_findings(out, report, "Findings");
     put_points(out, report);
@@ -187,16 +188,17 @@ static void put_verdict(FILE *out, json_t *report, const char *name)
 
 static void put_scenario(FILE *out, json_t *entry)
 {
-    json_t *report = json_object_get(entry, "report");
+    json_t *report = get_value(entry, MEMBER(report));
 
     fputs(report && !has_passed(report) ? "<details open><summary>" : "<details><summary>", out);
     if (report) {
-        put_verdict(out, report, get_text(entry, "scenario"));
+        put_verdict(out, report, get_text(entry, MEMBER(scenario)));
         fputs("</summary>\n", out);
         put_run(out, report);
     } else {
-        markup_wrap(out, "<b class=\"odd\">SKIP</b> ", get_text(entry, "scenario"), "</summary>");
-        markup_put(out, get_text(entry, "skipped"));
+        markup_wrap(out, "<b class=\"odd\">SKIP</b> ", get_text(entry, MEMBER(scenario)),
+                    "</summary>");
+        markup_put(out, get_text(entry, MEMBER(skipped)));
     }
     fputs("</details>\n", out);
 }
@@ -207,11 +209,11 @@ bool html_write(FILE *file, void *report)
             has_passed(report) ? "PASS" : "FAIL");
     put_verdict(file, report, "");
     fputs("</h1>\n", file);
-    FOR_EACH_JSON (entry, json_object_get(report, "scenarios"))
+    FOR_EACH_JSON (entry, get_value(report, MEMBER(scenarios)))
         put_scenario(file, entry);
-    if (json_object_get(report, "clean"))
+    if (get_value(report, MEMBER(clean)))
         put_sweep(file, report);
-    else if (!json_object_get(report, "scenarios"))
+    else if (!get_value(report, MEMBER(scenarios)))
         put_run(file, report);
     fputs("</body>\n</html>\n", file);
     return true;

@@ -37,7 +37,7 @@ static void put_case(struct suite *suite, const char *name, enum result result, 
 static void put_run(struct suite *suite, const char *name, json_t *report)
 {
     char *summary = report_text_summary(report), *details = report_text_details(report);
-    bool is_broken = get_number(report, "status") == STATUS_ERROR;
+    bool is_broken = get_number(report, MEMBER(status)) == STATUS_ERROR;
 
     put_case(suite, name,
              has_passed(report) ? PASSED
@@ -51,10 +51,11 @@ static void put_run(struct suite *suite, const char *name, json_t *report)
 static void put_finding(const struct notice *notice, void *context)
 {
     struct suite *suite = context;
-    json_t *point = json_array_get(json_object_get(notice->entry, "points"), 0);
-    char *name = must_print("point %lld: %s when %s fails (finding %zu)", json_integer_value(point),
-                            get_text(notice->entry, "type"), get_text(notice->entry, "call"),
-                            (size_t)get_number(notice->entry, "id"));
+    json_t *point = json_array_get(get_value(notice->entry, MEMBER(points)), 0);
+    char *name =
+        must_print("point %lld: %s when %s fails (finding %zu)", json_integer_value(point),
+                   get_text(notice->entry, MEMBER(type)), get_text(notice->entry, MEMBER(call)),
+                   (size_t)get_number(notice->entry, MEMBER(id)));
 
     put_case(suite, name, FAILED, notice->title, notice->text);
     free(name);
@@ -64,12 +65,12 @@ static void put_finding(const struct notice *notice, void *context)
 static void put_point(struct suite *suite, json_t *report, json_t *run)
 {
     char *place = print_to_text(render_sweep_point, report, run);
-    char *name = must_print("point %" PRIu64 ": %s", get_number(run, "point"), place);
+    char *name = must_print("point %" PRIu64 ": %s", get_number(run, MEMBER(point)), place);
 
-    if (has_text(run, "outcome", "passed"))
+    if (has_text(run, MEMBER(outcome), "passed"))
         put_case(suite, name, PASSED, "", "");
-    else if (has_text(run, "outcome", "not_reached"))
-        put_case(suite, name, get_flag(report, "allow_unreached") ? SKIPPED : FAILED,
+    else if (has_text(run, MEMBER(outcome), "not_reached"))
+        put_case(suite, name, get_flag(report, MEMBER(allow_unreached)) ? SKIPPED : FAILED,
                  "the point was not reached again", "");
     free(name);
     free(place);
@@ -77,33 +78,34 @@ static void put_point(struct suite *suite, json_t *report, json_t *run)
 
 static void put_sweep(struct suite *suite, json_t *report)
 {
-    put_run(suite, "with no fault", json_object_get(report, "clean"));
+    put_run(suite, "with no fault", get_value(report, MEMBER(clean)));
     notices_visit(report, put_finding, suite);
-    FOR_EACH_JSON (run, json_object_get(report, "runs"))
+    FOR_EACH_JSON (run, get_value(report, MEMBER(runs)))
         put_point(suite, report, run);
-    if (json_object_get(report, "memory_search"))
+    if (get_value(report, MEMBER(memory_search)))
         put_run(suite, "memory search", report);
-    else if (!has_passed(report) && has_passed(json_object_get(report, "clean")) &&
-             get_number(report, "status") != STATUS_FINDINGS)
+    else if (!has_passed(report) && has_passed(get_value(report, MEMBER(clean))) &&
+             get_number(report, MEMBER(status)) != STATUS_FINDINGS)
         put_run(suite, "the whole sweep", report);
 }
 
 static void put_cases(struct suite *suite, json_t *report)
 {
-    if (json_object_get(report, "clean")) {
+    if (get_value(report, MEMBER(clean))) {
         suite->name = "decoygpu.sweep";
         put_sweep(suite, report);
-    } else if (!json_object_get(report, "scenarios")) {
+    } else if (!get_value(report, MEMBER(scenarios))) {
         const char *command =
-            get_text(json_array_get(json_object_get(report, "processes"), 0), "command");
+            get_text(json_array_get(get_value(report, MEMBER(processes)), 0), MEMBER(command));
         suite->name = "decoygpu.run";
         put_run(suite, *command ? command : "the command", report);
     }
-    FOR_EACH_JSON (entry, json_object_get(report, "scenarios")) {
-        if (json_object_get(entry, "report"))
-            put_run(suite, get_text(entry, "scenario"), json_object_get(entry, "report"));
+    FOR_EACH_JSON (entry, get_value(report, MEMBER(scenarios))) {
+        if (get_value(entry, MEMBER(report)))
+            put_run(suite, get_text(entry, MEMBER(scenario)), get_value(entry, MEMBER(report)));
         else
-            put_case(suite, get_text(entry, "scenario"), SKIPPED, get_text(entry, "skipped"), "");
+            put_case(suite, get_text(entry, MEMBER(scenario)), SKIPPED,
+                     get_text(entry, MEMBER(skipped)), "");
     }
     if (!has_passed(report) && !suite->counts[FAILED] && !suite->counts[BROKEN])
         put_case(suite, "all of it", BROKEN, "not everything could be run", "");

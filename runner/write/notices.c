@@ -27,10 +27,10 @@ static void visit_finding(json_t *finding, const char *type, void *visiting)
     pass_on(visiting, render_choose(type), finding);
 }
 
-void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
+void notices_visit_list(json_t *report, struct member key, const char *type, notice_visitor *visit,
                         void *context)
 {
-    FOR_EACH_JSON (entry, json_object_get(report, key))
+    FOR_EACH_JSON (entry, get_value(report, key))
         pass_on(&(struct visiting){report, visit, context}, render_choose(type), entry);
 }
 
@@ -38,8 +38,8 @@ void notices_visit(json_t *report, notice_visitor *visit, void *context)
 {
     struct visiting visiting = {report, visit, context};
 
-    FOR_EACH_JSON (finding, json_object_get(report, "findings"))
+    FOR_EACH_JSON (finding, get_value(report, MEMBER(findings)))
         pass_on(&visiting, render_sweep_finding, finding);
     excuses_visit(report, visit_finding, &visiting);
-    notices_visit_list(report, "crashes", "crash", visit, context);
+    notices_visit_list(report, MEMBER(crashes), "crash", visit, context);
 }

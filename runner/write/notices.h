@@ -16,5 +16,5 @@ typedef void notice_visitor(const struct notice *notice, void *context);
 void notices_visit(json_t *report, notice_visitor *visit, void *context);
 
 /* The entries of one list; `type` is as for render_choose. */
-void notices_visit_list(json_t *report, const char *key, const char *type, notice_visitor *visit,
+void notices_visit_list(json_t *report, struct member key, const char *type, notice_visitor *visit,
                         void *context);

@@ -36,7 +36,7 @@ static double y_of(const struct plot *plot, uint64_t bytes)
 
 static uint64_t value_at(json_t *series, size_t span)
 {
-    return (uint64_t)json_integer_value(json_array_get(json_object_get(series, "bytes"), span));
+    return (uint64_t)json_integer_value(json_array_get(get_value(series, MEMBER(bytes)), span));
 }
 
 /* Whole quarters of a power of two, so that the grid has round sizes. */
@@ -46,7 +46,7 @@ static uint64_t choose_top(json_t *timeline, size_t spans)
 
     for (size_t span = 0; span < spans; span++) {
         uint64_t total = 0;
-        FOR_EACH_JSON (series, json_object_get(timeline, "series"))
+        FOR_EACH_JSON (series, get_value(timeline, MEMBER(series)))
             total = saturating_add(total, value_at(series, span));
         peak = max_u64(peak, total);
     }
@@ -73,15 +73,15 @@ static void put_axes(const struct plot *plot)
 
 static void name_series(json_t *unused, json_t *series)
 {
-    json_t *stack = json_object_get(series, "stack"), *telling = site_user_frame(stack);
+    json_t *stack = get_value(series, MEMBER(stack)), *telling = site_user_frame(stack);
     size_t shown = 0;
 
     (void)unused;
     if (!stack) {
-        print("%" PRIu64 " other sites", get_number(series, "other_sites"));
+        print("%" PRIu64 " other sites", get_number(series, MEMBER(other_sites)));
         return;
     }
-    print("%s", get_text(series, "call"));
+    print("%s", get_text(series, MEMBER(call)));
     FOR_EACH_JSON (frame, stack) {
         if ((frame != telling && !shown) || shown == LEGEND_FRAMES)
             continue;
@@ -111,34 +111,34 @@ static void put_band(struct plot *plot, json_t *series, const char *colour)
 
 static void put_mark(const struct plot *plot, json_t *mark, const char *class, const char *what)
 {
-    double x = x_of(plot, get_number(mark, "at"));
+    double x = x_of(plot, get_number(mark, MEMBER(at)));
 
     fprintf(plot->out, "<g class=\"mark %s\"><path d=\"M%.1f %dl-4-9h8z\"/>", class, x, TOP - 4);
     if (strcmp(class, "passed") != 0)
         fprintf(plot->out, "<path stroke-dasharray=\"3 3\" d=\"M%.1f %dV%d\"/>", x, TOP - 4,
                 BOTTOM);
-    markup_wrap(plot->out, "<title>", get_text(mark, "call"), ": ");
+    markup_wrap(plot->out, "<title>", get_text(mark, MEMBER(call)), ": ");
     markup_wrap(plot->out, "", what, "</title></g>\n");
 }
 
 const char *plot_class(const json_t *run)
 {
-    return has_text(run, "outcome", "passed")        ? "passed"
-           : has_text(run, "outcome", "not_reached") ? "odd"
-                                                     : "failed";
+    return has_text(run, MEMBER(outcome), "passed")        ? "passed"
+           : has_text(run, MEMBER(outcome), "not_reached") ? "odd"
+                                                           : "failed";
 }
 
 static void put_legend(FILE *out, json_t *timeline, bool has_points)
 {
     fputs("<figcaption><ul class=\"legend\">\n", out);
-    FOR_EACH_JSON (series, json_object_get(timeline, "series")) {
+    FOR_EACH_JSON (series, get_value(timeline, MEMBER(series))) {
         char *name = print_to_text(name_series, NULL, series);
         fprintf(out, "<li><span style=\"background:%s\"></span>",
                 colours[series_index % COUNT_OF(colours)]);
         markup_wrap(out, "", name, "\n");
         free(name);
     }
-    if (size_of(timeline, "marks"))
+    if (size_of(timeline, MEMBER(marks)))
         fputs("<li><b class=\"fail\">&#9660;</b> a site's first fault, "
               "<b class=\"odd\">&#9660;</b> or its first refused allocation\n",
               out);
@@ -152,11 +152,12 @@ static void put_legend(FILE *out, json_t *timeline, bool has_points)
 
 void plot_write(FILE *out, json_t *timeline, json_t *runs)
 {
-    json_t *all = json_object_get(timeline, "series");
-    struct plot plot = {.out = out,
-                        .ticks = min_u64(get_number(timeline, "calls"), UINT32_MAX) + 1,
-                        .span = get_number(timeline, "span"),
-                        .spans = min_u64(size_of(json_array_get(all, 0), "bytes"), TIMELINE_SPANS)};
+    json_t *all = get_value(timeline, MEMBER(series));
+    struct plot plot = {
+        .out = out,
+        .ticks = min_u64(get_number(timeline, MEMBER(calls)), UINT32_MAX) + 1,
+        .span = get_number(timeline, MEMBER(span)),
+        .spans = min_u64(size_of(json_array_get(all, 0), MEMBER(bytes)), TIMELINE_SPANS)};
 
     plot.top = choose_top(timeline, plot.spans);
     fprintf(out,
@@ -166,13 +167,14 @@ void plot_write(FILE *out, json_t *timeline, json_t *runs)
     put_axes(&plot);
     FOR_EACH_JSON (series, all)
         put_band(&plot, series, colours[series_index % COUNT_OF(colours)]);
-    FOR_EACH_JSON (mark, json_object_get(timeline, "marks"))
-        put_mark(&plot, mark, has_text(mark, "type", "fault") ? "fail" : "odd",
-                 get_text(mark, "type"));
+    FOR_EACH_JSON (mark, get_value(timeline, MEMBER(marks)))
+        put_mark(&plot, mark, has_text(mark, MEMBER(type), "fault") ? "fail" : "odd",
+                 get_text(mark, MEMBER(type)));
     FOR_EACH_JSON (run, runs)
-        if (get_number(run, "at") && has_text(run, "process", get_text(timeline, "process")) &&
-            get_number(run, "occurrence") == get_number(timeline, "occurrence"))
-            put_mark(&plot, run, plot_class(run), get_text(run, "outcome"));
+        if (get_number(run, MEMBER(at)) &&
+            has_text(run, MEMBER(process), get_text(timeline, MEMBER(process))) &&
+            get_number(run, MEMBER(occurrence)) == get_number(timeline, MEMBER(occurrence)))
+            put_mark(&plot, run, plot_class(run), get_text(run, MEMBER(outcome)));
     fputs("</svg>\n", out);
     put_legend(out, timeline, json_array_size(runs));
     fputs("</figure>\n", out);

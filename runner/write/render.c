@@ -8,18 +8,19 @@
 #define MOST_MINOR_ENTRIES 5
 #define MOST_ABANDONED 3
 
-static void render_rest(size_t count, size_t most, const char *key)
+void render_rest(size_t count, size_t most, struct member key)
 {
     if (count > most)
-        print("... and %zu more under \"%s\" in the --json report\n", count - most, key);
+        print("... and %zu more under \"%s\" in the --json report\n", count - most,
+              member_name(key));
 }
 
 /* An indirect leak shows in the heading of what holds it. */
-static void render_list(json_t *report, const char *key, const char *type, size_t most)
+static void render_list(json_t *report, struct member key, const char *type, size_t most)
 {
     size_t count = 0;
 
-    FOR_EACH_JSON (entry, json_object_get(report, key)) {
+    FOR_EACH_JSON (entry, get_value(report, key)) {
         if (finding_is_indirect(entry) || count++ >= most)
             continue;
         render_choose(type)(report, entry);
@@ -28,9 +29,9 @@ static void render_list(json_t *report, const char *key, const char *type, size_
     render_rest(count, most, key);
 }
 
-void render_texts(json_t *report, const char *key, enum colour colour, const char *word)
+void render_texts(json_t *report, struct member key, enum colour colour, const char *word)
 {
-    FOR_EACH_JSON (text, json_object_get(report, key)) {
+    FOR_EACH_JSON (text, get_value(report, key)) {
         if (text_index == MOST_ENTRIES)
             break;
         print_heading(colour, word);
@@ -45,17 +46,17 @@ static void render_counts(json_t *report)
     json_t *counts;
     bool started = false;
 
-    json_object_foreach (json_object_get(report, "counts"), kind, counts) {
-        if (!get_number(counts, "created"))
+    json_object_foreach (get_value(report, MEMBER(counts)), kind, counts) {
+        if (!get_number(counts, MEMBER(created)))
             continue;
         if (!started)
             print("%-20s %9s %9s %9s %12s %12s\n", "", "created", "destroyed", "live", "live bytes",
                   "peak bytes");
         started = true;
         print("%-20s %9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %12" PRIu64 " %12" PRIu64 "\n", kind,
-              get_number(counts, "created"), get_number(counts, "destroyed"),
-              get_number(counts, "live"), get_number(counts, "live_bytes"),
-              get_number(counts, "peak_bytes"));
+              get_number(counts, MEMBER(created)), get_number(counts, MEMBER(destroyed)),
+              get_number(counts, MEMBER(live)), get_number(counts, MEMBER(live_bytes)),
+              get_number(counts, MEMBER(peak_bytes)));
     }
 }
 
@@ -63,16 +64,16 @@ static void render_suppressions(json_t *report, bool used, size_t most)
 {
     size_t count = 0;
 
-    FOR_EACH_JSON (suppression, json_object_get(report, "suppressions")) {
-        uint64_t taken = get_number(suppression, "count");
+    FOR_EACH_JSON (suppression, get_value(report, MEMBER(suppressions))) {
+        uint64_t taken = get_number(suppression, MEMBER(count));
         if ((taken > 0) != used || count++ >= most)
             continue;
         print_heading(YELLOW, used ? "SUPPRESSED" : "MATCHED NOTHING");
         if (used)
             print("%" PRIu64 " by ", taken);
-        print("%s\n", get_text(suppression, "suppression"));
+        print("%s\n", get_text(suppression, MEMBER(suppression)));
     }
-    render_rest(count, most, "suppressions");
+    render_rest(count, most, MEMBER(suppressions));
 }
 
 static void render_excuses(json_t *report)
@@ -80,74 +81,74 @@ static void render_excuses(json_t *report)
     render_suppressions(report, true, MOST_ENTRIES);
     if (!has_passed(report))
         render_suppressions(report, false, MOST_MINOR_ENTRIES);
-    render_texts(report, "stale_baseline", YELLOW, "IN THE BASELINE BUT GONE");
+    render_texts(report, MEMBER(stale_baseline), YELLOW, "IN THE BASELINE BUT GONE");
 }
 
 static void render_findings(json_t *report)
 {
-    render_list(report, "unsupported", "unsupported", MOST_ENTRIES);
-    render_list(report, "misuse", "misuse", MOST_ENTRIES);
-    render_list(report, "leaks", "leak", MOST_ENTRIES);
-    render_list(report, "growth", "growth", MOST_ENTRIES);
+    render_list(report, MEMBER(unsupported), "unsupported", MOST_ENTRIES);
+    render_list(report, MEMBER(misuse), "misuse", MOST_ENTRIES);
+    render_list(report, MEMBER(leaks), "leak", MOST_ENTRIES);
+    render_list(report, MEMBER(growth), "growth", MOST_ENTRIES);
 }
 
 void render_assertion(json_t *report)
 {
     render_findings(report);
-    render_list(report, "faults", "fault", MOST_MINOR_ENTRIES);
-    render_list(report, "out_of_memory", "out_of_memory", 1);
+    render_list(report, MEMBER(faults), "fault", MOST_MINOR_ENTRIES);
+    render_list(report, MEMBER(out_of_memory), "out_of_memory", 1);
 }
 
 void render_details(json_t *report)
 {
-    render_list(report, "faults", "fault", MOST_ENTRIES);
-    render_list(report, "out_of_memory", "out_of_memory", MOST_MINOR_ENTRIES);
+    render_list(report, MEMBER(faults), "fault", MOST_ENTRIES);
+    render_list(report, MEMBER(out_of_memory), "out_of_memory", MOST_MINOR_ENTRIES);
     render_findings(report);
-    render_list(report, "abandoned", "abandoned", MOST_ABANDONED);
+    render_list(report, MEMBER(abandoned), "abandoned", MOST_ABANDONED);
     /* A child may crash on purpose, as in a death test. */
-    if (!has_passed(report) || *get_text(json_object_get(report, "exit"), "signal"))
-        render_list(report, "crashes", "crash", MOST_ABANDONED);
+    if (!has_passed(report) || *get_text(get_value(report, MEMBER(exit)), MEMBER(signal)))
+        render_list(report, MEMBER(crashes), "crash", MOST_ABANDONED);
     if (!has_passed(report))
         render_counts(report);
     render_excuses(report);
-    FOR_EACH_JSON (unmet, json_object_get(report, "unmet")) {
+    FOR_EACH_JSON (unmet, get_value(report, MEMBER(unmet))) {
         print_heading(RED, "UNMET");
-        print("%s: expected %s, got %" PRIu64 "\n", get_text(unmet, "expectation"),
-              get_text(unmet, "expected"), get_number(unmet, "actual"));
+        print("%s: expected %s, got %" PRIu64 "\n", get_text(unmet, MEMBER(expectation)),
+              get_text(unmet, MEMBER(expected)), get_number(unmet, MEMBER(actual)));
     }
-    render_texts(report, "warnings", YELLOW, "WARNING");
-    render_texts(report, "errors", RED, "ERROR");
+    render_texts(report, MEMBER(warnings), YELLOW, "WARNING");
+    render_texts(report, MEMBER(errors), RED, "ERROR");
 }
 
-static uint64_t count_findings(json_t *report, const char *key)
+static uint64_t count_findings(json_t *report, struct member key)
 {
     uint64_t count = 0;
 
-    FOR_EACH_JSON (finding, json_object_get(report, key))
-        count += finding_is_indirect(finding) ? 0 : get_number(finding, "count");
+    FOR_EACH_JSON (finding, get_value(report, key))
+        count += finding_is_indirect(finding) ? 0 : get_number(finding, MEMBER(count));
     return count;
 }
 
 static void render_pass(json_t *report)
 {
-    size_t processes = json_array_size(json_object_get(report, "processes"));
-    uint64_t created = 0, expected = count_findings(report, "leaks") +
-                                     count_findings(report, "misuse") +
-                                     count_findings(report, "unsupported");
+    size_t processes = json_array_size(get_value(report, MEMBER(processes)));
+    uint64_t created = 0, expected = count_findings(report, MEMBER(leaks)) +
+                                     count_findings(report, MEMBER(misuse)) +
+                                     count_findings(report, MEMBER(unsupported));
     const char *kind;
     json_t *counts;
 
-    json_object_foreach (json_object_get(report, "counts"), kind, counts)
-        created += get_number(counts, "created");
+    json_object_foreach (get_value(report, MEMBER(counts)), kind, counts)
+        created += get_number(counts, MEMBER(created));
     if (!processes) {
         print("no process reached the driver");
         return;
     }
     if (expected)
         print("%" PRIu64 " finding%s that the scenario allows; ", expected, plural(expected, "s"));
-    else if (count_findings(report, "suppressed") + count_findings(report, "known"))
+    else if (count_findings(report, MEMBER(suppressed)) + count_findings(report, MEMBER(known)))
         print("no new findings; ");
-    else if (created && !count_findings(report, "abandoned"))
+    else if (created && !count_findings(report, MEMBER(abandoned)))
         print("no leaks; ");
     print("%" PRIu64 " object%s created in %zu process%s", created, plural(created, "s"), processes,
           plural(processes, "es"));
@@ -161,17 +162,18 @@ static void render_aside(uint64_t count, const char *what)
 
 void render_summary(json_t *report)
 {
-    FOR_EACH_JSON (reason, json_object_get(report, "reasons"))
+    FOR_EACH_JSON (reason, get_value(report, MEMBER(reasons)))
         print("%s%s", reason_index ? "; " : "", string_of(reason));
     if (has_passed(report)) {
         render_pass(report);
-        render_aside(count_findings(report, "abandoned"), "abandoned");
-        render_aside(count_findings(report, "growth"), "growing");
-        render_aside(json_array_size(json_object_get(report, "crashes")), "crashed");
+        render_aside(count_findings(report, MEMBER(abandoned)), "abandoned");
+        render_aside(count_findings(report, MEMBER(growth)), "growing");
+        render_aside(json_array_size(get_value(report, MEMBER(crashes))), "crashed");
     }
-    render_aside(count_findings(report, "suppressed"), "suppressed");
-    render_aside(count_findings(report, "known"), "in the baseline");
-    render_aside(get_number(report, "kernels_skipped"),
-                 get_number(report, "kernels_skipped") == 1 ? "kernel skipped" : "kernels skipped");
+    render_aside(count_findings(report, MEMBER(suppressed)), "suppressed");
+    render_aside(count_findings(report, MEMBER(known)), "in the baseline");
+    render_aside(get_number(report, MEMBER(kernels_skipped)),
+                 get_number(report, MEMBER(kernels_skipped)) == 1 ? "kernel skipped"
+                                                                  : "kernels skipped");
     print("\n");
 }

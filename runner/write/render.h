@@ -13,4 +13,7 @@ void render_details(json_t *report);
 void render_summary(json_t *report);
 
 /* A list of messages, each under this heading. */
-void render_texts(json_t *report, const char *key, enum colour colour, const char *word);
+void render_texts(json_t *report, struct member key, enum colour colour, const char *word);
+
+/* If only `most` of a list's `count` entries were shown, says where to find the others. */
+void render_rest(size_t count, size_t most, struct member key);

@@ -17,14 +17,14 @@
 /* Ends a heading. */
 static void render_process(json_t *report, json_t *entry)
 {
-    if (get_number(entry, "baseline_allows"))
-        print("; the baseline allows only %" PRIu64, get_number(entry, "baseline_allows"));
+    if (get_number(entry, MEMBER(baseline_allows)))
+        print("; the baseline allows only %" PRIu64, get_number(entry, MEMBER(baseline_allows)));
     print("\n");
-    if (json_array_size(json_object_get(report, "processes")) < 2)
+    if (json_array_size(get_value(report, MEMBER(processes))) < 2)
         return;
-    print("  in process %.200s", get_text(entry, "process"));
-    if (get_number(entry, "occurrence") > 1)
-        print(" (occurrence %" PRIu64 ")", get_number(entry, "occurrence"));
+    print("  in process %.200s", get_text(entry, MEMBER(process)));
+    if (get_number(entry, MEMBER(occurrence)) > 1)
+        print(" (occurrence %" PRIu64 ")", get_number(entry, MEMBER(occurrence)));
     print("\n");
 }
 
@@ -32,26 +32,26 @@ static void render_site(const char *verb, json_t *site, size_t most_frames)
 {
     if (!json_is_object(site))
         return;
-    print("  %s %s\n", verb, get_text(site, "call"));
-    render_stack(json_object_get(site, "stack"), 4, most_frames);
+    print("  %s %s\n", verb, get_text(site, MEMBER(call)));
+    render_stack(get_value(site, MEMBER(stack)), 4, most_frames);
 }
 
 static void render_amount(json_t *entry)
 {
-    print("%" PRIu64 " %s", get_number(entry, "count"), get_text(entry, "kind"));
-    if (get_number(entry, "bytes"))
-        print(" (%s)", SIZE(entry, "bytes"));
+    print("%" PRIu64 " %s", get_number(entry, MEMBER(count)), get_text(entry, MEMBER(kind)));
+    if (get_number(entry, MEMBER(bytes)))
+        print(" (%s)", SIZE(entry, MEMBER(bytes)));
 }
 
 static void render_repeats(json_t *entry)
 {
-    if (get_number(entry, "count") > 1)
-        print(", %" PRIu64 " times", get_number(entry, "count"));
+    if (get_number(entry, MEMBER(count)) > 1)
+        print(", %" PRIu64 " times", get_number(entry, MEMBER(count)));
 }
 
 static void render_holds(json_t *leak)
 {
-    json_t *holds = json_object_get(leak, "holds");
+    json_t *holds = get_value(leak, MEMBER(holds));
 
     FOR_EACH_JSON (held, holds) {
         print("%s", !held_index                               ? ", keeping "
@@ -61,21 +61,21 @@ static void render_holds(json_t *leak)
     }
     if (json_array_size(holds))
         print(" alive");
-    if (get_number(leak, "held_bytes"))
-        print(" (%s held)", SIZE(leak, "held_bytes"));
+    if (get_number(leak, MEMBER(held_bytes)))
+        print(" (%s held)", SIZE(leak, MEMBER(held_bytes)));
 }
 
 static void render_addresses(json_t *leak)
 {
-    json_t *objects = json_object_get(leak, "objects");
+    json_t *objects = get_value(leak, MEMBER(objects));
 
-    if (!*get_text(json_array_get(objects, 0), "address"))
+    if (!*get_text(json_array_get(objects, 0), MEMBER(address)))
         return;
     FOR_EACH_JSON (object, objects)
         if (object_index < MOST_ADDRESSES)
-            print("%s%s (%s)", object_index ? ", " : "  at ", get_text(object, "address"),
-                  SIZE(object, "bytes"));
-    print("%s\n", get_number(leak, "count") > MOST_ADDRESSES ? ", ..." : "");
+            print("%s%s (%s)", object_index ? ", " : "  at ", get_text(object, MEMBER(address)),
+                  SIZE(object, MEMBER(bytes)));
+    print("%s\n", get_number(leak, MEMBER(count)) > MOST_ADDRESSES ? ", ..." : "");
 }
 
 static void render_history(json_t *history)
@@ -84,19 +84,19 @@ static void render_history(json_t *history)
         return;
     print("  references: +1 created");
     FOR_EACH_JSON (change, history) {
-        print(", %+lld ", json_integer_value(json_object_get(change, "change")));
-        render_frame(site_user_frame(json_object_get(change, "stack")));
+        print(", %+lld ", json_integer_value(get_value(change, MEMBER(change))));
+        render_frame(site_user_frame(get_value(change, MEMBER(stack))));
     }
     print("\n");
 }
 
 static void render_scopes(json_t *leak)
 {
-    const char *oldest = get_text(leak, "scope");
+    const char *oldest = get_text(leak, MEMBER(scope));
     bool has_others = false;
 
-    FOR_EACH_JSON (object, json_object_get(leak, "objects"))
-        has_others |= strcmp(get_text(object, "scope"), oldest) != 0;
+    FOR_EACH_JSON (object, get_value(leak, MEMBER(objects)))
+        has_others |= strcmp(get_text(object, MEMBER(scope)), oldest) != 0;
     if (*oldest)
         print("  in scope %s%s\n", oldest, has_others ? ", and elsewhere" : "");
 }
@@ -106,14 +106,14 @@ static void render_objects(json_t *report, json_t *leak)
     render_amount(leak);
     render_holds(leak);
     render_process(report, leak);
-    if (get_flag(leak, "retained"))
+    if (get_flag(leak, MEMBER(retained)))
         print("  made earlier, but retained since and not released\n");
     render_scopes(leak);
     render_addresses(leak);
     render_site("created by", leak, MOST_FRAMES);
-    render_site("never released, but swept away by", json_object_get(leak, "swept"),
+    render_site("never released, but swept away by", get_value(leak, MEMBER(swept)),
                 MOST_SIDE_FRAMES);
-    render_history(json_object_get(leak, "history"));
+    render_history(get_value(leak, MEMBER(history)));
 }
 
 static void render_leak(json_t *report, json_t *leak)
@@ -131,36 +131,37 @@ static void render_abandoned(json_t *report, json_t *leak)
 
 static void render_growth(json_t *report, json_t *growth)
 {
-    double bytes = json_number_value(json_object_get(growth, "bytes_per_iteration"));
+    double bytes = json_number_value(get_value(growth, MEMBER(bytes_per_iteration)));
 
     print_heading(YELLOW, "GROWTH");
-    print("%.4g %s", json_number_value(json_object_get(growth, "objects_per_iteration")),
-          get_text(growth, "kind"));
+    print("%.4g %s", json_number_value(get_value(growth, MEMBER(objects_per_iteration))),
+          get_text(growth, MEMBER(kind)));
     if (bytes >= 1 && bytes < 0x1p63)
         print(" (%s)", quantity_size_text((uint64_t)bytes).text);
     print(" more after each %s%s%s; %" PRIu64 " alive after %" PRIu64,
-          *get_text(growth, "iteration") ? "" : "scope ", get_text(growth, "scope"),
-          get_text(growth, "iteration"), get_number(growth, "live"),
-          get_number(growth, "iterations"));
+          *get_text(growth, MEMBER(iteration)) ? "" : "scope ", get_text(growth, MEMBER(scope)),
+          get_text(growth, MEMBER(iteration)), get_number(growth, MEMBER(live)),
+          get_number(growth, MEMBER(iterations)));
     render_process(report, growth);
     render_site("created by", growth, MOST_FRAMES);
 }
 
 static void render_note(json_t *entry)
 {
-    if (*get_text(entry, "note"))
-        print("  %s\n", get_text(entry, "note"));
+    if (*get_text(entry, MEMBER(note)))
+        print("  %s\n", get_text(entry, MEMBER(note)));
 }
 
 static void render_crash(json_t *report, json_t *crash)
 {
-    json_t *calls = json_object_get(crash, "last_calls");
+    json_t *calls = get_value(crash, MEMBER(last_calls));
 
     (void)report;
     print_heading(RED, "CRASH");
-    print("%s in process %.200s\n", get_text(crash, "signal"), get_text(crash, "process"));
+    print("%s in process %.200s\n", get_text(crash, MEMBER(signal)),
+          get_text(crash, MEMBER(process)));
     render_note(crash);
-    render_stack(json_object_get(crash, "stack"), 4, MOST_FRAMES);
+    render_stack(get_value(crash, MEMBER(stack)), 4, MOST_FRAMES);
     if (!calls)
         return;
     print("  %s", json_array_size(calls) ? "last calls, oldest first:" : "before any GPU call");
@@ -172,18 +173,19 @@ static void render_crash(json_t *report, json_t *crash)
 static void render_misuse(json_t *report, json_t *misuse)
 {
     print_heading(RED, "MISUSE");
-    print("%s%s%s", get_text(misuse, "type"), *get_text(misuse, "kind") ? " of a " : "",
-          get_text(misuse, "kind"));
+    print("%s%s%s", get_text(misuse, MEMBER(type)), *get_text(misuse, MEMBER(kind)) ? " of a " : "",
+          get_text(misuse, MEMBER(kind)));
     render_repeats(misuse);
     render_process(report, misuse);
     render_note(misuse);
-    if (strcmp(get_text(misuse, "type"), "host-access") == 0)
-        render_stack(json_object_get(misuse, "stack"), 4, MOST_FRAMES);
+    if (strcmp(get_text(misuse, MEMBER(type)), "host-access") == 0)
+        render_stack(get_value(misuse, MEMBER(stack)), 4, MOST_FRAMES);
     else
         render_site("in", misuse, MOST_FRAMES);
-    render_site("released by", json_object_get(misuse, "released"), MOST_SIDE_FRAMES);
-    render_site(*get_text(misuse, "kind") ? "created by" : "the parent had started the driver with",
-                json_object_get(misuse, "created"), MOST_SIDE_FRAMES);
+    render_site("released by", get_value(misuse, MEMBER(released)), MOST_SIDE_FRAMES);
+    render_site(*get_text(misuse, MEMBER(kind)) ? "created by"
+                                                : "the parent had started the driver with",
+                get_value(misuse, MEMBER(created)), MOST_SIDE_FRAMES);
 }
 
 static void render_unsupported(json_t *report, json_t *call)
@@ -205,58 +207,60 @@ static void render_holders(json_t *holders)
         }
         print("  held by ");
         render_amount(holder);
-        print(" from %s\n", get_text(holder, "call"));
-        render_stack(json_object_get(holder, "stack"), 4, MOST_SIDE_FRAMES);
+        print(" from %s\n", get_text(holder, MEMBER(call)));
+        render_stack(get_value(holder, MEMBER(stack)), 4, MOST_SIDE_FRAMES);
     }
 }
 
 static void render_shortage(json_t *report, json_t *shortage)
 {
-    const char *cause = get_text(shortage, "cause");
+    const char *cause = get_text(shortage, MEMBER(cause));
 
     print_heading(YELLOW, "OUT OF MEMORY");
-    print("call %" PRIu64 " of %s ", get_number(shortage, "ordinal"), get_text(shortage, "call"));
+    print("call %" PRIu64 " of %s ", get_number(shortage, MEMBER(ordinal)),
+          get_text(shortage, MEMBER(call)));
     if (strcmp(cause, "objects") == 0)
-        print("passed the limit of %" PRIu64 " %s", get_number(shortage, "limit"),
-              get_text(shortage, "kind"));
+        print("passed the limit of %" PRIu64 " %s", get_number(shortage, MEMBER(limit)),
+              get_text(shortage, MEMBER(kind)));
     else if (strcmp(cause, "max_alloc") == 0)
-        print("needed %s, and one allocation can have %s", SIZE(shortage, "bytes"),
-              SIZE(shortage, "limit"));
+        print("needed %s, and one allocation can have %s", SIZE(shortage, MEMBER(bytes)),
+              SIZE(shortage, MEMBER(limit)));
     else
-        print("needed %s, with %s of %s in use", SIZE(shortage, "bytes"), SIZE(shortage, "used"),
-              SIZE(shortage, "limit"));
-    print(" on device %" PRIu64, get_number(shortage, "device"));
+        print("needed %s, with %s of %s in use", SIZE(shortage, MEMBER(bytes)),
+              SIZE(shortage, MEMBER(used)), SIZE(shortage, MEMBER(limit)));
+    print(" on device %" PRIu64, get_number(shortage, MEMBER(device)));
     render_repeats(shortage);
     render_process(report, shortage);
-    render_stack(json_object_get(shortage, "stack"), 4, MOST_FRAMES);
-    render_holders(json_object_get(shortage, "holders"));
+    render_stack(get_value(shortage, MEMBER(stack)), 4, MOST_FRAMES);
+    render_holders(get_value(shortage, MEMBER(holders)));
 }
 
 static void render_fault(json_t *report, json_t *fault)
 {
-    uint64_t fired = get_number(fault, "fired"), matched = get_number(fault, "matched");
-    json_t *first = json_array_get(json_object_get(fault, "sites"), 0);
+    uint64_t fired = get_number(fault, MEMBER(fired)), matched = get_number(fault, MEMBER(matched));
+    json_t *first = json_array_get(get_value(fault, MEMBER(sites)), 0);
 
     print_heading(fired ? YELLOW : RED, "FAULT");
     if (!fired) {
-        print("%s never fired; %" PRIu64 " call%s passed its filters\n", get_text(fault, "rule"),
-              matched, plural(matched, "s"));
+        print("%s never fired; %" PRIu64 " call%s passed its filters\n",
+              get_text(fault, MEMBER(rule)), matched, plural(matched, "s"));
         return;
     }
-    print("%s fired %" PRIu64 " time%s", get_text(fault, "rule"), fired, plural(fired, "s"));
+    print("%s fired %" PRIu64 " time%s", get_text(fault, MEMBER(rule)), fired, plural(fired, "s"));
     render_process(report, first);
     print("  %s%s for call %" PRIu64 " of %s\n", fired > 1 ? "first " : "",
-          get_text(first, "error"), get_number(first, "ordinal"), get_text(first, "call"));
-    render_stack(json_object_get(first, "stack"), 4, MOST_SIDE_FRAMES);
+          get_text(first, MEMBER(error)), get_number(first, MEMBER(ordinal)),
+          get_text(first, MEMBER(call)));
+    render_stack(get_value(first, MEMBER(stack)), 4, MOST_SIDE_FRAMES);
 }
 
 static void render_hang(json_t *report, json_t *hang)
 {
     (void)report;
     print_heading(RED, "HANG");
-    print("process %.200s did not end\n", get_text(hang, "process"));
+    print("process %.200s did not end\n", get_text(hang, MEMBER(process)));
     render_note(hang);
-    render_stack(json_object_get(hang, "stack"), 4, MOST_FRAMES);
+    render_stack(get_value(hang, MEMBER(stack)), 4, MOST_FRAMES);
 }
 
 entry_renderer *render_choose(const char *type)

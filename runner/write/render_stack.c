@@ -13,7 +13,7 @@
 
 static char *short_name(json_t *frame)
 {
-    const char *name = get_text(frame, "function");
+    const char *name = get_text(frame, MEMBER(function));
 
     if (strlen(name) > LONGEST_WHOLE_NAME)
         return demangle_fold_templates(name);
@@ -22,12 +22,12 @@ static char *short_name(json_t *frame)
 
 static void print_place(json_t *frame)
 {
-    if (get_number(frame, "line"))
-        print("%s:%" PRIu64, get_text(frame, "file"), get_number(frame, "line"));
-    else if (!*get_text(frame, "offset") && *get_text(frame, "file"))
-        print("%s", get_text(frame, "file"));
-    else if (*get_text(frame, "module"))
-        print("%s+%s", get_text(frame, "module"), get_text(frame, "offset"));
+    if (get_number(frame, MEMBER(line)))
+        print("%s:%" PRIu64, get_text(frame, MEMBER(file)), get_number(frame, MEMBER(line)));
+    else if (!*get_text(frame, MEMBER(offset)) && *get_text(frame, MEMBER(file)))
+        print("%s", get_text(frame, MEMBER(file)));
+    else if (*get_text(frame, MEMBER(module)))
+        print("%s+%s", get_text(frame, MEMBER(module)), get_text(frame, MEMBER(offset)));
     else
         print("in no module");
 }

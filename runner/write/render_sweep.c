@@ -16,28 +16,28 @@
 
 void render_sweep_point(json_t *report, json_t *run)
 {
-    if (get_number(run, "passes") > 1)
-        print("pass %" PRIu64 " of %" PRIu64 " of ", get_number(run, "pass"),
-              get_number(run, "passes"));
-    print("%s in ", get_text(run, "call"));
-    render_frame(json_object_get(run, "frame"));
-    if (size_of(json_object_get(report, "clean"), "processes") > 1)
-        print(", in %.100s", get_text(run, "process"));
-    if (get_number(run, "turn"))
-        print(" (occurrence %" PRIu64 ")", get_number(run, "turn"));
+    if (get_number(run, MEMBER(passes)) > 1)
+        print("pass %" PRIu64 " of %" PRIu64 " of ", get_number(run, MEMBER(pass)),
+              get_number(run, MEMBER(passes)));
+    print("%s in ", get_text(run, MEMBER(call)));
+    render_frame(get_value(run, MEMBER(frame)));
+    if (size_of(get_value(report, MEMBER(clean)), MEMBER(processes)) > 1)
+        print(", in %.100s", get_text(run, MEMBER(process)));
+    if (get_number(run, MEMBER(turn)))
+        print(" (occurrence %" PRIu64 ")", get_number(run, MEMBER(turn)));
 }
 
 static json_t *run_of(json_t *report, const json_t *point)
 {
-    FOR_EACH_JSON (run, json_object_get(report, "runs"))
-        if (json_equal(json_object_get(run, "point"), point))
+    FOR_EACH_JSON (run, get_value(report, MEMBER(runs)))
+        if (json_equal(get_value(run, MEMBER(point)), point))
             return run;
     return NULL;
 }
 
 static void render_replay(json_t *owner)
 {
-    char *line = shell_line(json_object_get(owner, "replay"));
+    char *line = shell_line(get_value(owner, MEMBER(replay)));
 
     print("  replay: %s\n", line);
     free(line);
@@ -45,17 +45,17 @@ static void render_replay(json_t *owner)
 
 static void render_trigger(json_t *report, json_t *finding)
 {
-    json_t *fault = json_object_get(finding, "fault"), *points = json_object_get(finding, "points");
+    json_t *fault = get_value(finding, MEMBER(fault)), *points = get_value(finding, MEMBER(points));
     json_t *first = run_of(report, json_array_get(points, 0));
 
-    print("  when %s fails with %s", get_text(fault, "call"), get_text(fault, "error"));
-    if (get_number(first, "passes") > 1)
-        print(", in pass %" PRIu64 " of %" PRIu64, get_number(first, "pass"),
-              get_number(first, "passes"));
-    if (size_of(json_object_get(report, "clean"), "processes") > 1)
-        print(", in %.100s", get_text(fault, "process"));
+    print("  when %s fails with %s", get_text(fault, MEMBER(call)), get_text(fault, MEMBER(error)));
+    if (get_number(first, MEMBER(passes)) > 1)
+        print(", in pass %" PRIu64 " of %" PRIu64, get_number(first, MEMBER(pass)),
+              get_number(first, MEMBER(passes)));
+    if (size_of(get_value(report, MEMBER(clean)), MEMBER(processes)) > 1)
+        print(", in %.100s", get_text(fault, MEMBER(process)));
     print("\n");
-    render_stack(json_object_get(fault, "stack"), 4, MOST_FAULT_FRAMES);
+    render_stack(get_value(fault, MEMBER(stack)), 4, MOST_FAULT_FRAMES);
     for (size_t i = 1; i < json_array_size(points) && i <= MOST_OTHER_POINTS; i++) {
         print("  or ");
         render_sweep_point(report, run_of(report, json_array_get(points, i)));
@@ -67,11 +67,11 @@ static void render_trigger(json_t *report, json_t *finding)
 
 void render_sweep_finding(json_t *report, json_t *finding)
 {
-    FOR_EACH_JSON (entry, json_object_get(finding, "evidence"))
+    FOR_EACH_JSON (entry, get_value(finding, MEMBER(evidence)))
         if (entry_index < MOST_EVIDENCE)
-            render_choose(get_text(finding, "type"))(report, entry);
-    if (size_of(finding, "evidence") > MOST_EVIDENCE)
-        print("  ... and %zu more sites\n", size_of(finding, "evidence") - MOST_EVIDENCE);
+            render_choose(get_text(finding, MEMBER(type)))(report, entry);
+    if (size_of(finding, MEMBER(evidence)) > MOST_EVIDENCE)
+        print("  ... and %zu more sites\n", size_of(finding, MEMBER(evidence)) - MOST_EVIDENCE);
     render_trigger(report, finding);
     render_replay(finding);
 }
@@ -80,45 +80,43 @@ static void render_unreached(json_t *report)
 {
     size_t count = 0;
 
-    FOR_EACH_JSON (run, json_object_get(report, "runs")) {
-        if (!has_text(run, "outcome", "not_reached") || count++ >= MOST_UNREACHED)
+    FOR_EACH_JSON (run, get_value(report, MEMBER(runs))) {
+        if (!has_text(run, MEMBER(outcome), "not_reached") || count++ >= MOST_UNREACHED)
             continue;
         print_heading(YELLOW, "NOT REACHED");
         render_sweep_point(report, run);
         print("\n");
     }
-    if (count > MOST_UNREACHED)
-        print("... and %zu more under \"runs\" in the --json report\n", count - MOST_UNREACHED);
+    render_rest(count, MOST_UNREACHED, MEMBER(runs));
 }
 
 static void render_search(json_t *report)
 {
-    json_t *search = json_object_get(report, "memory_search");
-    json_t *below = json_object_get(search, "below");
+    json_t *search = get_value(report, MEMBER(memory_search));
+    json_t *below = get_value(search, MEMBER(below));
 
-    if (!size_of(below, "reasons"))
+    if (!size_of(below, MEMBER(reasons)))
         return;
     print("With one byte less:\n");
-    FOR_EACH_JSON (shortage, json_object_get(below, "out_of_memory"))
+    FOR_EACH_JSON (shortage, get_value(below, MEMBER(out_of_memory)))
         if (!shortage_index)
             render_choose("out_of_memory")(below, shortage);
-    render_texts(below, "reasons", RED, "FAILED");
+    render_texts(below, MEMBER(reasons), RED, "FAILED");
     render_replay(below);
 }
 
 void render_sweep_details(json_t *report)
 {
-    json_t *clean = json_object_get(report, "clean");
+    json_t *clean = get_value(report, MEMBER(clean));
 
     if (!has_passed(clean)) {
         print("With no fault:\n");
         render_details(clean);
         print("\n");
     }
-    FOR_EACH_JSON (finding, json_object_get(report, "findings")) {
+    FOR_EACH_JSON (finding, get_value(report, MEMBER(findings))) {
         if (finding_index == MOST_FINDINGS) {
-            print("... and %zu more under \"findings\" in the --json report\n",
-                  size_of(report, "findings") - MOST_FINDINGS);
+            render_rest(size_of(report, MEMBER(findings)), MOST_FINDINGS, MEMBER(findings));
             break;
         }
         render_sweep_finding(report, finding);
@@ -126,16 +124,16 @@ void render_sweep_details(json_t *report)
     }
     render_unreached(report);
     render_search(report);
-    render_texts(report, "stale_baseline", YELLOW, "IN THE BASELINE BUT GONE");
-    render_texts(report, "warnings", YELLOW, "WARNING");
-    render_texts(report, "errors", RED, "ERROR");
+    render_texts(report, MEMBER(stale_baseline), YELLOW, "IN THE BASELINE BUT GONE");
+    render_texts(report, MEMBER(warnings), YELLOW, "WARNING");
+    render_texts(report, MEMBER(errors), RED, "ERROR");
 }
 
-static void render_excused(json_t *report, const char *key, const char *how)
+static void render_excused(json_t *report, struct member key, const char *how)
 {
     uint64_t count = 0;
 
-    FOR_EACH_JSON (run, json_object_get(report, "runs"))
+    FOR_EACH_JSON (run, get_value(report, MEMBER(runs)))
         count += get_number(run, key) > 0;
     if (count)
         print("; %" PRIu64 " %s findings %s", count, count == 1 ? "has" : "have", how);
@@ -143,11 +141,11 @@ static void render_excused(json_t *report, const char *key, const char *how)
 
 void render_sweep_summary(json_t *report)
 {
-    json_t *shard = json_object_get(report, "shard");
-    uint64_t points = get_number(report, "points");
-    uint64_t smallest = get_number(json_object_get(report, "memory_search"), "smallest");
+    json_t *shard = get_value(report, MEMBER(shard));
+    uint64_t points = get_number(report, MEMBER(points));
+    uint64_t smallest = get_number(get_value(report, MEMBER(memory_search)), MEMBER(smallest));
 
-    FOR_EACH_JSON (reason, json_object_get(report, "reasons"))
+    FOR_EACH_JSON (reason, get_value(report, MEMBER(reasons)))
         print("%s; ", string_of(reason));
     if (smallest) {
         print("the smallest card that passes has %s: --device-memory %" PRIu64 "\n",
@@ -157,15 +155,15 @@ void render_sweep_summary(json_t *report)
     if (has_passed(report))
         print("no findings; ");
     print("%" PRIu64 " point%s swept", points, plural(points, "s"));
-    if (points < get_number(report, "planned"))
-        print(", of %" PRIu64, get_number(report, "planned"));
+    if (points < get_number(report, MEMBER(planned)))
+        print(", of %" PRIu64, get_number(report, MEMBER(planned)));
     if (json_is_object(shard))
-        print(", in shard %" PRIu64 "/%" PRIu64, get_number(shard, "index"),
-              get_number(shard, "count"));
-    if (get_flag(report, "allow_unreached") && get_number(report, "unreached"))
-        print("; %" PRIu64 " not reached", get_number(report, "unreached"));
-    render_excused(report, "suppressed", "that are suppressed");
-    render_excused(report, "known", "in the baseline");
-    render_excused(report, "exit_leaks", "that --allow-exit-leaks excuses");
+        print(", in shard %" PRIu64 "/%" PRIu64, get_number(shard, MEMBER(index)),
+              get_number(shard, MEMBER(count)));
+    if (get_flag(report, MEMBER(allow_unreached)) && get_number(report, MEMBER(unreached)))
+        print("; %" PRIu64 " not reached", get_number(report, MEMBER(unreached)));
+    render_excused(report, MEMBER(suppressed), "that are suppressed");
+    render_excused(report, MEMBER(known), "in the baseline");
+    render_excused(report, MEMBER(exit_leaks), "that --allow-exit-leaks excuses");
     print("\n");
 }

@@ -7,20 +7,20 @@
 
 static void summarise_suite(json_t *report)
 {
-    print("%" PRIu64 " passed, %" PRIu64 " failed", get_number(report, "passed"),
-          get_number(report, "failed"));
-    if (get_number(report, "skipped"))
-        print(", %" PRIu64 " skipped", get_number(report, "skipped"));
-    FOR_EACH_JSON (error, json_object_get(report, "errors"))
+    print("%" PRIu64 " passed, %" PRIu64 " failed", get_number(report, MEMBER(passed)),
+          get_number(report, MEMBER(failed)));
+    if (get_number(report, MEMBER(skipped)))
+        print(", %" PRIu64 " skipped", get_number(report, MEMBER(skipped)));
+    FOR_EACH_JSON (error, get_value(report, MEMBER(errors)))
         print("; %s", string_of(error));
     print("\n");
 }
 
 void report_text_print_summary(json_t *report)
 {
-    if (json_object_get(report, "scenarios"))
+    if (get_value(report, MEMBER(scenarios)))
         summarise_suite(report);
-    else if (json_object_get(report, "clean"))
+    else if (get_value(report, MEMBER(clean)))
         render_sweep_summary(report);
     else
         render_summary(report);
@@ -35,7 +35,7 @@ static void render_only_summary(json_t *report, json_t *unused)
 static void render_only_details(json_t *report, json_t *unused)
 {
     (void)unused;
-    (json_object_get(report, "clean") ? render_sweep_details : render_details)(report);
+    (get_value(report, MEMBER(clean)) ? render_sweep_details : render_details)(report);
 }
 
 char *report_text_details(json_t *report)

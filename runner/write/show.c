@@ -9,7 +9,7 @@
 
 void show_scenario(json_t *entry)
 {
-    json_t *report = json_object_get(entry, "report");
+    json_t *report = get_value(entry, MEMBER(report));
 
     if (report && !has_passed(report))
         render_details(report);
@@ -17,11 +17,11 @@ void show_scenario(json_t *entry)
         print_heading(has_passed(report) ? GREEN : RED, has_passed(report) ? "PASS" : "FAIL");
     else
         print_heading(YELLOW, "SKIP");
-    print("%s: ", get_text(entry, "scenario"));
+    print("%s: ", get_text(entry, MEMBER(scenario)));
     if (report)
         render_summary(report);
     else
-        print("%s\n", get_text(entry, "skipped"));
+        print("%s\n", get_text(entry, MEMBER(skipped)));
 }
 
 void show_ending(json_t *report)
@@ -34,11 +34,11 @@ void show_ending(json_t *report)
 
 void show_report(json_t *report)
 {
-    FOR_EACH_JSON (entry, json_object_get(report, "scenarios"))
+    FOR_EACH_JSON (entry, get_value(report, MEMBER(scenarios)))
         show_scenario(entry);
-    if (json_object_get(report, "clean"))
+    if (get_value(report, MEMBER(clean)))
         render_sweep_details(report);
-    else if (!json_object_get(report, "scenarios"))
+    else if (!get_value(report, MEMBER(scenarios)))
         render_details(report);
     show_ending(report);
 }
