@@ -14,22 +14,22 @@ libreport_la_SOURCES = \
 	runner/read/incidents.c runner/read/incidents.h \
 	runner/read/leaks.c runner/read/leaks.h \
 	runner/read/points.c runner/read/points.h \
+	runner/read/python_frames.c runner/read/python_frames.h \
 	runner/read/reader.c runner/read/reader.h \
-	runner/read/scripts.c runner/read/scripts.h \
 	runner/read/sites.c runner/read/sites.h \
 	runner/read/symbols.c runner/read/symbols.h \
 	runner/read/timeline.c runner/read/timeline.h \
 	runner/read/trace.c runner/read/trace.h \
 	runner/judge/baseline.c runner/judge/baseline.h \
-	runner/judge/excuses.c runner/judge/excuses.h \
 	runner/judge/expectations.c runner/judge/expectations.h \
+	runner/judge/findings.c runner/judge/findings.h \
 	runner/judge/suppressions.c runner/judge/suppressions.h \
 	runner/judge/verdict.c runner/judge/verdict.h \
+	runner/write/finding_text.c runner/write/finding_text.h \
 	runner/write/formats.c runner/write/formats.h \
 	runner/write/github.c runner/write/github.h \
 	runner/write/html.c runner/write/html.h \
 	runner/write/junit.c runner/write/junit.h \
-	runner/write/notices.c runner/write/notices.h \
 	runner/write/plot.c runner/write/plot.h \
 	runner/write/render.c runner/write/render.h \
 	runner/write/render_entry.c runner/write/render_entry.h \
@@ -46,11 +46,12 @@ decoygpu_SOURCES = \
 	runner/run/held_signals.h \
 	runner/run/host_leaks.c runner/run/host_leaks.h \
 	runner/run/installation.c runner/run/installation.h \
-	runner/run/trial.c runner/run/trial.h \
+	runner/run/supervisor.c runner/run/supervisor.h \
 	runner/run/variables.c runner/run/variables.h \
 	runner/run/vendors.c runner/run/vendors.h \
-	runner/sweep/attempt.c runner/sweep/attempt.h \
-	runner/sweep/findings.c runner/sweep/findings.h \
+	runner/sweep/diff.c runner/sweep/diff.h \
+	runner/sweep/fatal_findings.c runner/sweep/fatal_findings.h \
+	runner/sweep/fault_run.c runner/sweep/fault_run.h \
 	runner/sweep/input.c runner/sweep/input.h \
 	runner/sweep/memory.c runner/sweep/memory.h \
 	runner/sweep/plan.c runner/sweep/plan.h \
@@ -59,7 +60,7 @@ decoygpu_SOURCES = \
 	runner/sweep/settings.c runner/sweep/settings.h \
 	runner/sweep/shards.c runner/sweep/shards.h \
 	runner/sweep/sweep.h \
-	runner/sweep/symptoms.c runner/sweep/symptoms.h \
+	runner/sweep/triage.c runner/sweep/triage.h \
 	runner/sweep/workers.c runner/sweep/workers.h \
 	runner/cli/commands.h \
 	runner/cli/describe_ledger.c \

@@ -8,7 +8,7 @@
 #define CRASH_FILE_PREFIX "crash-"
 #define MOST_CRASH_FRAMES 64
 
-/* What a sweep ends a hung process with, to learn its stack. */
+/* A sweep kills a hung process with this signal, so that its stack is recorded as a crash's. */
 #define HANG_SIGNAL SIGXCPU
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, HANG_SIGNAL};

@@ -99,7 +99,7 @@ static void note(const char *folder, pid_t pid, enum ending ending, int signal)
         life.signal = signal;
         life.seal = life_was_cut_short(&life) ? LEDGER_MAGIC : 0;
         ssize_t written = pwrite(file, &life, sizeof life, 0);
-        (void)written; /* an unknown ending is the safe one */
+        (void)written; /* on failure the ending stays unknown, which hides no leak */
     }
     close(file);
 }
@@ -111,7 +111,7 @@ void ending_announce(const char *folder, const char *ledger_path)
     ending_note_exec(folder);
     name_link(&path, folder, getpid());
     int linked = symlink(ledger_path, path.text);
-    (void)linked; /* likewise */
+    (void)linked; /* on failure the ending stays unknown */
 }
 
 void ending_note_exec(const char *folder)

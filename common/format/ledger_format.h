@@ -44,7 +44,7 @@ enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC };
 
 enum host_check { HOST_CHECK_NONE, HOST_CHECK_BEGUN, HOST_CHECK_DONE };
 
-/* The part that other processes complete. */
+/* Who the process is and how it ended. If it is killed, the process that reaps it writes this. */
 struct ledger_life {
     uint64_t magic;
     uint64_t start_ticks; /* tells a process from a later one with its pid */
@@ -52,7 +52,7 @@ struct ledger_life {
     int32_t pid;
     uint32_t ending;
     int32_t signal;
-    uint64_t seal; /* LEDGER_MAGIC with an ending that excuses leaks, which damage must not forge */
+    uint64_t seal; /* LEDGER_MAGIC if killed or replaced, so that a stray write cannot hide leaks */
 };
 
 static inline bool life_was_cut_short(const struct ledger_life *life)
@@ -60,7 +60,7 @@ static inline bool life_was_cut_short(const struct ledger_life *life)
     return life->ending == ENDING_SIGNAL || life->ending == ENDING_EXEC;
 }
 
-/* As it was last set, since a test may change it. */
+/* A device's name and size as last set, since the test API may change them. */
 struct device_label {
     cell_id name;
     uint64_t memory, reserved;
@@ -74,10 +74,10 @@ struct ledger_header {
     uint32_t updating; /* the counts and the object entries may disagree */
     cell_id folder;    /* a text entry: where the process started */
     uint32_t device_count;
-    uint32_t incident_count; /* at least, so that a lost one is missed */
+    uint32_t incident_count; /* a lower bound, by which the reader detects a lost entry */
     uint32_t host_check;
     uint32_t exit_code;             /* plus 1; 0 if unknown */
-    uint32_t has_many_threads;      /* noticed only in a sweep */
+    uint32_t has_many_threads;      /* set only during a sweep */
     uint32_t last_span, span_shift; /* of the timeline: a span is 2^shift calls */
     uint64_t loads[MAX_VENDORS], unloads[MAX_VENDORS];
     uint32_t recent_count;
@@ -86,7 +86,7 @@ struct ledger_header {
     uint64_t kernels_skipped;
     uint64_t most_iterations; /* of any loop */
     char warning[256];
-    char internal_error[512]; /* a fault of ours: the account is not to be trusted */
+    char internal_error[512]; /* decoygpu's own failure, which voids the verdict */
     uint64_t calls[CALL_COUNT];
     uint64_t rule_matched[MAX_RULES], rule_fired[MAX_RULES];
     uint64_t peak_used[MAX_DEVICES], recent_peak_used[MAX_DEVICES];
@@ -136,7 +136,7 @@ struct module_entry {
     char path[];
 };
 
-/* A script's frame has text entries for its function and, as `module`, its file. */
+/* A Python frame has text entries for its function and, as `module`, its file. */
 struct frame {
     uint64_t offset; /* an address of the module's file inside the call instruction; or a line */
     cell_id module;
@@ -146,19 +146,19 @@ struct frame {
 struct stack_entry {
     struct entry entry;
     uint16_t depth;
-    uint16_t loader_frames; /* how many stood between the first frame and the driver */
-    cell_id scope, base;    /* if set, a text entry, and the stack entry that has the frames */
+    uint16_t loader_frames; /* the ICD loader's, between the first frame and the driver */
+    cell_id scope, base;    /* if set: a scope's name, and the stack entry that holds the frames */
     struct frame frames[];
 };
 
-/* What a test's latest question was about. */
+/* Whether, and why, a test's latest assertion is about an object. */
 enum selected { NOT_SELECTED, SELECTED_AS_MADE, SELECTED_AS_RETAINED };
 
 struct object_entry {
     struct entry entry;
     uint8_t kind;
     uint8_t selected;
-    uint16_t swept_call; /* with `swept_stack`: the end of its context, which took it along */
+    uint16_t swept_call; /* with `swept_stack`: the call that destroyed it along with its context */
     struct site created;
     uint64_t id, bytes, address;
     uint32_t references; /* the program's own */
@@ -168,7 +168,7 @@ struct object_entry {
     cell_id swept_stack;
 };
 
-/* A hold beyond an object's parent. */
+/* One object keeps another alive, besides its parent. */
 struct hold_entry {
     struct entry entry;
     cell_id holder, held;
@@ -186,6 +186,7 @@ struct history_entry {
     struct reference_change changes[3];
 };
 
+/* An incident is an event that the report tells of, as opposed to an object that is left alive. */
 enum incident_type {
     INCIDENT_MISUSE,
     INCIDENT_UNSUPPORTED,
@@ -195,6 +196,7 @@ enum incident_type {
     INCIDENT_TYPE_COUNT
 };
 
+/* Which limit refused an allocation. */
 enum shortage { SHORT_OF_MEMORY, SHORT_OF_MAX_ALLOC, SHORT_OF_OBJECTS, SHORTAGE_COUNT };
 
 /* Incidents with the same identity share an entry. */
@@ -218,9 +220,9 @@ struct incident_entry {
     struct incident_identity identity;
     uint64_t key;
     uint64_t count;
-    uint64_t ordinal, object, bytes, used, limit; /* of the first time */
-    uint64_t tick, plain_nth; /* likewise: among all calls, and as points_plain_nth */
-    uint64_t latest;          /* the last id that had been given out, the last time */
+    uint64_t ordinal, object, bytes, used, limit; /* of the first occurrence */
+    uint64_t tick, plain_nth; /* its number among all calls; the N of `--fail CALL:N` */
+    uint64_t latest;          /* the newest object's id at the last occurrence */
     int32_t error;            /* of a fault */
     uint32_t selected;
 };
@@ -236,15 +238,16 @@ struct holders_entry {
     struct holder holders[];
 };
 
-/* From the loosest tie to a site to the closest. */
+/* How a loop relates to a site: a scope that does not enclose it, a scope that does, or the
+ * --iteration call. The report prefers the later ones. */
 enum loop_relation { LOOP_BESIDE, LOOP_AROUND, LOOP_OF_CALL };
 
 struct count_range {
     uint32_t least, most;
 };
 
-/* The live objects of one site at the end of each iteration of one loop, from the warm-up's last.
- */
+/* The live objects of one site, sampled at the end of each iteration of one loop, starting with the
+ * last iteration of the warm-up. */
 struct growth_entry {
     struct entry entry;
     uint16_t kind, relation;
@@ -263,7 +266,7 @@ struct point_entry {
     struct entry entry;
     struct site site;
     uint64_t key, passes, first_ns;
-    uint64_t ticks[3]; /* of the first, the second and any last pass, among all calls */
+    uint64_t ticks[3]; /* the number among all calls of the first, second and last pass */
 };
 
 /* A point's key for the processes with one command line. */

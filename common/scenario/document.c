@@ -90,8 +90,8 @@ static int refuse_second_document(struct document *document, yaml_parser_t *pars
     return result;
 }
 
-/* libyaml's time grows with the square of the depth, of the anchors and of the directives. Bad
- * syntax is left for the load to blame. */
+/* libyaml's time grows with the square of the nesting depth and of the number of anchors and
+ * directives, so those are limited first. Syntax errors are left for the parser to report. */
 static int check_limits(struct document *document, const char *text)
 {
     yaml_parser_t scanner;

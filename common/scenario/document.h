@@ -19,7 +19,7 @@ int document_read(struct document *document, const char *path, struct problem *p
 void document_close(struct document *document);
 yaml_node_t *document_root(struct document *document);
 
-/* Puts the node's place in front of the problem. */
+/* Puts the node's file, line and column in front of the problem. Returns -EINVAL. */
 int document_blame(struct document *document, const yaml_node_t *node);
 
 /* Sets values[i] for each key that is present. An unknown or repeated key is an error. */

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 enum {
-    KEY_EXIT = TALLY_COUNT,
+    KEY_EXIT = EXPECT_LIST_COUNT,
     KEY_PROCESSES,
     KEY_COUNTS,
     KEY_DEVICES,
@@ -29,19 +29,19 @@ const char *const count_field_names[COUNT_FIELD_COUNT] = {
     "created", "destroyed", "live", "peak_live", "live_bytes", "peak_bytes",
 };
 
-/* By enum comparison, which puts "<=" before "<" for the parser. */
+/* In the order of enum comparison, which lets the parser try "<=" before "<". */
 static const char *const operators[] = {"== ", "<= ", ">= ", "!= ", "< ", "> "};
 
-const char *tally_key(enum tally_id tally)
+const char *expect_list_key(enum expect_list list)
 {
-    return key_names[tally];
+    return key_names[list];
 }
 
-struct names tally_names(enum tally_id tally)
+struct names expect_list_names(enum expect_list list)
 {
-    if (tally == TALLY_LEAKS || tally == TALLY_ABANDONED || tally == TALLY_GROWTH)
+    if (list == EXPECT_LEAKS || list == EXPECT_ABANDONED || list == EXPECT_GROWTH)
         return NAMES(catalog_kinds);
-    return tally == TALLY_MISUSE ? NAMES(misuse_names) : NAMES(catalog_calls);
+    return list == EXPECT_MISUSE ? NAMES(misuse_names) : NAMES(catalog_calls);
 }
 
 static int read_bound(struct bound *bound, struct document *document, const yaml_node_t *node,
@@ -70,21 +70,21 @@ static int read_bound(struct bound *bound, struct document *document, const yaml
     return result < 0 ? document_blame(document, node) : 0;
 }
 
-static int read_tally(struct tally *tally, struct document *document, const yaml_node_t *node,
-                      enum tally_id id)
+static int read_list(struct list_bounds *list, struct document *document, const yaml_node_t *node,
+                     enum expect_list id)
 {
     static const char *const words[] = {"ignore", "any", "none", "0", "", "false", "no", "forbid"};
-    struct names names = tally_names(id);
+    struct names names = expect_list_names(id);
     yaml_node_t *values[CALL_COUNT];
 
     if (!node) {
-        tally->ignored = id >= TALLY_ABANDONED;
+        list->ignored = id >= EXPECT_ABANDONED;
         return 0;
     }
-    tally->given = true;
+    list->given = true;
     if (node->type == YAML_SCALAR_NODE) {
         int word = names_find(NAMES(words), document_text(document, node));
-        tally->ignored = word == 0 || word == 1;
+        list->ignored = word == 0 || word == 1;
         if (word >= 0)
             return 0;
         problem_set(document->problem,
@@ -93,12 +93,12 @@ static int read_tally(struct tally *tally, struct document *document, const yaml
         return document_blame(document, node);
     }
     const char *what = names.rows == catalog_kinds ? "kind"
-                       : id == TALLY_MISUSE        ? "misuse"
+                       : id == EXPECT_MISUSE       ? "misuse"
                                                    : "call";
     if (document_fields(document, node, what, names, values) < 0)
         return -EINVAL;
     for (size_t i = 0; i < names.count; i++)
-        if (read_bound(&tally->bounds[i], document, values[i], false) < 0)
+        if (read_bound(&list->bounds[i], document, values[i], false) < 0)
             return -EINVAL;
     return 0;
 }
@@ -156,7 +156,7 @@ static int read_calls(struct expect *expect, struct document *document, const ya
     return 0;
 }
 
-/* `values` has those of "loads" and "unloads". */
+/* `values` holds the nodes of "loads" and "unloads". */
 static int read_loads(struct load_bounds *bounds, struct document *document, yaml_node_t **values)
 {
     if (read_bound(&bounds->loads, document, values[0], false) < 0)
@@ -185,7 +185,7 @@ static int read_vendor_loads(struct expect *expect, struct document *document,
 
 bool expect_is_about_host(const struct expect *expect)
 {
-    bool is_about = expect->tallies[TALLY_LEAKS].bounds[KIND_HOST].given;
+    bool is_about = expect->lists[EXPECT_LEAKS].bounds[KIND_HOST].given;
 
     for (size_t field = 0; field < COUNT_FIELD_COUNT; field++)
         is_about |= expect->counts.bounds[KIND_HOST][field].given;
@@ -222,8 +222,8 @@ int expect_read(struct expect *expect, struct document *document, const yaml_nod
 
     if (document_fields(document, node, "expectation", NAMES(key_names), values) < 0)
         return -EINVAL;
-    for (enum tally_id id = 0; id < TALLY_COUNT; id++)
-        if (read_tally(&expect->tallies[id], document, values[id], id) < 0)
+    for (enum expect_list id = 0; id < EXPECT_LIST_COUNT; id++)
+        if (read_list(&expect->lists[id], document, values[id], id) < 0)
             return -EINVAL;
     if (values[KEY_EXIT]) {
         const char *text = document_text(document, values[KEY_EXIT]);

@@ -7,27 +7,28 @@
 
 enum comparison { EQUAL, AT_MOST, AT_LEAST, UNEQUAL, BELOW, ABOVE };
 
-/* Zeroed, it stands for "exactly 0" in a tally and for "anything" elsewhere. */
+/* A comparison such as "<= 3". Zeroed, it means "exactly 0" in list_bounds and "anything"
+ * elsewhere. */
 struct bound {
     bool given;
     enum comparison comparison;
     uint64_t value;
 };
 
-/* How many of each name there must be; the names are kinds, misuse types or calls. */
-struct tally {
+/* How many entries one list of the report must have, for each kind, misuse type or call. */
+struct list_bounds {
     bool ignored, given;
     struct bound bounds[CALL_COUNT];
 };
 
-enum tally_id {
-    TALLY_LEAKS,
-    TALLY_MISUSE,
-    TALLY_UNSUPPORTED,
-    TALLY_ABANDONED, /* from here on, ignored by default */
-    TALLY_OUT_OF_MEMORY,
-    TALLY_GROWTH,
-    TALLY_COUNT
+enum expect_list {
+    EXPECT_LEAKS,
+    EXPECT_MISUSE,
+    EXPECT_UNSUPPORTED,
+    EXPECT_ABANDONED, /* from here on, ignored by default */
+    EXPECT_OUT_OF_MEMORY,
+    EXPECT_GROWTH,
+    EXPECT_LIST_COUNT
 };
 
 struct count_bounds {
@@ -43,7 +44,7 @@ enum exit_rule { EXIT_CODE, EXIT_NONZERO, EXIT_ANY, EXIT_SIGNAL };
 struct expect {
     enum exit_rule exit_rule;
     int exit_value;
-    struct tally tallies[TALLY_COUNT];
+    struct list_bounds lists[EXPECT_LIST_COUNT];
     struct bound processes, calls[CALL_COUNT];
     struct load_bounds all_vendors, vendors[MAX_VENDORS];
     struct count_bounds counts, device_counts[MAX_DEVICES];
@@ -51,9 +52,9 @@ struct expect {
 
 extern const char *const count_field_names[COUNT_FIELD_COUNT];
 
-/* The tally's key in `expect`, which is also its list's name in the report. */
-const char *tally_key(enum tally_id tally);
-struct names tally_names(enum tally_id tally);
+/* The list's key in `expect`, and the names that its bounds are indexed by. */
+const char *expect_list_key(enum expect_list list);
+struct names expect_list_names(enum expect_list list);
 
 int expect_read(struct expect *expect, struct document *document, const yaml_node_t *node,
                 const struct setup *setup);

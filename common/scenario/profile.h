@@ -47,7 +47,7 @@ extern const size_t shipped_profile_count;
 /* Loads a shipped name, or a path. */
 int profile_load(struct device_spec *spec, const char *name, struct problem *problem);
 
-/* Whether the file is YAML with a profile's shape rather than a scenario's. */
+/* Whether the file is YAML with a profile's keys rather than a scenario's. */
 bool profile_is_file(const char *path);
 
 /* One item of a scenario's `devices`. `forced_profile`, if set, replaces the item's own. */

@@ -13,7 +13,8 @@
 
 #define DEFAULT_SEED 1
 
-/* In the order of reading: an error is checked against the calls, a seed against the trigger. */
+/* Keys are read in this order, since the error is checked against the calls, and the seed against
+ * the trigger. */
 enum key {
     KEY_CALL,
     KEY_NTH,
@@ -114,7 +115,7 @@ static int closeness(const struct rule *rule, enum api api)
     return best;
 }
 
-/* A number, or a name without its prefix, means what it does in an API of the rule's calls. */
+/* Finds an error by its number, or its name without the prefix, in the APIs of the rule's calls. */
 static const struct error_info *find_error_of_calls(const struct rule *rule, const char *text)
 {
     const struct error_info *best = NULL;
@@ -361,7 +362,7 @@ bool rule_triggers(const struct rule *rule, uint64_t ordinal)
     case TRIGGER_EVERY:
         return ordinal % rule->n == 0;
     case TRIGGER_PROBABILITY:
-        /* Stored scenarios rely on this sequence; a test pins it. */
+        /* Saved scenarios rely on this exact pseudo-random sequence; a test pins it. */
         return (double)(hash_mix(hash_mix(0, rule->seed), ordinal) >> 11) <
                rule->probability * 0x1p53;
     default:

@@ -20,7 +20,7 @@ struct scenario {
     char *baseline, *trace, *outputs[FORMAT_COUNT]; /* paths from the working directory, or NULL */
     bool has_devices, has_kernel_mode, has_expectations; /* in the file */
     bool update_baseline, allow_no_gpu;
-    bool defers_update;  /* of the baseline, which a sweep writes once it has every run */
+    bool defers_update;  /* a sweep writes the baseline itself, after its last run */
     uint64_t timeout_ms; /* 0 for none */
     uint64_t grace_ms;
 };

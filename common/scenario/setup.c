@@ -38,7 +38,7 @@ int setup_store(const struct setup *setup, const char *folder, struct problem *p
 
     if (file < 0 || write(file, setup, HEAD_SIZE) != HEAD_SIZE ||
         !transfer_lists(writev, file, setup)) {
-        /* A short write gives no reason, but the next one does. */
+        /* A short write sets no errno, but the next one does. */
         if (file >= 0 && write(file, "", 1) == 1)
             errno = ENOSPC;
         result = problem_set(problem, "cannot write to the temporary folder: %s", strerror(errno));
@@ -104,7 +104,7 @@ void setup_keep_in_reach(const char *folder)
     close(file);
 }
 
-/* The mapping comes second, since a disk that refuses a write to it raises SIGBUS. */
+/* The mapping is the last resort, since a write to it that the disk refuses raises SIGBUS. */
 int setup_store_internal_error(const char *folder, const char *message)
 {
     int file = open_setup(folder, O_WRONLY);

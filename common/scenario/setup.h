@@ -18,7 +18,7 @@ struct setup {
     enum call_id iteration_call;
     uint64_t warm_up;           /* in iterations */
     char skipped_kernels[4096]; /* globs, each with its 0, and then an empty one */
-    char internal_error[512];   /* from a process that could not make a ledger to say it in */
+    char internal_error[512];   /* written by a process that failed to create its ledger */
     struct vendor_spec vendors[MAX_VENDORS];
     struct device_spec devices[MAX_DEVICES];
     struct rule rules[MAX_RULES];
@@ -27,16 +27,17 @@ struct setup {
 int setup_store(const struct setup *setup, const char *folder, struct problem *problem);
 int setup_fetch(struct setup *setup, const char *folder, struct problem *problem);
 
-/* The suppressions go beside it, for the assertions of a test. */
+/* The suppressions are stored in the same folder, for a test's assertions. */
 int setup_store_suppressions(const struct text_list *list, const char *folder,
                              struct problem *problem);
 int setup_fetch_suppressions(struct text_list *list, const char *folder, struct problem *problem);
 
-/* Works on a full disk, since it overwrites stored bytes. After setup_keep_in_reach it also works
- * in a forked child that has no descriptor left, or has become another user. */
+/* Records decoygpu's own failure where no ledger can. It overwrites stored bytes, so it works on a
+ * full disk. After setup_keep_in_reach it also works in a forked child that has no descriptor left,
+ * or has become another user. */
 void setup_keep_in_reach(const char *folder);
 int setup_store_internal_error(const char *folder, const char *message);
 
-/* A second record of how many ledgers were made, so that a removed one is missed. */
+/* Counts the ledgers that were made, so that the runner notices one that was removed. */
 void setup_count_ledger(const char *folder);
 size_t setup_ledger_count(const struct setup *setup, const char *folder);

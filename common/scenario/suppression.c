@@ -33,7 +33,7 @@ static int read_line(void *list, char *line, struct problem *problem)
 
     do
         comment = strchrnul(comment + 1, '#');
-    while (*comment && !isblank((unsigned char)comment[-1])); /* as a lambda's name has one */
+    while (*comment && !isblank((unsigned char)comment[-1])); /* a lambda's name has a '#' too */
     *comment = '\0';
     return suppression_add(list, line, problem);
 }

@@ -29,9 +29,9 @@ enum exit_status {
 /* Names the command's own process, which --host-leaks checks even if it makes no GPU call. */
 #define COMMAND_PID_VARIABLE "DECOYGPU_COMMAND_PID"
 
-/* ASan refuses to start behind a preloaded library, in case that replaces malloc; ours don't. And
- * it guesses the size of a late library's thread variables, and its leak check crashes on a bad
- * guess. */
+/* ASan refuses to start after a preloaded library, in case that replaces malloc; ours don't. It
+ * also guesses the size of a dlopened library's thread-local storage, and its leak check crashes on
+ * a bad guess. */
 #define ASAN_SETTINGS "verify_asan_link_order=0:intercept_tls_get_addr=0"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

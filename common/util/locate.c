@@ -39,7 +39,7 @@ char *locate(enum place known, const char *known_file, enum place wanted, const 
     char *path = follow(is_build_tree ? built : installed, known, known_file, wanted, name);
     if (is_build_tree || (path && access(path, F_OK) == 0))
         return path;
-    /* A link on the way, such as /lib to /usr/lib, can spoil the relative path. */
+    /* A symbolic link on the way, such as /lib to /usr/lib, can break the relative path. */
     char *fixed;
     if (asprintf(&fixed, "%s%s", installed[wanted], name) < 0)
         return path;

@@ -15,7 +15,7 @@ struct map {
 
 #define HASH_SPREAD UINT64_C(0x9e3779b97f4a7c15)
 
-/* Never 0. Keys made this way stand for their contents: 64 bits make a clash negligible. */
+/* Never 0. Callers treat equal hashes as equal contents: 64 bits make a collision negligible. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * HASH_SPREAD + UINT64_C(0x2545f4914f6cdd1d);

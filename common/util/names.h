@@ -19,7 +19,7 @@ bool names_equal(const char *a, const char *b);
 /* The row's index, or a negative number. */
 int names_find(struct names names, const char *word);
 
-/* As names_find, and a miss is explained. `what` is a noun, such as "call". */
+/* As names_find, but a miss sets `problem`. `what` is a noun, such as "call". */
 int names_choose(struct names names, const char *what, const char *word, struct problem *problem);
 
 /* Always fails, with the message of a miss. */

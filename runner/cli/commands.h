@@ -29,5 +29,5 @@ bool subcommand_parse(const struct subcommand *self, char **words, struct option
 typedef json_t *scenario_runner(struct scenario *scenario, const struct options *options,
                                 struct problem *problem);
 
-/* The whole of a subcommand that takes a scenario and a command. */
+/* The body of `run` and `sweep`: loads the scenario, calls `runner`, and shows its report. */
 int subcommand_with_scenario(const struct subcommand *self, char **words, scenario_runner *runner);

@@ -1,6 +1,7 @@
-/* Describes what a test's assertion has selected in its ledger, for the library inside the test. */
+/* A hidden subcommand. The test API runs it when an assertion fails, to get the text of the
+ * ledger's entries that the assertion selected. */
 #include "runner/cli/commands.h"
-#include "runner/judge/excuses.h"
+#include "runner/judge/findings.h"
 #include "runner/judge/suppressions.h"
 #include "runner/read/account.h"
 #include "runner/util/print.h"
@@ -16,7 +17,7 @@ static void count_finding(json_t *finding, const char *type, void *total)
     *(uint64_t *)total += get_number(finding, MEMBER(count));
 }
 
-/* The ledger is the standard input. The answer is the number of findings, and then their text. */
+/* Reads the ledger from the standard input. Prints the number of findings, and then their text. */
 static int describe_ledger(const struct subcommand *self, char **words)
 {
     static const struct setup no_setup;
@@ -34,7 +35,7 @@ static int describe_ledger(const struct subcommand *self, char **words)
     account_add(report, &reader, 1, &no_setup);
     reader_close(&reader);
     suppressions_apply(report, &(struct text_list){0});
-    excuses_visit(report, count_finding, &total);
+    findings_visit(report, count_finding, &total);
     dup2(STDOUT_FILENO, STDERR_FILENO);
     print("%" PRIu64 "\n", total);
     render_assertion(report);

@@ -2,7 +2,7 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/selftest.h"
 #include "runner/run/installation.h"
-#include "runner/run/trial.h"
+#include "runner/run/supervisor.h"
 #include "runner/util/print.h"
 #include "runner/write/render.h"
 
@@ -46,7 +46,7 @@ static bool check_registration(void)
     return say(fine, "registration", problem.text);
 }
 
-static bool check_trial(void)
+static bool check_selftest(void)
 {
     struct problem problem;
     struct scenario *scenario = scenario_load(NULL, &(struct options){0}, &problem);
@@ -56,11 +56,11 @@ static bool check_trial(void)
         scenario_free(scenario);
         return say(false, "trial run", problem.text);
     }
-    struct tally *leaks = &scenario->expect.tallies[TALLY_LEAKS];
+    struct list_bounds *leaks = &scenario->expect.lists[EXPECT_LEAKS];
     leaks->given = true;
     leaks->bounds[KIND_CL_BUFFER].value = 1;
     scenario->timeout_ms = SELFTEST_TIMEOUT_MS;
-    json_t *report = trial_run(&(struct trial){
+    json_t *report = supervisor_run(&(struct run){
         .scenario = scenario, .command = (char *[]){self, (char *)selftest_command.name, NULL}});
     bool fine = !get_number(report, MEMBER(status));
     if (!fine)
@@ -88,7 +88,7 @@ static int doctor(const struct subcommand *self, char **words)
     fine &= check_file("auditor", PLACE_PRIVATE_LIBRARIES, AUDIT_LIBRARY);
 #endif
     fine &= check_registration();
-    fine &= check_trial();
+    fine &= check_selftest();
     print_verdict(fine);
     print(": %s\n", fine ? "this machine is ready" : "this machine is not ready");
     return fine ? STATUS_PASS : STATUS_ERROR;

@@ -1,4 +1,5 @@
-/* Judges the ledger of a program that runs with no runner, for the driver inside it. */
+/* A hidden subcommand. A program that was not started by `decoygpu run` runs it at exit, from the
+ * driver, to have its ledger judged. */
 #include "runner/cli/commands.h"
 #include "runner/judge/verdict.h"
 #include "runner/read/account.h"
@@ -48,7 +49,7 @@ static struct scenario *load(char **words, struct problem *problem)
     return scenario;
 }
 
-/* The ledger is the standard input. The answer is the status. */
+/* Reads the ledger from the standard input, and prints the exit status for the program. */
 static int judge_ledger(const struct subcommand *self, char **words)
 {
     struct problem problem;
@@ -57,7 +58,8 @@ static int judge_ledger(const struct subcommand *self, char **words)
     for (size_t i = 0; i < WORD_COUNT; i++)
         if (!words[i])
             return print_failure("judge-ledger is for decoygpu's own libraries");
-    /* The standard output is for the answer alone, even with "--json -". */
+    /* The driver reads the status from the standard output, so even "--json -" must not go there.
+     */
     int answer = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     struct scenario *scenario = load(words, &problem);

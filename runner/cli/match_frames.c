@@ -1,6 +1,7 @@
-/* Answers a driver's question for a fault's `from` filter, since a driver reads no DWARF. */
+/* A hidden subcommand. A driver reads no DWARF, so it runs this to learn whether a stack matches a
+ * fault rule's `from` filter. */
 #include "runner/cli/commands.h"
-#include "runner/read/scripts.h"
+#include "runner/read/python_frames.h"
 #include "runner/read/symbols.h"
 #include "runner/util/demangle.h"
 
@@ -32,8 +33,8 @@ static bool matches(const char *pattern, json_t *frame)
 {
     const char *function = get_text(frame, MEMBER(function)), *file = get_text(frame, MEMBER(file));
     char *bare = demangle_bare(function),
-         *module = must_print("%s", get_text(frame, MEMBER(module)));
-    char *place = must_print("%s:%" PRIu64, file, get_number(frame, MEMBER(line)));
+         *module = must_format("%s", get_text(frame, MEMBER(module)));
+    char *place = must_format("%s:%" PRIu64, file, get_number(frame, MEMBER(line)));
     bool found = matches_tail(pattern, bare, "::") || matches_tail(pattern, function, ".") ||
                  strcmp(pattern, function) == 0 || fnmatch(pattern, function, 0) == 0 ||
                  matches_tail(pattern, file, "/") || (*file && matches_tail(pattern, place, "/")) ||
@@ -45,8 +46,8 @@ static bool matches(const char *pattern, json_t *frame)
     return found;
 }
 
-/* PATTERN, then OFFSET:BUILD_ID:PATH or @LINE:FUNCTION:PATH for each frame. The answer is 1 or 0.
- */
+/* The arguments are PATTERN, then OFFSET:BUILD_ID:PATH or @LINE:FUNCTION:PATH for each frame.
+ * Prints 1 or 0. */
 static int match_frames(const struct subcommand *self, char **words)
 {
     bool found = false;
@@ -59,8 +60,9 @@ static int match_frames(const struct subcommand *self, char **words)
         const char *detail = strsep(&path, ":");
         if (!path)
             return STATUS_ERROR;
-        json_t *frames = is_script ? json_pack("[o]", scripts_name(detail, path, offset, ""))
-                                   : json_incref(symbols_name(path, detail, offset));
+        json_t *frames = is_script
+                             ? json_pack("[o]", python_frame_describe(detail, path, offset, ""))
+                             : json_incref(symbols_name(path, detail, offset));
         FOR_EACH_JSON (frame, frames)
             found |= matches(words[0], frame);
         json_decref(frames);

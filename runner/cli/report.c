@@ -43,7 +43,7 @@ static json_t *load_all(const struct text_list *paths, struct problem *problem)
         json_array_append_new(reports, one);
     if (!paths->count)
         problem_set(problem, "name a file that --json wrote, or those of a sweep's shards");
-    else if (count == 1 && paths->count == 1 && !shards_is_one(json_array_get(reports, 0)))
+    else if (count == 1 && paths->count == 1 && !shards_is_shard(json_array_get(reports, 0)))
         whole = json_incref(json_array_get(reports, 0));
     else if (count == paths->count)
         whole = shards_merge(reports, paths->items, problem);

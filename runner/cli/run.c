@@ -1,5 +1,5 @@
 #include "runner/cli/commands.h"
-#include "runner/run/trial.h"
+#include "runner/run/supervisor.h"
 #include "runner/util/print.h"
 #include "runner/write/show.h"
 
@@ -22,7 +22,7 @@ static int check(const struct scenario *scenario, const struct options *options,
         return problem_set(problem, "no command given; %s",
                            scenario->command.count ? "`decoygpu test` runs a scenario's own"
                                                    : "put it after the options and \"--\"");
-    return trial_check(scenario, problem);
+    return supervisor_check(scenario, problem);
 }
 
 int subcommand_with_scenario(const struct subcommand *self, char **words, scenario_runner *runner)
@@ -54,7 +54,7 @@ static json_t *run_once(struct scenario *scenario, const struct options *options
                         struct problem *problem)
 {
     (void)problem;
-    return trial_run(&(struct trial){.scenario = scenario, .command = options->operands.items});
+    return supervisor_run(&(struct run){.scenario = scenario, .command = options->operands.items});
 }
 
 static int run(const struct subcommand *self, char **words)

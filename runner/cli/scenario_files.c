@@ -30,7 +30,7 @@ static int gather_folder(struct text_list *files, const char *folder, struct pro
         return problem_set(problem, "cannot read %s: %s", folder, strerror(errno));
     for (int i = 0; i < count; free(entries[i++])) {
         char *path =
-            must_print("%s%s%s", folder, *text_file_name(folder) ? "/" : "", entries[i]->d_name);
+            must_format("%s%s%s", folder, *text_file_name(folder) ? "/" : "", entries[i]->d_name);
         struct stat status;
         if (result == 0 && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
             result = gather_folder(files, path, problem);

@@ -1,9 +1,9 @@
 #include "common/util/clock.h"
 #include "runner/cli/commands.h"
 #include "runner/read/account.h"
-#include "runner/sweep/findings.h"
 #include "runner/sweep/memory.h"
 #include "runner/sweep/points.h"
+#include "runner/sweep/triage.h"
 #include "runner/util/shell.h"
 #include "runner/write/formats.h"
 
@@ -70,16 +70,17 @@ static void run_clean(struct sweep *sweep, int input)
 {
     struct scenario *scenario = &sweep->scenario;
     const struct sweep_settings *settings = &sweep->settings;
-    struct trial trial = {
+    struct run run = {
         .scenario = scenario, .command = sweep->options->operands.items, .input = input};
     uint64_t begun_ms = clock_ms();
 
     scenario->setup.lists_points = !settings->memory_search;
     scenario->defers_update = true;
-    sweep->clean = trial_run(&trial);
-    sweep->interrupted = trial.outcome.interrupted;
+    sweep->clean = supervisor_run(&run);
+    sweep->interrupted = run.outcome.interrupted;
     input_stop(&sweep->input);
-    set_list(sweep->clean, MEMBER(stale_baseline)); /* the other runs may yet need those lines */
+    set_list(sweep->clean,
+             MEMBER(stale_baseline)); /* a run with a fault may still match those entries */
 
     sweep->limit_ms =
         scenario->timeout_ms ? scenario->timeout_ms : derive_limit(clock_ms() - begun_ms);
@@ -109,12 +110,12 @@ static json_t *run_sweep(struct scenario *scenario, const struct options *option
         set_value(report, MEMBER(clean), sweep->clean);
         if (!sweep->interrupted && sweep->settings.memory_search && has_passed(sweep->clean))
             sweep_memory(sweep);
-        else if (!sweep->interrupted && sites && findings_can_sweep(sweep->clean))
+        else if (!sweep->interrupted && sites && triage_can_sweep(sweep->clean))
             sweep_points(sweep, sites);
         json_decref(sites);
         if (sweep->interrupted)
             set_number(report, MEMBER(interrupted), (uint64_t)sweep->interrupted);
-        findings_conclude(report);
+        triage_conclude(report);
         formats_write_all(report, scenario->outputs);
     }
     json_decref(sweep->baseline);

@@ -1,7 +1,7 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/scenario_files.h"
 #include "runner/read/account.h"
-#include "runner/run/trial.h"
+#include "runner/run/supervisor.h"
 #include "runner/util/print.h"
 #include "runner/write/formats.h"
 #include "runner/write/show.h"
@@ -26,7 +26,7 @@ static bool is_named(const struct suite *suite, const char *path)
     return false;
 }
 
-/* All of them first, so that a bad one stops the run before anything has started. */
+/* Loads them all first, so that a bad one stops the suite before anything has run. */
 static int load_scenarios(struct suite *suite, struct problem *problem)
 {
     size_t runnable = 0;
@@ -35,7 +35,7 @@ static int load_scenarios(struct suite *suite, struct problem *problem)
     for (size_t i = 0; i < suite->files.count; i++) {
         const char *path = suite->files.items[i];
         suite->scenarios[i] = scenario_load(path, &suite->options, problem);
-        if (!suite->scenarios[i] || trial_check(suite->scenarios[i], problem) < 0)
+        if (!suite->scenarios[i] || supervisor_check(suite->scenarios[i], problem) < 0)
             return -EINVAL;
         if (!suite->scenarios[i]->command.count && is_named(suite, path))
             return problem_set(problem, "%s has no \"command\"; add one, or use `decoygpu run -s`",
@@ -56,7 +56,7 @@ static bool is_on_path(const char *program)
 
     for (const char *place = getenv("PATH"); place && !found;
          place = strchr(place, ':'), place += place != NULL) {
-        char *path = must_print("%.*s/%s", (int)strcspn(place, ":"), place, program);
+        char *path = must_format("%.*s/%s", (int)strcspn(place, ":"), place, program);
         found = access(path, X_OK) == 0;
         free(path);
     }
@@ -68,23 +68,23 @@ static char *reason_to_skip(const struct scenario *scenario)
 {
     for (size_t i = 0; i < scenario->required.count; i++)
         if (!is_on_path(scenario->required.items[i]))
-            return must_print("it requires %s", scenario->required.items[i]);
-    return scenario->command.count ? NULL : must_print("it has no command");
+            return must_format("it requires %s", scenario->required.items[i]);
+    return scenario->command.count ? NULL : must_format("it has no command");
 }
 
 /* Returns whether to go on. */
 static bool run_one(json_t *total, const char *path, const struct scenario *scenario)
 {
     json_t *entry = append_object(get_value(total, MEMBER(scenarios)));
-    char *folder = must_print("%.*s.", (int)(text_file_name(path) - path), path);
-    struct trial trial = {
+    char *folder = must_format("%.*s.", (int)(text_file_name(path) - path), path);
+    struct run run = {
         .scenario = scenario, .command = scenario->command.items, .working_folder = folder};
 
     char *reason = reason_to_skip(scenario);
 
     set_text(entry, MEMBER(scenario), path);
     if (!reason) {
-        json_t *report = trial_run(&trial);
+        json_t *report = supervisor_run(&run);
         set_value(entry, MEMBER(report), report);
         add_number(total, get_number(report, MEMBER(status)) ? MEMBER(failed) : MEMBER(passed), 1);
         if (!get_number(total, MEMBER(status)))
@@ -96,7 +96,7 @@ static bool run_one(json_t *total, const char *path, const struct scenario *scen
     show_scenario(entry);
     free(folder);
     free(reason);
-    return !trial.outcome.interrupted;
+    return !run.outcome.interrupted;
 }
 
 static int run_all(const struct suite *suite)
@@ -131,7 +131,7 @@ static int test(const struct subcommand *self, char **words)
         return status;
     for (enum format format = 0; format < FORMAT_COUNT; format++) {
         const char *path = options_get(&suite.options, FORMAT_OPTION(format));
-        suite.outputs[format] = path ? must_print("%s", path) : NULL;
+        suite.outputs[format] = path ? must_format("%s", path) : NULL;
         text_list_clear(&suite.options.values[FORMAT_OPTION(format)]);
     }
     if (formats_check(suite.outputs, &problem) < 0 ||

@@ -1,7 +1,7 @@
 #include "common/scenario/scenario.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/scenario_files.h"
-#include "runner/run/trial.h"
+#include "runner/run/supervisor.h"
 #include "runner/util/print.h"
 
 static bool is_valid(const char *path, const struct options *options, struct problem *problem)
@@ -9,7 +9,7 @@ static bool is_valid(const char *path, const struct options *options, struct pro
     if (profile_is_file(path))
         return profile_load(&(struct device_spec){0}, path, problem) == 0;
     struct scenario *scenario = scenario_load(path, options, problem);
-    bool valid = scenario && trial_check(scenario, problem) == 0;
+    bool valid = scenario && supervisor_check(scenario, problem) == 0;
     scenario_free(scenario);
     return valid;
 }

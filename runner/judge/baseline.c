@@ -6,8 +6,8 @@
 #include "common/util/names.h"
 #include "common/util/quantity.h"
 #include "common/util/textfile.h"
-#include "runner/judge/excuses.h"
-#include "runner/read/scripts.h"
+#include "runner/judge/findings.h"
+#include "runner/read/python_frames.h"
 #include "runner/util/demangle.h"
 #include "runner/util/output.h"
 
@@ -21,7 +21,7 @@
 #define ANY_NUMBER INT64_MAX
 
 /* One space for any white space, and none at the ends. */
-static char *squeeze(char *text)
+static char *collapse_spaces(char *text)
 {
     char *end = text;
 
@@ -38,7 +38,7 @@ static void put_frame(FILE *key, json_t *frame)
 {
     char *name = demangle_fold_templates(get_text(frame, MEMBER(function)));
 
-    if (scripts_is_own(frame))
+    if (python_frame_is_user_code(frame))
         fprintf(key, "%s {%s}", get_text(frame, MEMBER(function)), get_text(frame, MEMBER(source)));
     else if (*name)
         fputs(name, key);
@@ -47,25 +47,26 @@ static void put_frame(FILE *key, json_t *frame)
     free(name);
 }
 
-/* In Python the top frames are a binding's, the same for every caller; so the program's own follow,
- * each with the text of its line. */
+/* A finding's line in the baseline: its type, call and top frames. In Python those frames are a
+ * binding's, the same for every caller, so the user's own frames follow, each with its source line.
+ */
 static char *key_of(json_t *finding, const char *type)
 {
     const char *what = get_text(finding, strcmp(type, "misuse") == 0 ? MEMBER(type) : MEMBER(kind));
     char *text = NULL;
-    size_t size, own_frames = 0;
+    size_t size, user_frames = 0;
     FILE *key = must_have(open_memstream(&text, &size));
 
     fprintf(key, "%s %s %s:", type, what, get_text(finding, MEMBER(call)));
     FOR_EACH_JSON (frame, get_value(finding, MEMBER(stack))) {
-        bool is_wanted = scripts_is_own(frame) && own_frames++ < KEY_FRAMES;
+        bool is_wanted = python_frame_is_user_code(frame) && user_frames++ < KEY_FRAMES;
         if (frame_index >= KEY_FRAMES && !is_wanted)
             continue;
         fputs(frame_index ? " <- " : " ", key);
         put_frame(key, frame);
     }
-    must_hold(fclose(key) == 0);
-    return squeeze(text);
+    must_succeed(fclose(key) == 0);
+    return collapse_spaces(text);
 }
 
 /* Takes "(3)" or "(*)" off the end of the line. */
@@ -101,7 +102,7 @@ static int read_entry(void *baseline, char *line, struct problem *problem)
     if (!line)
         return problem_set(problem, "a baseline's line reads like \"leak cl.buffer clCreateBuffer: "
                                     "load <- main (1)\"; --update-baseline writes them");
-    head = squeeze(head);
+    head = collapse_spaces(head);
     int type = choose_word(&head, NAMES(finding_types), "finding", &type_name, problem);
     if (type < 0 ||
         ((type == FINDING_LEAK || type == FINDING_GROWTH) &&
@@ -112,8 +113,8 @@ static int read_entry(void *baseline, char *line, struct problem *problem)
         return -EINVAL;
     if (head)
         return problem_set(problem, "expected \":\" after %s", call);
-    char *text = must_print("%s %s %s: %s", type_name, what, call, line);
-    json_t *key = text_value(squeeze(text));
+    char *text = must_format("%s %s %s: %s", type_name, what, call, line);
+    json_t *key = text_value(collapse_spaces(text));
     table_add_number(baseline, json_string_value(key), allowed);
     json_decref(key);
     free(text);
@@ -173,7 +174,7 @@ json_t *baseline_of(json_t *report, json_t *old)
 {
     json_t *found = json_object();
 
-    excuses_visit(report, count_finding, found);
+    findings_visit(report, count_finding, found);
     FOR_EACH_JSON (finding, get_value(report, MEMBER(known)))
         if (!finding_is_indirect(finding))
             count_finding(finding, get_text(finding, MEMBER(finding)), found);
@@ -216,7 +217,7 @@ void baseline_apply(json_t *baseline, json_t *report)
     const char *key;
     json_t *allowed;
 
-    excuses_move(report, MEMBER(known), is_known, &comparing);
+    findings_move(report, MEMBER(known), is_known, &comparing);
     json_object_foreach (baseline, key, allowed)
         if (!json_object_get(comparing.found, key))
             append_text(get_value(report, MEMBER(stale_baseline)), "%s", key);

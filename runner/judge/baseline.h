@@ -9,9 +9,10 @@
 json_t *baseline_read(const char *path, struct problem *problem);
 int baseline_write(json_t *baseline, const char *path, struct problem *problem);
 
-/* One that allows just this report's findings. An entry of `old` that allows any number still does.
+/* A baseline that allows exactly this report's findings. Entries that are "(*)" in `old` stay so.
  */
 json_t *baseline_of(json_t *report, json_t *old);
+/* Lets each entry of `found` allow any number if it does in `old`. */
 void baseline_keep_open_ended(json_t *found, json_t *old);
 
 /* Moves the findings that it allows to "known", and lists its unused entries. */

@@ -1,7 +1,7 @@
 #include "runner/judge/expectations.h"
 
 #include "common/util/signals.h"
-#include "runner/judge/excuses.h"
+#include "runner/judge/findings.h"
 #include "runner/read/account.h"
 #include "runner/read/growth.h"
 
@@ -11,16 +11,16 @@
 static const struct {
     struct member list, grouped_by;
     const char *noun;
-} lists[TALLY_COUNT] = {
-    [TALLY_LEAKS] = {MEMBER(leaks), MEMBER(kind), "leaked object"},
-    [TALLY_MISUSE] = {MEMBER(misuse), MEMBER(type), "misuse"},
-    [TALLY_UNSUPPORTED] = {MEMBER(unsupported), MEMBER(call), "unsupported call"},
-    [TALLY_ABANDONED] = {MEMBER(abandoned), MEMBER(kind), "abandoned object"},
-    [TALLY_OUT_OF_MEMORY] = {MEMBER(out_of_memory), MEMBER(call), "refused allocation"},
-    [TALLY_GROWTH] = {MEMBER(growth), MEMBER(kind), "growing site"},
+} lists[EXPECT_LIST_COUNT] = {
+    [EXPECT_LEAKS] = {MEMBER(leaks), MEMBER(kind), "leaked object"},
+    [EXPECT_MISUSE] = {MEMBER(misuse), MEMBER(type), "misuse"},
+    [EXPECT_UNSUPPORTED] = {MEMBER(unsupported), MEMBER(call), "unsupported call"},
+    [EXPECT_ABANDONED] = {MEMBER(abandoned), MEMBER(kind), "abandoned object"},
+    [EXPECT_OUT_OF_MEMORY] = {MEMBER(out_of_memory), MEMBER(call), "refused allocation"},
+    [EXPECT_GROWTH] = {MEMBER(growth), MEMBER(kind), "growing site"},
 };
 
-struct member expectations_list(enum tally_id id)
+struct member expectations_list(enum expect_list id)
 {
     return lists[id].list;
 }
@@ -35,18 +35,18 @@ static void miss(json_t *report, char *name, char *expected, uint64_t actual)
     free(expected);
 }
 
-/* Takes `name`. */
+/* Frees `name`. */
 static void check(json_t *report, char *name, struct bound bound, uint64_t actual)
 {
     if (bound_holds(bound, actual))
         free(name);
     else
-        miss(report, name, must_print("%s%" PRIu64, bound_operator(bound), bound.value), actual);
+        miss(report, name, must_format("%s%" PRIu64, bound_operator(bound), bound.value), actual);
 }
 
-static void check_tally(json_t *report, const struct tally *tally, enum tally_id id)
+static void check_list(json_t *report, const struct list_bounds *list, enum expect_list id)
 {
-    struct names names = tally_names(id);
+    struct names names = expect_list_names(id);
     json_t *counts = json_object();
     uint64_t total = 0;
 
@@ -57,12 +57,12 @@ static void check_tally(json_t *report, const struct tally *tally, enum tally_id
                          get_number(finding, MEMBER(count)));
         total += get_number(finding, MEMBER(count));
     }
-    if (total && !tally->given)
+    if (total && !list->given)
         append_text(get_value(report, MEMBER(reasons)), "%" PRIu64 " %s%s", total, lists[id].noun,
                     plural(total, "s"));
-    for (size_t i = 0; tally->given && i < names.count; i++)
-        check(report, must_print("%s.%s", tally_key(id), names_at(names, i)), tally->bounds[i],
-              table_get_number(counts, names_at(names, i)));
+    for (size_t i = 0; list->given && i < names.count; i++)
+        check(report, must_format("%s.%s", expect_list_key(id), names_at(names, i)),
+              list->bounds[i], table_get_number(counts, names_at(names, i)));
     json_decref(counts);
 }
 
@@ -74,7 +74,7 @@ static void check_counts(json_t *report, const char *prefix, const struct count_
         json_t *fields = json_object_get(get_value(owner, MEMBER(counts)), name);
         for (size_t field = 0; field < COUNT_FIELD_COUNT; field++)
             if (bounds->bounds[kind][field].given)
-                check(report, must_print("%s.%s.%s", prefix, name, count_field_names[field]),
+                check(report, must_format("%s.%s.%s", prefix, name, count_field_names[field]),
                       bounds->bounds[kind][field],
                       get_number(fields, account_count_members[field]));
     }
@@ -84,7 +84,7 @@ static void check_given(json_t *report, const char *prefix, const char *key, str
                         uint64_t actual)
 {
     if (bound.given)
-        check(report, must_print("%s%s", prefix, key), bound, actual);
+        check(report, must_format("%s%s", prefix, key), bound, actual);
 }
 
 static void check_loads(json_t *report, const char *prefix, const struct load_bounds *bounds,
@@ -99,20 +99,20 @@ static void check_loads(json_t *report, const char *prefix, const struct load_bo
 void expectations_check(json_t *report, const struct expect *expect, uint64_t warm_up)
 {
     /* Otherwise a run with no loop would pass for one with no growth. */
-    if (!expect->tallies[TALLY_GROWTH].ignored)
-        check(report, must_print("growth (iterations of a scope, or of the --iteration call)"),
+    if (!expect->lists[EXPECT_GROWTH].ignored)
+        check(report, must_format("growth (iterations of a scope, or of the --iteration call)"),
               (struct bound){.comparison = AT_LEAST,
                              .value = max_u64(warm_up, 1) + GROWTH_LEAST_RISES},
               get_number(report, MEMBER(iterations)));
-    for (enum tally_id id = 0; id < TALLY_COUNT; id++)
-        if (!expect->tallies[id].ignored)
-            check_tally(report, &expect->tallies[id], id);
+    for (enum expect_list id = 0; id < EXPECT_LIST_COUNT; id++)
+        if (!expect->lists[id].ignored)
+            check_list(report, &expect->lists[id], id);
     if (expect->processes.given)
-        check(report, must_print("processes"), expect->processes,
+        check(report, must_format("processes"), expect->processes,
               json_array_size(get_value(report, MEMBER(processes))));
     check_counts(report, "counts", &expect->counts, report);
     FOR_EACH_JSON (device, get_value(report, MEMBER(devices))) {
-        char *prefix = must_print("devices.%zu", device_index);
+        char *prefix = must_format("devices.%zu", device_index);
         check_counts(report, prefix, &expect->device_counts[device_index], device);
         free(prefix);
     }
@@ -121,7 +121,7 @@ void expectations_check(json_t *report, const struct expect *expect, uint64_t wa
                     table_get_number(get_value(report, MEMBER(calls)), catalog_calls[call].name));
     check_loads(report, "", &expect->all_vendors, report);
     FOR_EACH_JSON (vendor, get_value(report, MEMBER(drivers))) {
-        char *prefix = must_print("drivers.%s.", get_text(vendor, MEMBER(name)));
+        char *prefix = must_format("drivers.%s.", get_text(vendor, MEMBER(name)));
         check_loads(report, prefix, &expect->vendors[vendor_index], vendor);
         free(prefix);
     }
@@ -133,9 +133,10 @@ void expectations_check(json_t *report, const struct expect *expect, uint64_t wa
 
 void expectations_miss_exit(json_t *report, const struct expect *expect)
 {
-    miss(report, must_print("exit"),
-         expect->exit_rule == EXIT_CODE     ? must_print("%d", expect->exit_value)
-         : expect->exit_rule == EXIT_SIGNAL ? must_print("%s", signal_name(expect->exit_value).text)
-                                            : must_print("nonzero"),
+    miss(report, must_format("exit"),
+         expect->exit_rule == EXIT_CODE ? must_format("%d", expect->exit_value)
+         : expect->exit_rule == EXIT_SIGNAL
+             ? must_format("%s", signal_name(expect->exit_value).text)
+             : must_format("nonzero"),
          0);
 }

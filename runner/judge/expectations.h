@@ -12,4 +12,4 @@ void expectations_check(json_t *report, const struct expect *expect, uint64_t wa
 void expectations_miss_exit(json_t *report, const struct expect *expect);
 
 /* The list of the report that this part of `expect` is about. */
-struct member expectations_list(enum tally_id id);
+struct member expectations_list(enum expect_list id);

@@ -1,7 +1,7 @@
 #include "runner/judge/suppressions.h"
 
 #include "common/scenario/suppression.h"
-#include "runner/judge/excuses.h"
+#include "runner/judge/findings.h"
 #include "runner/read/account.h"
 
 static bool matches(const char *pattern, json_t *finding)
@@ -37,5 +37,5 @@ void suppressions_apply(json_t *report, const struct text_list *suppressions)
         json_array_append_new(texts, text_value(suppressions->items[i]));
     account_add_suppressions(report, texts);
     if (json_array_size(list))
-        excuses_move(report, MEMBER(suppressed), is_suppressed, list);
+        findings_move(report, MEMBER(suppressed), is_suppressed, list);
 }

@@ -33,13 +33,14 @@ int verdict_check_baseline(const struct scenario *scenario, struct problem *prob
     return scenario->update_baseline ? output_check(scenario->baseline, problem) : 0;
 }
 
-/* `is_whole` tells that the run ended as expected, so that it shows every finding. */
-static void use_baseline(json_t *report, const struct scenario *scenario, bool is_whole)
+/* Only a run that ended as expected (`is_complete`) shows every finding, so only it may update the
+ * baseline. */
+static void use_baseline(json_t *report, const struct scenario *scenario, bool is_complete)
 {
     struct problem problem;
     json_t *baseline = verdict_baseline(scenario, &problem);
 
-    if (baseline && scenario->update_baseline && is_whole) {
+    if (baseline && scenario->update_baseline && is_complete) {
         json_t *old = baseline;
         baseline = baseline_of(report, old);
         json_decref(old);
@@ -56,7 +57,8 @@ static void use_baseline(json_t *report, const struct scenario *scenario, bool i
     json_decref(baseline);
 }
 
-/* The status that the run earns whatever its findings, with the reason. */
+/* The exit status that follows from how the command ended, whatever its findings. Adds the reason.
+ */
 static int judge_run(json_t *report, const struct scenario *scenario, const char *program,
                      struct outcome outcome)
 {

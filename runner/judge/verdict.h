@@ -10,7 +10,7 @@ struct outcome {
     int start_error; /* the errno, if it could not be started */
     int code, signal;
     bool timed_out;
-    bool outlived;   /* a child was still using the GPU when its grace ended */
+    bool outlived;   /* a descendant was still using the GPU when --grace ran out */
     int interrupted; /* the signal that told us to stop */
 };
 

@@ -179,12 +179,12 @@ static void require_host_check(json_t *report, const struct reader *reader)
 {
     if (reader->header->host_check == HOST_CHECK_DONE || reader_was_cut_short(reader))
         return;
-    char *message = must_print(reader->header->host_check == HOST_CHECK_BEGUN
-                                   ? "LeakSanitizer failed in %.200s; it cannot run under a "
-                                     "debugger or strace, or where ptrace is forbidden"
-                                   : "%.200s ended without its exit handlers, as by _exit, so "
-                                     "--host-leaks could not check it",
-                               reader->command);
+    char *message = must_format(reader->header->host_check == HOST_CHECK_BEGUN
+                                    ? "LeakSanitizer failed in %.200s; it cannot run under a "
+                                      "debugger or strace, or where ptrace is forbidden"
+                                    : "%.200s ended without its exit handlers, as by _exit, so "
+                                      "--host-leaks could not check it",
+                                reader->command);
     account_add_error(report, message);
     free(message);
 }
@@ -194,7 +194,7 @@ static int compare(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-/* By when each was forked, which scheduling disturbs less than when it first called us. */
+/* Fork time varies less from run to run than the time of the first GPU call. */
 static int by_command_and_start(const void *left, const void *right)
 {
     const struct reader *a = left, *b = right;
@@ -226,7 +226,8 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         bool has_calls = reader_has_calls(&readers[i]);
         if (setup->host_leaks && (has_calls || !any_has_calls))
             require_host_check(report, &readers[i]);
-        if (!any_has_calls) { /* then the command's own heap is all there is to judge */
+        if (!any_has_calls) { /* with --host-leaks, a program that makes no GPU call is still
+                                 checked */
             add_counts(report, &readers[i].header->totals, true);
             leaks_add(direct[0], indirect[0], &readers[i], &last_id);
         }

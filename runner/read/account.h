@@ -1,4 +1,5 @@
-/* Turns a run's ledgers into the facts of its report. docs/report.md describes the members. */
+/* Turns a run's ledgers into its account: the report's counts, leaks and incidents, before any of
+ * it is judged. docs/report.md describes the members. */
 #pragma once
 
 #include "common/scenario/setup.h"
@@ -10,16 +11,16 @@
 /* The members that "counts" has for each kind of object. */
 extern const struct member account_count_members[COUNT_FIELD_COUNT];
 
-/* A report of no process yet, with every member in its place. */
+/* An empty report, with every member in its final order. */
 json_t *account_start(const struct setup *setup);
 
-/* Puts the readers in the report's order, and adds what they hold. */
+/* Sorts `readers` by command line and start time, and adds their ledgers to the report. */
 void account_add(json_t *report, struct reader *readers, size_t count, const struct setup *setup);
 
-/* Unless the list has it already. */
+/* Appends the message, unless it is empty or the list has it already. */
 void account_add_message(json_t *list, const char *message);
 
-/* Something went wrong on our side, which makes the verdict an error. */
+/* Records a failure of decoygpu's own, which makes the exit status 125. */
 void account_add_error(json_t *report, const char *message);
 
 /* Adds an entry to "suppressions" for each text that has none yet. Takes ownership of `texts`. */

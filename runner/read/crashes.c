@@ -22,7 +22,7 @@ bool crash_read(struct crash *crash, int file)
     return true;
 }
 
-static bool starts_programs(const json_t *frame)
+static bool is_startup_code(const json_t *frame)
 {
     return text_starts_with(get_text(frame, MEMBER(module)), "libc.so") ||
            strcmp(get_text(frame, MEMBER(module)), HOST_LIBRARY) == 0 ||
@@ -44,7 +44,7 @@ static void describe_stack(json_t *stack, const struct crash *crash)
                                       "__libc_start"))
         json_array_remove(stack, depth - 1);
     for (size_t last = json_array_size(stack);
-         last-- > 1 && starts_programs(json_array_get(stack, last));)
+         last-- > 1 && is_startup_code(json_array_get(stack, last));)
         json_array_remove(stack, last);
 }
 

@@ -11,9 +11,9 @@ struct crash {
     size_t depth;
 };
 
-/* False if the file has no whole head. */
+/* False if the file is too short for its header. */
 bool crash_read(struct crash *crash, int file);
 
-/* After account_add. A process whose own handler kept the stack from us is listed without one. */
+/* Call after account_add. A process that handled the signal itself is listed without a stack. */
 void crashes_add(json_t *report, struct crash *crashes, size_t crash_count,
                  const struct reader *readers, size_t reader_count);

@@ -6,7 +6,7 @@
 
 #define MOST_MEAN_PAUSES 5
 
-/* Which a count that only goes up and down does not. */
+/* Whether all of the last quarter lies above all of the first, unlike a count that oscillates. */
 static bool ends_above_its_start(const struct growth_entry *series)
 {
     size_t used = min_u64((series->samples - 1) / series->range_width + 1, GROWTH_RANGES);
@@ -35,7 +35,8 @@ static bool is_growing(const struct growth_entry *series)
            ends_above_its_start(series) && !has_levelled_off(series);
 }
 
-/* Of the loops that show one site growing, the report names the innermost around it. */
+/* A site may grow in several nested loops. Whether the report should name `a` rather than `b`: it
+ * prefers the innermost loop around the site. */
 static bool is_closer(const struct reader *reader, const struct growth_entry *a,
                       const struct growth_entry *b)
 {
@@ -89,7 +90,7 @@ void growth_add(json_t *list, struct reader *reader)
         const struct growth_entry *series = reader_at(reader, id);
         cell_id other = (cell_id)map_get(&closest, exact_key(series));
         if (is_growing(series) && (!other || is_closer(reader, series, reader_at(reader, other))))
-            must_hold(map_put(&closest, exact_key(series), id));
+            must_succeed(map_put(&closest, exact_key(series), id));
     }
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_GROWTH));) {
         const struct growth_entry *series = reader_at(reader, id);

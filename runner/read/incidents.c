@@ -91,7 +91,7 @@ static uint64_t identity_key(struct reader *reader, const struct incident_identi
     return hash_bytes(0, parts, sizeof parts);
 }
 
-/* A test's own rule is in the report only if it fires. */
+/* A rule that was set through the test API gets its entry in "faults" when it first fires. */
 static json_t *count_test_fault(json_t *rules, const struct reader *reader,
                                 const struct incident_entry *incident)
 {
@@ -112,7 +112,7 @@ static json_t *count_test_fault(json_t *rules, const struct reader *reader,
     return rule;
 }
 
-/* The driver knows a kernel only by its symbol. */
+/* Demangles the kernel's symbol in the driver's note. */
 static void set_note(json_t *entry, const char *note)
 {
     const char *symbol = strstr(note, "kernel _Z");
@@ -123,8 +123,8 @@ static void set_note(json_t *entry, const char *note)
     }
     symbol += strlen("kernel ");
     size_t length = strcspn(symbol, ",: ");
-    char *mangled = must_print("%.*s", (int)length, symbol), *name = demangle(mangled);
-    char *text = must_print("%.*s%s%s", (int)(symbol - note), note, name, symbol + length);
+    char *mangled = must_format("%.*s", (int)length, symbol), *name = demangle(mangled);
+    char *text = must_format("%.*s%s%s", (int)(symbol - note), note, name, symbol + length);
     set_text(entry, MEMBER(note), text);
     set_text(entry, MEMBER(kernel), mangled);
     free(mangled);

@@ -6,7 +6,7 @@
 #include "runner/read/reader.h"
 #include "runner/util/json.h"
 
-/* Adds one entry of "faults" for each rule; it comes before any incidents_add. */
+/* Adds an entry to "faults" for each rule. Call before incidents_add. */
 void incidents_add_rules(json_t *report, const struct setup *setup);
 
 void incidents_add(json_t *report, struct reader *reader, const struct setup *setup);

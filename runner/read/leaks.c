@@ -15,9 +15,9 @@ struct link {
 
 struct node {
     uint32_t first_link;
-    uint32_t group;        /* an index, from 1 */
+    uint32_t group;        /* an index into the groups, plus 1; 0 for none */
     cell_id next_in_group; /* in the order of the ledger */
-    uint32_t reached_by;   /* the last group to do so */
+    uint32_t reached_by;   /* the last direct group whose traversal came here */
     bool has_holder;
 };
 
@@ -28,7 +28,7 @@ struct group {
     bool direct;
     uint64_t count, bytes, held_bytes, id;
     uint64_t held_counts[KIND_COUNT];
-    uint32_t *holders; /* of an indirect group, the direct ones */
+    uint32_t *holders; /* the direct groups that keep an indirect one alive */
     size_t holder_count, holder_room;
 };
 
@@ -46,7 +46,8 @@ static const struct object_entry *object_at(const struct graph *graph, cell_id i
     return reader_at(graph->reader, id);
 }
 
-static struct site sweep_of(const struct object_entry *object)
+/* The call that destroyed the object's context, and the object with it. */
+static struct site context_destruction_site(const struct object_entry *object)
 {
     return (struct site){object->swept_stack, object->swept_call};
 }
@@ -55,8 +56,8 @@ static void add_link(struct graph *graph, cell_id holder, cell_id held)
 {
     if (!holder || !held)
         return;
-    must_hold(array_reserve(&graph->links, &graph->link_room, ++graph->link_count + 1,
-                            sizeof *graph->links));
+    must_succeed(array_reserve(&graph->links, &graph->link_room, ++graph->link_count + 1,
+                               sizeof *graph->links));
     graph->links[graph->link_count] = (struct link){held, graph->nodes[holder].first_link};
     graph->nodes[holder].first_link = (uint32_t)graph->link_count;
     graph->nodes[held].has_holder = true;
@@ -101,14 +102,14 @@ static void group_objects(struct graph *graph)
         if (graph->reader->only_selected)
             key = hash_mix(key, object->selected);
         if (object->swept_stack)
-            key = hash_mix(key, site_key(graph->reader, sweep_of(object)));
+            key = hash_mix(key, site_key(graph->reader, context_destruction_site(object)));
         node->group = (uint32_t)map_get(&index, key);
         if (!node->group) {
-            must_hold(array_reserve(&graph->groups, &graph->group_room, graph->group_count + 1,
-                                    sizeof *graph->groups));
+            must_succeed(array_reserve(&graph->groups, &graph->group_room, graph->group_count + 1,
+                                       sizeof *graph->groups));
             graph->groups[graph->group_count++] = (struct group){.direct = direct};
             node->group = (uint32_t)graph->group_count;
-            must_hold(map_put(&index, key, node->group));
+            must_succeed(map_put(&index, key, node->group));
         }
         struct group *group = &graph->groups[node->group - 1];
         join(group, object);
@@ -134,8 +135,8 @@ static bool reach(struct graph *graph, uint32_t index, cell_id id)
     node->reached_by = index;
     holder->held_counts[object->kind]++;
     if (!held->holder_count || held->holders[held->holder_count - 1] != index) {
-        must_hold(array_reserve(&held->holders, &held->holder_room, held->holder_count + 1,
-                                sizeof *held->holders));
+        must_succeed(array_reserve(&held->holders, &held->holder_room, held->holder_count + 1,
+                                   sizeof *held->holders));
         held->holders[held->holder_count++] = index;
     }
     return true;
@@ -147,8 +148,8 @@ static void follow_links(struct graph *graph, uint32_t index, cell_id from)
         for (uint32_t at = graph->nodes[from].first_link; at; at = graph->links[at].next) {
             if (!reach(graph, index, graph->links[at].target))
                 continue;
-            must_hold(array_reserve(&graph->pending, &graph->pending_room, count + 1,
-                                    sizeof *graph->pending));
+            must_succeed(array_reserve(&graph->pending, &graph->pending_room, count + 1,
+                                       sizeof *graph->pending));
             graph->pending[count++] = graph->links[at].target;
         }
     }
@@ -214,7 +215,7 @@ static void describe(json_t *entry, const struct graph *graph, const struct grou
     set_text(entry, MEMBER(scope), site_scope(graph->reader, group->listed[0]->created));
     if (graph->reader->only_selected && group->listed[0]->selected == SELECTED_AS_RETAINED)
         set_value(entry, MEMBER(retained), json_true());
-    site_set(entry, MEMBER(swept), graph->reader, sweep_of(group->listed[0]));
+    site_set(entry, MEMBER(swept), graph->reader, context_destruction_site(group->listed[0]));
 
     describe_history(set_list(entry, MEMBER(history)), graph->reader,
                      group->with_history ? group->with_history->history : 0);
@@ -234,8 +235,8 @@ void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t
     struct graph graph = {.reader = reader,
                           .nodes = must_have(calloc(reader->header->end, sizeof *graph.nodes))};
 
-    must_hold(array_reserve(&graph.groups, &graph.group_room, 1, sizeof *graph.groups) &&
-              array_reserve(&graph.links, &graph.link_room, 1, sizeof *graph.links));
+    must_succeed(array_reserve(&graph.groups, &graph.group_room, 1, sizeof *graph.groups) &&
+                 array_reserve(&graph.links, &graph.link_room, 1, sizeof *graph.links));
     link_objects(&graph);
     group_objects(&graph);
     struct group **order = must_have(calloc(graph.group_count + 1, sizeof(struct group *)));

@@ -4,6 +4,7 @@
 #include "runner/read/reader.h"
 #include "runner/util/json.h"
 
-/* Adds the direct groups to one list and the indirect ones to the other, the largest first. Each
- * gets the number after `*last_id`. */
+/* Objects are grouped by kind and creating site. Adds the groups that the program still references
+ * to `direct`, and those that only other objects keep alive to `indirect`, the largest first. Ids
+ * go on from `*last_id`. */
 void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t *last_id);

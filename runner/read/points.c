@@ -38,10 +38,10 @@ void points_add(json_t *list, struct reader *reader)
     size_t count = 0, room = 0;
 
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_POINT));) {
-        must_hold(array_reserve(&points, &room, count + 1, sizeof *points));
+        must_succeed(array_reserve(&points, &room, count + 1, sizeof *points));
         points[count++] = *(const struct point_entry *)reader_at(reader, id);
     }
-    /* Shards must agree on the order, and that of threads' calls varies. */
+    /* Every shard must get the same order, and with threads the order of the calls varies. */
     if (count)
         qsort(points, count, sizeof *points,
               reader->header->has_many_threads ? by_key : by_first_call);

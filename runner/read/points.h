@@ -1,4 +1,5 @@
-/* The sites at which a sweep can fail a call. The sweep takes them out of the report again. */
+/* Lists the call sites at which a sweep can inject a fault. The sweep plans its runs from the list,
+ * and then removes it from the report. */
 #pragma once
 
 #include "runner/read/reader.h"

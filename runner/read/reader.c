@@ -29,7 +29,7 @@ static bool ends_within(const void *entry, const char *text, size_t size)
     return memchr(text, '\0', size - (size_t)(text - (const char *)entry));
 }
 
-static bool stack_is_sound(const struct reader *reader, const struct stack_entry *stack,
+static bool stack_is_valid(const struct reader *reader, const struct stack_entry *stack,
                            size_t size)
 {
     if (sizeof *stack + stack->depth * sizeof *stack->frames > size)
@@ -42,7 +42,7 @@ static bool stack_is_sound(const struct reader *reader, const struct stack_entry
            is_optional(reader, stack->base, ENTRY_STACK);
 }
 
-static bool history_is_sound(const struct reader *reader, const struct history_entry *history)
+static bool history_is_valid(const struct reader *reader, const struct history_entry *history)
 {
     for (size_t i = 0; i < COUNT_OF(history->changes); i++)
         if (!is_site(reader, history->changes[i].site))
@@ -50,7 +50,7 @@ static bool history_is_sound(const struct reader *reader, const struct history_e
     return is_optional(reader, history->next, ENTRY_HISTORY);
 }
 
-static bool incident_is_sound(const struct reader *reader, const struct incident_entry *incident,
+static bool incident_is_valid(const struct reader *reader, const struct incident_entry *incident,
                               size_t size)
 {
     const struct incident_identity *identity = &incident->identity;
@@ -71,7 +71,7 @@ static bool incident_is_sound(const struct reader *reader, const struct incident
            is_optional(reader, incident->holders, ENTRY_HOLDERS);
 }
 
-static bool holders_are_sound(const struct reader *reader, const struct holders_entry *holders,
+static bool holders_are_valid(const struct reader *reader, const struct holders_entry *holders,
                               size_t size)
 {
     if (sizeof *holders + holders->count * sizeof *holders->holders > size)
@@ -82,7 +82,7 @@ static bool holders_are_sound(const struct reader *reader, const struct holders_
     return true;
 }
 
-static bool entry_is_sound(const struct reader *reader, cell_id id)
+static bool entry_is_valid(const struct reader *reader, cell_id id)
 {
     const void *entry = reader_at(reader, id);
     size_t size = ((const struct entry *)entry)->cells * CELL_SIZE;
@@ -101,7 +101,7 @@ static bool entry_is_sound(const struct reader *reader, cell_id id)
         return memchr(module->build_id, '\0', sizeof module->build_id) &&
                ends_within(entry, module->path, size);
     case ENTRY_STACK:
-        return stack_is_sound(reader, entry, size);
+        return stack_is_valid(reader, entry, size);
     case ENTRY_OBJECT:
         return object->kind < KIND_COUNT && is_site(reader, object->created) &&
                is_site(reader, (struct site){object->swept_stack, object->swept_call}) &&
@@ -111,11 +111,11 @@ static bool entry_is_sound(const struct reader *reader, cell_id id)
         return is_optional(reader, hold->holder, ENTRY_OBJECT) &&
                is_optional(reader, hold->held, ENTRY_OBJECT);
     case ENTRY_HISTORY:
-        return history_is_sound(reader, entry);
+        return history_is_valid(reader, entry);
     case ENTRY_INCIDENT:
-        return incident_is_sound(reader, entry, size);
+        return incident_is_valid(reader, entry, size);
     case ENTRY_HOLDERS:
-        return holders_are_sound(reader, entry, size);
+        return holders_are_valid(reader, entry, size);
     case ENTRY_GROWTH:
         return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
                is_site(reader, series->created) && is_optional(reader, series->loop, ENTRY_TEXT);
@@ -162,7 +162,7 @@ static bool counts_agree(const struct reader *reader)
     return incidents >= reader->header->incident_count;
 }
 
-static bool is_sound(struct reader *reader)
+static bool is_valid(struct reader *reader)
 {
     const struct ledger_header *header = reader->header;
 
@@ -176,7 +176,7 @@ static bool is_sound(struct reader *reader)
         header->device_count > MAX_DEVICES || !index_entries(reader))
         return false;
     for (cell_id id = FIRST_CELL; id < header->end; id++)
-        if (reader->types[id] && !entry_is_sound(reader, id))
+        if (reader->types[id] && !entry_is_valid(reader, id))
             return false;
     for (size_t i = 0; i < header->device_count; i++)
         if (!is_optional(reader, header->labels[i].name, ENTRY_TEXT))
@@ -198,7 +198,7 @@ int reader_open(struct reader *reader, int file, struct problem *problem)
         return problem_set(problem, "cannot read a ledger: %s", strerror(errno));
     reader->header = mapping;
     reader->size = (size_t)status.st_size;
-    if (!is_sound(reader)) {
+    if (!is_valid(reader)) {
         reader_close(reader);
         return problem_set(problem, "a ledger is damaged, so its process cannot be judged; a stray "
                                     "write in the program can do that");

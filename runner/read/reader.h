@@ -13,7 +13,7 @@ struct reader {
     const char *command;
     unsigned occurrence; /* among the run's processes with this command, from 1 */
     struct map named_stacks;
-    bool only_selected; /* for a test's assertion */
+    bool only_selected; /* report only the entries that a test's assertion has selected */
 };
 
 /* Maps the file, which can then be closed. */

@@ -1,6 +1,6 @@
 #include "runner/read/sites.h"
 
-#include "runner/read/scripts.h"
+#include "runner/read/python_frames.h"
 #include "runner/read/symbols.h"
 #include "runner/util/demangle.h"
 
@@ -12,7 +12,7 @@ struct named_stack {
     uint64_t key;
 };
 
-static struct map known; /* by key, for all ledgers */
+static struct map known; /* each distinct symbolized stack of all ledgers, by its hash */
 
 static bool is_wrapper(const json_t *frame)
 {
@@ -38,10 +38,10 @@ static json_t *name_frames(const struct reader *reader, cell_id id)
         const struct frame *frame = &stack->frames[i];
         const struct module_entry *module = reader_at(reader, frame->module);
         if (frame->function)
-            json_array_append_new(frames,
-                                  scripts_name(reader_text(reader, frame->function),
-                                               reader_text(reader, frame->module), frame->offset,
-                                               reader_text(reader, reader->header->folder)));
+            json_array_append_new(
+                frames, python_frame_describe(reader_text(reader, frame->function),
+                                              reader_text(reader, frame->module), frame->offset,
+                                              reader_text(reader, reader->header->folder)));
         else if (frame->module)
             json_array_extend(frames, symbols_name(module->path, module->build_id, frame->offset));
         else
@@ -84,9 +84,9 @@ static const struct named_stack *name_stack(struct reader *reader, cell_id id)
     } else {
         named = must_have(malloc(sizeof *named));
         *named = (struct named_stack){frames, key};
-        must_hold(map_put(&known, key, (uintptr_t)named));
+        must_succeed(map_put(&known, key, (uintptr_t)named));
     }
-    must_hold(map_put(&reader->named_stacks, hash_mix(0, id), (uintptr_t)named));
+    must_succeed(map_put(&reader->named_stacks, hash_mix(0, id), (uintptr_t)named));
     return named;
 }
 
@@ -126,7 +126,7 @@ json_t *site_entry(json_t *list, struct map *index, uint64_t key)
 
     if (!entry) {
         entry = append_object(list);
-        must_hold(map_put(index, key, (uintptr_t)entry));
+        must_succeed(map_put(index, key, (uintptr_t)entry));
     }
     return entry;
 }
@@ -134,7 +134,7 @@ json_t *site_entry(json_t *list, struct map *index, uint64_t key)
 json_t *site_user_frame(json_t *stack)
 {
     FOR_EACH_JSON (frame, stack)
-        if (scripts_is_own(frame))
+        if (python_frame_is_user_code(frame))
             return frame;
     return json_array_get(stack, 0);
 }

@@ -1,13 +1,15 @@
-/* Where things happened, as the report shows it: the process, the call and the named stack. */
+/* A site is an API call with the stack that made it. This module symbolizes sites for the report.
+ */
 #pragma once
 
 #include "runner/read/reader.h"
 #include "runner/util/json.h"
 
-/* Equal for two sites that read the same, such as two copies of an unrolled loop's body. */
+/* A hash that is equal for sites with the same call and source lines, such as two copies of an
+ * unrolled loop's body. */
 uint64_t site_key(struct reader *reader, struct site site);
 
-/* NULL for none. Only the site of an object's creation has one. */
+/* The scope in which an object was created; NULL for none, and for any other site. */
 const char *site_scope(const struct reader *reader, struct site site);
 
 /* For code that belongs to no module. */
@@ -22,7 +24,7 @@ void site_set(json_t *entry, struct member key, struct reader *reader, struct si
 /* Sets "process" and "occurrence". */
 void site_describe_process(json_t *entry, const struct reader *reader);
 
-/* The entry of `list` that `index` has under `key`, or else a new, empty one. */
+/* Finds or appends the entry of `list` for `key`. `index` maps the keys to the entries. */
 json_t *site_entry(json_t *list, struct map *index, uint64_t key);
 
 /* The frame to show when there is room for only one: the innermost, or in Python the innermost

@@ -39,7 +39,7 @@ static void add_spans(struct spans *spans, Dwarf_Die *die)
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
         if (!start) /* code that the linker discarded */
             continue;
-        must_hold(
+        must_succeed(
             array_reserve(&spans->items, &spans->room, spans->count + 1, sizeof *spans->items));
         spans->items[spans->count++] = (struct span){start, end, *die};
     }
@@ -114,7 +114,7 @@ static struct binary *find_binary(const char *path, const char *build_id)
 
     if (!binary) {
         binary = must_have(calloc(1, sizeof *binary));
-        must_hold(map_put(&binaries, key, (uintptr_t)binary));
+        must_succeed(map_put(&binaries, key, (uintptr_t)binary));
         open_binary(binary, path, build_id);
     }
     return binary;
@@ -143,7 +143,7 @@ static Dwarf_Die *find_function(struct binary *binary, Dwarf_Die *unit, Dwarf_Ad
         Dwarf_Die split = {0};
         uint8_t type = 0;
         spans = must_have(calloc(1, sizeof *spans));
-        must_hold(map_put(&binary->functions, key, (uintptr_t)spans));
+        must_succeed(map_put(&binary->functions, key, (uintptr_t)spans));
         dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
         gather_functions(spans, type == DW_UT_skeleton && split.addr ? &split : unit, 0);
     }
@@ -286,7 +286,7 @@ json_t *symbols_name(const char *path, const char *build_id, uint64_t offset)
 
     if (!frames) {
         frames = name_address(binary, path, offset);
-        must_hold(map_put(&binary->answers, hash_mix(0, offset), (uintptr_t)frames));
+        must_succeed(map_put(&binary->answers, hash_mix(0, offset), (uintptr_t)frames));
     }
     return frames;
 }

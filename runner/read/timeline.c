@@ -10,7 +10,9 @@ struct series {
     uint64_t peak, order, bytes[TIMELINE_SPANS];
 };
 
-/* The ledger's spans end at the last change, and the plot's at the last call. */
+/* A span is a range of calls, and one step of the plot. The ledger records spans up to the last
+ * change of memory, but the plot goes on to the last call, so each of its `count` spans merges
+ * `merged` of the ledger's. */
 struct scale {
     uint64_t last_recorded, merged, count;
 };
@@ -50,10 +52,10 @@ static void add_series(json_t *list, struct reader *reader, struct scale scale)
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SERIES));) {
         const struct series_entry *entry = reader_at(reader, id);
         uint64_t key = hash_mix(site_key(reader, entry->created), entry->kind);
-        must_hold(array_reserve(&all, &room, count + 1, sizeof *all));
+        must_succeed(array_reserve(&all, &room, count + 1, sizeof *all));
         if (!map_get(&positions, key)) {
             all[count] = (struct series){.entry = entry, .order = count};
-            must_hold(map_put(&positions, key, ++count));
+            must_succeed(map_put(&positions, key, ++count));
         }
         add_values(&all[map_get(&positions, key) - 1], entry, scale);
     }

@@ -1,4 +1,5 @@
-/* A process's device memory over the run, by creating site, with its faults and refusals. */
+/* A process's device memory over time, by creating site, with its injected faults and refused
+ * allocations. */
 #pragma once
 
 #include "runner/read/reader.h"

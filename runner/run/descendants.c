@@ -9,13 +9,13 @@
 #include <string.h>
 #include <unistd.h>
 
-struct kin {
+struct process_link {
     pid_t pid, parent;
 };
 
 static pid_t parent_of(pid_t pid)
 {
-    char *path = must_print("/proc/%d/stat", (int)pid), text[512];
+    char *path = must_format("/proc/%d/stat", (int)pid), text[512];
     FILE *file = fopen(path, "re");
     size_t length = file ? fread(text, 1, sizeof text - 1, file) : 0;
 
@@ -29,7 +29,7 @@ static pid_t parent_of(pid_t pid)
                : 0;
 }
 
-static void signal_children(struct kin *all, size_t count, pid_t parent, int signal)
+static void signal_children(struct process_link *all, size_t count, pid_t parent, int signal)
 {
     for (size_t i = 0; i < count; i++) {
         if (all[i].parent != parent)
@@ -43,15 +43,15 @@ static void signal_children(struct kin *all, size_t count, pid_t parent, int sig
 void descendants_signal(int signal)
 {
     DIR *listing = opendir("/proc");
-    struct kin *all = NULL;
+    struct process_link *all = NULL;
     size_t count = 0, room = 0;
 
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
         if (pid <= 0)
             continue;
-        must_hold(array_reserve(&all, &room, count + 1, sizeof *all));
-        all[count++] = (struct kin){pid, parent_of(pid)};
+        must_succeed(array_reserve(&all, &room, count + 1, sizeof *all));
+        all[count++] = (struct process_link){pid, parent_of(pid)};
     }
     if (listing)
         closedir(listing);

@@ -55,7 +55,7 @@ void folder_remove(void)
 
 static int register_drivers(const struct setup *setup, struct problem *problem)
 {
-    char *vendors = must_print("%s/vendors", folder);
+    char *vendors = must_format("%s/vendors", folder);
     int result = vendors_register(vendors, setup, problem);
 
     free(vendors);
@@ -70,7 +70,7 @@ const char *folder_create(const struct scenario *scenario, struct problem *probl
     if (!owner)
         atexit(folder_remove);
     owner = getpid();
-    folder = absolute ? must_print("%s/decoygpu-XXXXXX", absolute) : NULL;
+    folder = absolute ? must_format("%s/decoygpu-XXXXXX", absolute) : NULL;
     if (!folder || !mkdtemp(folder)) {
         problem_set(problem, "cannot make a folder in %s: %s; set TMPDIR to another place", parent,
                     strerror(errno));
@@ -93,26 +93,27 @@ const char *folder_create(const struct scenario *scenario, struct problem *probl
 
 static void add_private(const char *variable, const char *place, const char *library)
 {
-    char *path = must_print("%s%s", place, library);
+    char *path = must_format("%s%s", place, library);
 
     variable_append(variable, path);
     free(path);
 }
 
-/* They split their options at spaces. A user's own setting comes later, and wins. */
-static void quieten_checkers(const char *place, bool host_leaks)
+/* Keeps TSan, LSan and Valgrind from reporting on pocl. They split their options at spaces, so the
+ * path is quoted where they allow it. A user's own setting comes later, and wins. */
+static void suppress_backend_reports(const char *place, bool host_leaks)
 {
     const char *others = getenv("VALGRIND_OPTS");
-    char *races = must_print("suppressions='%sbackend.tsan'", place);
-    char *leaks = must_print("suppressions='%sbackend.lsan':print_suppressions=0", place);
-    char *errors = must_print("--suppressions=%sbackend.valgrind %s", place, others ? others : "");
+    char *races = must_format("suppressions='%sbackend.tsan'", place);
+    char *leaks = must_format("suppressions='%sbackend.lsan':print_suppressions=0", place);
+    char *errors = must_format("--suppressions=%sbackend.valgrind %s", place, others ? others : "");
 
     if (!strchr(place, '\''))
         variable_prepend("TSAN_OPTIONS", races);
-    if (!strchr(place, '\'') && !host_leaks) /* that check has a finer sieve */
+    if (!strchr(place, '\'') && !host_leaks) /* --host-leaks filters those reports itself */
         variable_prepend("LSAN_OPTIONS", leaks);
     if (!strchr(place, ' '))
-        must_hold(setenv("VALGRIND_OPTS", errors, 1) == 0);
+        must_succeed(setenv("VALGRIND_OPTS", errors, 1) == 0);
     free(races);
     free(leaks);
     free(errors);
@@ -123,7 +124,7 @@ static void quieten_checkers(const char *place, bool host_leaks)
 static void inject(bool host_leaks)
 {
     char *place =
-        must_print("%.*s", (int)(text_file_name(inject_library) - inject_library), inject_library);
+        must_format("%.*s", (int)(text_file_name(inject_library) - inject_library), inject_library);
     const char *preload_place = strpbrk(place, PRELOAD_SEPARATORS) ? "" : place;
 
     variable_prepend("LD_LIBRARY_PATH", place);
@@ -132,35 +133,36 @@ static void inject(bool host_leaks)
     if (host_leaks) {
         host_leaks_enter(preload_place);
     }
-    quieten_checkers(place, host_leaks);
+    suppress_backend_reports(place, host_leaks);
 #ifdef WITH_CUDA
     add_private("LD_AUDIT", place, AUDIT_LIBRARY);
 #endif
     free(place);
 }
 
-/* Their caches may hold cubins with no PTX. These settings also change their cache keys. */
+/* CuPy and PyCUDA may have cached kernels with no PTX, which we cannot run. These settings ask for
+ * PTX, and change their cache keys. */
 static void ask_clients_for_ptx(void)
 {
     const char *others = getenv("PYCUDA_DEFAULT_NVCC_FLAGS");
-    char *flags = must_print("-lineinfo %s", others ? others : "");
+    char *flags = must_format("-lineinfo %s", others ? others : "");
 
-    must_hold(setenv("CUPY_COMPILE_WITH_PTX", "1", 0) == 0 &&
-              setenv("PYCUDA_DEFAULT_NVCC_FLAGS", flags, 1) == 0);
+    must_succeed(setenv("CUPY_COMPILE_WITH_PTX", "1", 0) == 0 &&
+                 setenv("PYCUDA_DEFAULT_NVCC_FLAGS", flags, 1) == 0);
     free(flags);
 }
 
 void folder_enter(const struct scenario *scenario)
 {
-    char *vendors = must_print("%s/vendors/", folder);
+    char *vendors = must_format("%s/vendors/", folder);
 
     for (size_t i = 0; i < scenario->environment.count; i++)
-        must_hold(putenv(scenario->environment.items[i]) == 0);
-    must_hold(setenv(RUN_FOLDER_VARIABLE, folder, 1) == 0 &&
-              setenv(LIBRARY_VARIABLE, main_library, 1) == 0 &&
-              setenv(NVTX_VARIABLE, main_library, 1) == 0 &&
-              setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
-              setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
+        must_succeed(putenv(scenario->environment.items[i]) == 0);
+    must_succeed(setenv(RUN_FOLDER_VARIABLE, folder, 1) == 0 &&
+                 setenv(LIBRARY_VARIABLE, main_library, 1) == 0 &&
+                 setenv(NVTX_VARIABLE, main_library, 1) == 0 &&
+                 setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
+                 setenv("OCL_ICD_PLATFORM_SORT", "none", 1) == 0);
     unsetenv("OCL_ICD_FILENAMES");
     inject(scenario->setup.host_leaks);
     if (!scenario->setup.skip_kernels)
@@ -208,7 +210,7 @@ static int open_ledger(struct reader *reader, int file, struct problem *problem)
     return reader_open(reader, file, problem);
 }
 
-/* A command that empties the temporary folder takes its ledgers with it. */
+/* A damaged setup file shows that the command emptied the temporary folder, and ledgers with it. */
 static void check_setup(json_t *report)
 {
     struct setup *stored = must_have(calloc(1, sizeof *stored));
@@ -228,7 +230,7 @@ static void read_crashes(json_t *report, const struct reader *readers, size_t re
     size_t count = 0, room = 0;
 
     for (int file; next_file(listing, CRASH_FILE_PREFIX, &file); close(file)) {
-        must_hold(array_reserve(&crashes, &room, count + 1, sizeof *crashes));
+        must_succeed(array_reserve(&crashes, &room, count + 1, sizeof *crashes));
         count += crash_read(&crashes[count], file);
     }
     if (listing)
@@ -248,7 +250,7 @@ void folder_read(json_t *report, const struct scenario *scenario)
     if (!listing)
         account_add_error(report, "the run's folder was removed while the command ran");
     for (int file; next_file(listing, LEDGER_FILE_PREFIX, &file); close(file), found++) {
-        must_hold(array_reserve(&readers, &room, count + 1, sizeof *readers));
+        must_succeed(array_reserve(&readers, &room, count + 1, sizeof *readers));
         if (open_ledger(&readers[count], file, &problem) < 0)
             account_add_error(report, problem.text);
         else

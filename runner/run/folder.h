@@ -9,14 +9,14 @@
     "a process was still using the GPU after the command had ended; make the command wait for " \
     "it, or give it longer with --grace"
 
-/* The variables that a process needs in order to be seen. Ends with NULL. */
+/* The variables without which a process does not reach the mock driver. Ends with NULL. */
 extern const char *const folder_variables[];
 
 /* Returns its absolute path, or NULL. */
 const char *folder_create(const struct scenario *scenario, struct problem *problem);
 void folder_remove(void);
 
-/* For the child: sets the scenario's variables, and then ours. */
+/* Call in the forked child. Sets the scenario's variables, and then ours. */
 void folder_enter(const struct scenario *scenario);
 
 /* Whether a process still has its ledger open. */

@@ -1,4 +1,4 @@
-/* Signals that wait until the runner asks for them, and what it changed for that. */
+/* Blocks signals so that they can be taken with sigtimedwait, and restores the former state. */
 #pragma once
 
 #include <signal.h>

@@ -20,7 +20,7 @@ static char *library;
 
 static char *ask_compiler(const char *compiler)
 {
-    char *command = must_print("%s -print-file-name=liblsan.so 2>/dev/null", compiler),
+    char *command = must_format("%s -print-file-name=liblsan.so 2>/dev/null", compiler),
          *line = NULL;
     FILE *answer = popen(command, "re"); /* NOLINT(cert-env33-c): CC is a shell's command */
     char *path = answer && getline(&line, &(size_t){0}, answer) > 0 && *line == '/'
@@ -54,14 +54,14 @@ int host_leaks_prepare(struct problem *problem)
 
 void host_leaks_enter(const char *place)
 {
-    char *pid = must_print("%d", (int)getpid()),
-         *preloads = must_print("%s" HOST_LIBRARY ":%s", place, library);
+    char *pid = must_format("%d", (int)getpid()),
+         *preloads = must_format("%s" HOST_LIBRARY ":%s", place, library);
 
     variable_prepend("LD_PRELOAD", preloads);
     variable_append("LSAN_OPTIONS", OPTIONS);
-    must_hold(setenv(COMMAND_PID_VARIABLE, pid, 1) == 0);
+    must_succeed(setenv(COMMAND_PID_VARIABLE, pid, 1) == 0);
     /* LeakSanitizer cannot see into Python's own arenas. */
-    must_hold(setenv("PYTHONMALLOC", "malloc", 0) == 0);
+    must_succeed(setenv("PYTHONMALLOC", "malloc", 0) == 0);
     free(pid);
     free(preloads);
 }

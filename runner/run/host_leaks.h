@@ -3,8 +3,9 @@
 
 #include "common/util/problem.h"
 
-/* Finds the library. */
+/* Finds liblsan.so. */
 int host_leaks_prepare(struct problem *problem);
 
-/* For the child, after a host_leaks_prepare that succeeded. `place` is that of our preloads. */
+/* Call in the forked child, after host_leaks_prepare has succeeded. `place` is the folder of our
+ * preloaded libraries, with its final slash. */
 void host_leaks_enter(const char *place);

@@ -8,9 +8,9 @@ static void join(const char *name, const char *first, const char *second)
 {
     bool has_both = first && *first && second && *second;
     char *value =
-        must_print("%s%s%s", first ? first : "", has_both ? ":" : "", second ? second : "");
+        must_format("%s%s%s", first ? first : "", has_both ? ":" : "", second ? second : "");
 
-    must_hold(setenv(name, value, 1) == 0);
+    must_succeed(setenv(name, value, 1) == 0);
     free(value);
 }
 

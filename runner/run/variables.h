@@ -1,4 +1,4 @@
-/* Adds to a variable that is a list with colons. */
+/* Adds to an environment variable that holds a colon-separated list. */
 #pragma once
 
 void variable_prepend(const char *name, const char *item);

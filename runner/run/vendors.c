@@ -26,7 +26,7 @@ static bool copy_file(const char *from, const char *to)
 
 static bool write_line(const char *folder, const char *name, const char *line)
 {
-    char *path = must_print("%s/%s", folder, name);
+    char *path = must_format("%s/%s", folder, name);
     FILE *file = fopen(path, "we");
     bool written = file && fprintf(file, "%s\n", line) > 0;
 
@@ -34,10 +34,10 @@ static bool write_line(const char *folder, const char *name, const char *line)
     return file && fclose(file) == 0 && written;
 }
 
-/* A loader takes one library for one vendor, so each further one is a copy. */
+/* An ICD loader loads each library only once, so every vendor after the first gets a copy. */
 static bool describe(const char *folder, const char *name, size_t vendor, const char *library)
 {
-    char *copy = must_print("%s/" VENDOR_LIBRARY_PREFIX "%zu.so", folder, vendor);
+    char *copy = must_format("%s/" VENDOR_LIBRARY_PREFIX "%zu.so", folder, vendor);
     bool done =
         (!vendor || copy_file(library, copy)) && write_line(folder, name, vendor ? copy : library);
 
@@ -45,7 +45,7 @@ static bool describe(const char *folder, const char *name, size_t vendor, const 
     return done;
 }
 
-/* Loaders go by the order of the listing, which is not that of the names. */
+/* Loaders take the files in readdir order, so vendors are assigned to them in that order. */
 static bool describe_all(const char *folder, size_t count, const char *library)
 {
     struct text_list names = {0};
@@ -53,14 +53,14 @@ static bool describe_all(const char *folder, size_t count, const char *library)
     bool done = true;
 
     for (size_t i = 0; done && i < count; i++) {
-        char *name = must_print("decoygpu-%zu.icd", i);
+        char *name = must_format("decoygpu-%zu.icd", i);
         done = write_line(folder, name, library);
         free(name);
     }
     DIR *listing = done && count > 1 ? opendir(folder) : NULL;
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
         if (*entry->d_name != '.')
-            must_hold(text_list_add(&names, &problem, "%s", entry->d_name) == 0);
+            must_succeed(text_list_add(&names, &problem, "%s", entry->d_name) == 0);
     if (listing)
         closedir(listing);
     for (size_t i = 0; done && i < names.count; i++)
@@ -76,9 +76,9 @@ int vendors_register(const char *folder, const struct setup *setup, struct probl
     if (!library)
         return -EINVAL;
     /* A copy looks for the main library beside itself. */
-    char *link = must_print("%s/" MAIN_LIBRARY, folder);
+    char *link = must_format("%s/" MAIN_LIBRARY, folder);
     char *target =
-        must_print("%.*s" MAIN_LIBRARY, (int)(text_file_name(library) - library), library);
+        must_format("%.*s" MAIN_LIBRARY, (int)(text_file_name(library) - library), library);
     int result =
         mkdir(folder, 0700) == 0 && describe_all(folder, setup->vendor_count, library) &&
                 (setup->vendor_count < 2 || symlink(target, link) == 0)

@@ -3,5 +3,5 @@
 
 #include "common/scenario/setup.h"
 
-/* Makes `folder`, with a driver for each of the scenario's, in their order. */
+/* Creates `folder`, with an .icd file for each of the scenario's `drivers`, in their order. */
 int vendors_register(const char *folder, const struct setup *setup, struct problem *problem);

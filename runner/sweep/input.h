@@ -1,6 +1,6 @@
-/* Gives every run of a sweep the standard input that the clean run had. A file is opened again; a
- * pipe is recorded as the clean run reads it, since it may never end; a terminal is the clean run's
- * alone. */
+/* Gives every run of a sweep the standard input that the clean run had. A file is opened again. A
+ * pipe may never end, so it is recorded as the clean run reads it. After a terminal, later runs get
+ * /dev/null. */
 #pragma once
 
 #include "common/util/problem.h"

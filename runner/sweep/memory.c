@@ -10,15 +10,15 @@
 
 struct search {
     struct sweep *sweep;
-    uint64_t floor;            /* the largest size that no device can have */
-    uint64_t failing, passing; /* sizes, with the answer above the one and at most the other */
+    uint64_t floor;            /* sizes up to this one are below a device's reserved memory */
+    uint64_t failing, passing; /* failing < the answer <= passing */
     json_t *result;
 };
 
 static json_t *describe_failure(const struct sweep *sweep, json_t *report, uint64_t memory,
                                 bool hangs)
 {
-    char *size = must_print("%" PRIu64, memory);
+    char *size = must_format("%" PRIu64, memory);
     json_t *below = json_object();
 
     copy_member(below, report, MEMBER(reasons));
@@ -88,7 +88,7 @@ void sweep_memory(struct sweep *sweep)
     /* Most programs need just their peak; max_alloc may ask for more. */
     try_size(&search, max_u64(peak, 1));
     try_size(&search, search.passing - 1);
-    /* One that falls back to smaller allocations may pass again, below a size that fails. */
+    /* A program that falls back to smaller allocations may pass again below a size that fails. */
     for (uint64_t known = 0; known != search.passing;) {
         bisect(&search);
         known = search.passing;

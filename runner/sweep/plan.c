@@ -13,20 +13,21 @@ struct planning {
     uint64_t count, digest;
 };
 
-/* How a rule singles out one of the processes that share a site. */
-struct aim {
+/* Which of the processes that reach a site a fault rule applies to. */
+struct target {
     const char *key;
-    uint64_t turn;          /* 0 for all that have this key */
-    uint64_t fallback_turn; /* among those of any command line; 0 if the key is for all already */
+    uint64_t turn; /* the nth process to reach the site with this key; 0 for all of them */
+    uint64_t
+        fallback_turn; /* likewise, whatever the command line; 0 if the key ignores that already */
 };
 
 static void set_rule(json_t *point, struct member member, const struct sweep_settings *settings,
                      const char *key, uint64_t turn)
 {
     const char *call = get_text(point, MEMBER(call));
-    char *occurrence = turn ? must_print(",occurrence=%" PRIu64, turn) : must_print("%s", "");
-    char *then = settings->persistent ? must_print(",then=%s+%s", call, settings->lasting)
-                                      : must_print("%s", "");
+    char *occurrence = turn ? must_format(",occurrence=%" PRIu64, turn) : must_format("%s", "");
+    char *then = settings->persistent ? must_format(",then=%s+%s", call, settings->persistent_calls)
+                                      : must_format("%s", "");
 
     set_value(point, member,
               json_sprintf("%s:%" PRIu64 ",site=%s%s%s", call, get_number(point, MEMBER(pass)), key,
@@ -35,7 +36,7 @@ static void set_rule(json_t *point, struct member member, const struct sweep_set
     free(then);
 }
 
-static void add_point(struct planning *planning, json_t *site, struct aim aim, uint64_t pass)
+static void add_point(struct planning *planning, json_t *site, struct target target, uint64_t pass)
 {
     const struct sweep_settings *settings = planning->settings;
     const char *call = get_text(site, MEMBER(call));
@@ -56,25 +57,27 @@ static void add_point(struct planning *planning, json_t *site, struct aim aim, u
     copy_member(point, site, MEMBER(occurrence));
     set_number(point, MEMBER(pass), pass);
     set_number(point, MEMBER(passes), passes);
-    set_number(point, MEMBER(turn), aim.turn);
+    set_number(point, MEMBER(turn), target.turn);
     set_shared(point, MEMBER(at), tick ? tick : json_null());
-    set_rule(point, MEMBER(rule), settings, aim.key, aim.turn);
-    if (aim.fallback_turn)
-        set_rule(point, MEMBER(fallback), settings, get_text(site, MEMBER(key)), aim.fallback_turn);
+    set_rule(point, MEMBER(rule), settings, target.key, target.turn);
+    if (target.fallback_turn)
+        set_rule(point, MEMBER(fallback), settings, get_text(site, MEMBER(key)),
+                 target.fallback_turn);
 }
 
-static void add_passes(struct planning *planning, json_t *site, struct aim aim)
+static void add_passes(struct planning *planning, json_t *site, struct target target)
 {
     uint64_t passes = get_number(site, MEMBER(passes));
 
     for (uint64_t pass = 1; pass <= passes; pass++) {
         if (pass > 2 && !planning->settings->every_call)
             pass = passes;
-        add_point(planning, site, aim, pass);
+        add_point(planning, site, target, pass);
     }
 }
 
-/* From 1, by when each of the group reached the site. */
+/* This process's position, from 1, among those of `group`, in the order in which they reached the
+ * site. */
 static uint64_t turn_among(json_t *group, const json_t *site)
 {
     uint64_t turn = 1;
@@ -96,41 +99,44 @@ static json_t *group_by(json_t *sites, struct member member)
     return groups;
 }
 
-/* A command line tells processes apart whatever their order, but it may hold a temporary name; so
- * it is used only where it is needed, with a fallback. Processes with one command line go by their
- * order, and since they may race for it, they are also all failed at once. */
-static void add_site(struct planning *planning, json_t *site, json_t *sharers, json_t *twins)
+/* Several processes may reach one site. A command line tells them apart in any order, but may hold
+ * a temporary name that changes between runs; so it is used only where needed, with a fallback
+ * rule. Those with the same command line are told apart by order. They may race, so one more point
+ * fails them all at once. */
+static void add_site(struct planning *planning, json_t *site, json_t *same_site,
+                     json_t *same_command)
 {
-    bool needs_command = json_array_size(twins) < json_array_size(sharers);
-    struct aim aim = {.key = get_text(site, needs_command ? MEMBER(key_in_command) : MEMBER(key))};
+    bool needs_command = json_array_size(same_command) < json_array_size(same_site);
+    struct target target = {
+        .key = get_text(site, needs_command ? MEMBER(key_in_command) : MEMBER(key))};
     size_t place = 0;
 
-    if (json_array_size(twins) > 1) {
-        while (json_array_get(twins, place) != site)
+    if (json_array_size(same_command) > 1) {
+        while (json_array_get(same_command, place) != site)
             place++;
         if (!place)
-            add_passes(planning, site, aim);
-        aim.turn = place + 1;
+            add_passes(planning, site, target);
+        target.turn = place + 1;
     }
-    aim.fallback_turn = needs_command ? turn_among(sharers, site) : 0;
-    add_passes(planning, site, aim);
+    target.fallback_turn = needs_command ? turn_among(same_site, site) : 0;
+    add_passes(planning, site, target);
 }
 
 json_t *plan_make(json_t *report, json_t *sites, const struct sweep_settings *settings)
 {
     struct planning planning = {settings, json_array(), 0, settings->persistent};
-    json_t *sharers = group_by(sites, MEMBER(key)),
-           *twins = group_by(sites, MEMBER(key_in_command));
+    json_t *same_site = group_by(sites, MEMBER(key)),
+           *same_command = group_by(sites, MEMBER(key_in_command));
 
     FOR_EACH_JSON (site, sites) {
         int call = names_find(NAMES(catalog_calls), get_text(site, MEMBER(call)));
         if (call >= 0 && settings->calls[call])
-            add_site(&planning, site, json_object_get(sharers, get_text(site, MEMBER(key))),
-                     json_object_get(twins, get_text(site, MEMBER(key_in_command))));
+            add_site(&planning, site, json_object_get(same_site, get_text(site, MEMBER(key))),
+                     json_object_get(same_command, get_text(site, MEMBER(key_in_command))));
     }
     set_number(report, MEMBER(planned), planning.count);
     set_value(report, MEMBER(plan), json_sprintf("%016" PRIx64, planning.digest));
-    json_decref(sharers);
-    json_decref(twins);
+    json_decref(same_site);
+    json_decref(same_command);
     return planning.points;
 }

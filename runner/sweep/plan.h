@@ -1,4 +1,5 @@
-/* Chooses a sweep's points from the sites of its clean run. */
+/* Chooses a sweep's fault points from the call sites of its clean run. A point is one pass through
+ * one site: the first, the second or the last, or with --every-call any. */
 #pragma once
 
 #include "runner/sweep/settings.h"

@@ -2,24 +2,26 @@
 
 #include "runner/judge/baseline.h"
 #include "runner/read/account.h"
-#include "runner/sweep/attempt.h"
-#include "runner/sweep/findings.h"
+#include "runner/sweep/diff.h"
+#include "runner/sweep/fatal_findings.h"
+#include "runner/sweep/fault_run.h"
 #include "runner/sweep/plan.h"
-#include "runner/sweep/symptoms.h"
+#include "runner/sweep/triage.h"
 #include "runner/sweep/workers.h"
 
 #include <stdlib.h>
 
 struct sweeping {
     struct sweep *sweep;
-    json_t *points, *usual, *evidence;
+    json_t *points, *clean_counts, *evidence;
     json_t *found; /* as a baseline: the most of each finding in any run */
 };
 
 static json_t *perform(void *context, size_t index)
 {
     const struct sweeping *sweeping = context;
-    return attempt_point(sweeping->sweep, json_array_get(sweeping->points, index), sweeping->usual);
+    return fault_run_perform(sweeping->sweep, json_array_get(sweeping->points, index),
+                             sweeping->clean_counts);
 }
 
 static bool gather(void *context, size_t index, json_t *result)
@@ -29,19 +31,20 @@ static bool gather(void *context, size_t index, json_t *result)
     const char *key;
 
     if (!result) {
-        char *message = must_print("the run for %s could not be started, or was killed",
-                                   get_text(json_array_get(sweeping->points, index), MEMBER(rule)));
+        char *message =
+            must_format("the run for %s could not be started, or was killed",
+                        get_text(json_array_get(sweeping->points, index), MEMBER(rule)));
         account_add_error(report, message);
         free(message);
         return true;
     }
-    json_t *symptoms = set_list(run, MEMBER(symptoms));
-    FOR_EACH_JSON (symptom, get_value(result, MEMBER(symptoms))) {
-        findings_keep_evidence(sweeping->evidence, get_text(symptom, MEMBER(site)),
-                               get_number(run, MEMBER(point)), get_value(symptom, MEMBER(entry)),
-                               result);
-        remove_member(symptom, MEMBER(entry));
-        json_array_append(symptoms, symptom);
+    json_t *new_findings = set_list(run, MEMBER(symptoms));
+    FOR_EACH_JSON (finding, get_value(result, MEMBER(symptoms))) {
+        triage_keep_evidence(sweeping->evidence, get_text(finding, MEMBER(site)),
+                             get_number(run, MEMBER(point)), get_value(finding, MEMBER(entry)),
+                             result);
+        remove_member(finding, MEMBER(entry));
+        json_array_append(new_findings, finding);
     }
     FOR_EACH_JSON (error, get_value(result, MEMBER(errors)))
         account_add_error(report, string_of(error));
@@ -57,39 +60,39 @@ static void settle_baseline(const struct sweeping *sweeping)
 {
     const struct sweep *sweep = sweeping->sweep;
     json_t *report = sweep->report, *allowed;
-    bool is_whole = get_number(report, MEMBER(points)) == get_number(report, MEMBER(planned)) &&
-                    !size_of(report, MEMBER(errors));
+    bool is_complete = get_number(report, MEMBER(points)) == get_number(report, MEMBER(planned)) &&
+                       !size_of(report, MEMBER(errors));
     struct problem problem;
     const char *key;
 
-    if (sweep->updates_baseline && is_whole) {
+    if (sweep->updates_baseline && is_complete) {
         baseline_keep_open_ended(sweeping->found, sweep->baseline);
         if (baseline_write(sweeping->found, sweep->baseline_path, &problem) < 0)
             account_add_error(report, problem.text);
     } else if (sweep->updates_baseline) {
         append_text(get_value(report, MEMBER(warnings)),
                     "the baseline was left as it is, since the sweep is not whole");
-    } else if (is_whole) {
+    } else if (is_complete) {
         json_object_foreach (sweep->baseline, key, allowed)
             if (!json_object_get(sweeping->found, key))
                 append_text(get_value(report, MEMBER(stale_baseline)), "%s", key);
     }
 }
 
-static json_t *count_usual(json_t *clean)
+static json_t *count_clean_findings(json_t *clean)
 {
     json_t *copy = json_copy(clean);
 
-    symptoms_list_endings(copy, NULL, (struct outcome){0});
-    json_t *usual = symptoms_count(copy);
+    fatal_findings_add(copy, NULL, (struct outcome){0});
+    json_t *clean_counts = diff_count_findings(copy);
     json_decref(copy);
-    return usual;
+    return clean_counts;
 }
 
 void sweep_points(struct sweep *sweep, json_t *sites)
 {
     struct sweeping sweeping = {sweep, plan_make(sweep->report, sites, &sweep->settings),
-                                count_usual(sweep->clean), json_object(),
+                                count_clean_findings(sweep->clean), json_object(),
                                 baseline_of(sweep->clean, NULL)};
 
     if (!get_number(sweep->report, MEMBER(planned)) && !sweep->scenario.allow_no_gpu)
@@ -99,10 +102,10 @@ void sweep_points(struct sweep *sweep, json_t *sites)
                               : "the command made no call that can fail, so nothing was checked");
     sweep->interrupted = workers_run(&(struct work){
         json_array_size(sweeping.points), sweep->settings.jobs, &sweeping, perform, gather});
-    findings_gather(sweep->report, sweeping.evidence);
+    triage_group_findings(sweep->report, sweeping.evidence);
     settle_baseline(&sweeping);
     json_decref(sweeping.points);
-    json_decref(sweeping.usual);
+    json_decref(sweeping.clean_counts);
     json_decref(sweeping.evidence);
     json_decref(sweeping.found);
 }

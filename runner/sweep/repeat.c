@@ -9,20 +9,20 @@
 
 json_t *sweep_run_again(struct sweep *sweep, struct outcome *outcome)
 {
-    struct trial trial = {.scenario = &sweep->scenario,
-                          .command = sweep->options->operands.items,
-                          .input = input_again(&sweep->input),
-                          .is_unattended = true};
-    json_t *report = trial_run(&trial);
+    struct run run = {.scenario = &sweep->scenario,
+                      .command = sweep->options->operands.items,
+                      .input = input_again(&sweep->input),
+                      .is_background = true};
+    json_t *report = supervisor_run(&run);
 
-    close(trial.input);
-    *outcome = trial.outcome;
+    close(run.input);
+    *outcome = run.outcome;
     return report;
 }
 
 static void add_word(struct text_list *words, const char *word)
 {
-    must_hold(text_list_add(words, &(struct problem){0}, "%s", word) == 0);
+    must_succeed(text_list_add(words, &(struct problem){0}, "%s", word) == 0);
 }
 
 static void add_option(struct text_list *words, enum option option, const char *value)
@@ -34,11 +34,11 @@ static void add_option(struct text_list *words, enum option option, const char *
         if (info->value)
             add_word(words, value);
     } else {
-        must_hold(text_list_add(words, &(struct problem){0}, "%s=%s", info->name, value) == 0);
+        must_succeed(text_list_add(words, &(struct problem){0}, "%s=%s", info->name, value) == 0);
     }
 }
 
-/* A time limit would end a debugger too. */
+/* A replay writes no files, and has no timeout, which would end a debugging session. */
 static bool belongs_in_replay(enum option option)
 {
     return option < OPTION_JSON && option != OPTION_TIMEOUT && option != OPTION_UPDATE_BASELINE;
@@ -56,8 +56,8 @@ json_t *sweep_replay(const struct sweep *sweep, enum option option, const char *
             add_option(&words, given, options->values[given].items[i]);
     add_option(&words, option, value);
     if (hangs) {
-        char *limit = sweep->limit_ms % 1000 ? must_print("%" PRIu64 "ms", sweep->limit_ms)
-                                             : must_print("%" PRIu64 "s", sweep->limit_ms / 1000);
+        char *limit = sweep->limit_ms % 1000 ? must_format("%" PRIu64 "ms", sweep->limit_ms)
+                                             : must_format("%" PRIu64 "s", sweep->limit_ms / 1000);
         add_option(&words, OPTION_TIMEOUT, limit);
         free(limit);
     }

@@ -20,7 +20,7 @@ static bool is_release(size_t call)
     return catalog_calls[call].classes & CLASS_RELEASE;
 }
 
-/* A pattern asks for releases by matching nothing else. */
+/* Release calls are chosen only with --release-calls, or by a pattern that matches nothing else. */
 static int add_calls(struct sweep_settings *settings, const char *pattern, bool with_releases,
                      struct problem *problem)
 {
@@ -42,17 +42,18 @@ static int read_calls(struct sweep_settings *settings, const struct text_list *g
     int result = 0;
 
     if (!given->count) {
-        strcpy(settings->lasting, WORKING_CALLS);
+        strcpy(settings->persistent_calls, WORKING_CALLS);
         return add_calls(settings, "*", with_releases, problem);
     }
     for (size_t i = 0; result == 0 && i < given->count; i++) {
-        char *copy = must_print("%s", given->items[i]);
+        char *copy = must_format("%s", given->items[i]);
         for (char *rest = copy; result == 0 && rest;) {
             const char *pattern = text_trim(strsep(&rest, ",+"));
-            size_t length = strlen(settings->lasting), room = sizeof settings->lasting - length;
+            size_t length = strlen(settings->persistent_calls),
+                   room = sizeof settings->persistent_calls - length;
             result = add_calls(settings, pattern, with_releases, problem);
-            if ((size_t)snprintf(settings->lasting + length, room, "%s%s", length ? "+" : "",
-                                 pattern) >= room &&
+            if ((size_t)snprintf(settings->persistent_calls + length, room, "%s%s",
+                                 length ? "+" : "", pattern) >= room &&
                 settings->persistent)
                 result = problem_set(problem, "--calls is too long for --persistent; use globs");
         }
@@ -63,14 +64,14 @@ static int read_calls(struct sweep_settings *settings, const struct text_list *g
 
 static int read_shard(struct sweep_settings *settings, const char *text, struct problem *problem)
 {
-    char *copy = must_print("%s", text), *count = copy;
+    char *copy = must_format("%s", text), *count = copy;
     const char *index = strsep(&count, "/");
-    bool is_sound = count &&
+    bool is_valid = count &&
                     quantity_count(count, 1, MOST_SHARDS, &settings->shard_count, problem) == 0 &&
                     quantity_count(index, 1, settings->shard_count, &settings->shard, problem) == 0;
 
     free(copy);
-    return is_sound
+    return is_valid
                ? 0
                : problem_set(problem, "--shard: \"%s\" is not I/N with I from 1 to N, such as 1/4",
                              text);

@@ -5,8 +5,8 @@
 #include "common/scenario/options.h"
 
 struct sweep_settings {
-    bool calls[CALL_COUNT]; /* those to fail */
-    char lasting[200];      /* those that --persistent keeps failing, as a rule's `then` */
+    bool calls[CALL_COUNT];     /* those to fail */
+    char persistent_calls[200]; /* those that --persistent keeps failing, as a rule's `then` */
     bool every_call, persistent, allow_exit_leaks, allow_unreached, memory_search;
     uint64_t jobs, cores;
     uint64_t shard, shard_count; /* both 0 for a whole sweep */

@@ -1,14 +1,14 @@
 #include "runner/sweep/shards.h"
 
 #include "runner/read/account.h"
-#include "runner/sweep/findings.h"
+#include "runner/sweep/triage.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define MOST_NAMED 10
 
-bool shards_is_one(const json_t *report)
+bool shards_is_shard(const json_t *report)
 {
     return json_is_object(get_value(report, MEMBER(shard)));
 }
@@ -20,11 +20,11 @@ static uint64_t shard_number(const json_t *report, struct member key)
 
 static int check(json_t *reports, char *const *paths, struct problem *problem)
 {
-    const json_t *first = NULL; /* of those that came to a plan */
+    const json_t *first = NULL; /* the first shard that got as far as planning its points */
 
     FOR_EACH_JSON (report, reports) {
         const char *path = paths[report_index];
-        if (!shards_is_one(report) || !json_is_object(get_value(report, MEMBER(clean))))
+        if (!shards_is_shard(report) || !json_is_object(get_value(report, MEMBER(clean))))
             return problem_set(
                 problem, "%s is not from `decoygpu sweep --shard`, and only shards can be merged",
                 path);
@@ -65,7 +65,7 @@ static void require_all(json_t *whole, json_t *reports)
         missing++;
     }
     if (!size_of(whole, MEMBER(errors)) && !get_number(whole, MEMBER(interrupted)) &&
-        findings_can_sweep(get_value(whole, MEMBER(clean))) &&
+        triage_can_sweep(get_value(whole, MEMBER(clean))) &&
         get_number(whole, MEMBER(points)) != get_number(whole, MEMBER(planned)))
         account_add_error(whole, "the shards do not hold every point");
 }
@@ -79,8 +79,8 @@ static void add_shard(json_t *whole, json_t *shard, json_t *evidence)
     FOR_EACH_JSON (finding, get_value(shard, MEMBER(findings))) {
         json_t *first = json_array_get(get_value(finding, MEMBER(points)), 0);
         FOR_EACH_JSON (entry, get_value(finding, MEMBER(evidence)))
-            findings_keep_evidence(evidence, get_text(entry, MEMBER(site)),
-                                   (uint64_t)json_integer_value(first), entry, finding);
+            triage_keep_evidence(evidence, get_text(entry, MEMBER(site)),
+                                 (uint64_t)json_integer_value(first), entry, finding);
     }
     for (size_t i = 0; i < COUNT_OF(messages); i++)
         FOR_EACH_JSON (message, get_value(shard, messages[i]))
@@ -89,7 +89,7 @@ static void add_shard(json_t *whole, json_t *shard, json_t *evidence)
         copy_member(whole, shard, MEMBER(interrupted));
     if (get_number(shard, MEMBER(planned)) > get_number(whole, MEMBER(planned)))
         copy_member(whole, shard, MEMBER(planned));
-    if ((has_passed(clean) && !has_passed(own_clean)) || !findings_can_sweep(own_clean))
+    if ((has_passed(clean) && !has_passed(own_clean)) || !triage_can_sweep(own_clean))
         copy_member(whole, shard, MEMBER(clean));
 }
 
@@ -106,9 +106,9 @@ json_t *shards_merge(json_t *reports, char *const *paths, struct problem *proble
         set_list(whole, lists[i]);
     FOR_EACH_JSON (shard, reports)
         add_shard(whole, shard, evidence);
-    findings_gather(whole, evidence);
+    triage_group_findings(whole, evidence);
     require_all(whole, reports);
-    findings_conclude(whole);
+    triage_conclude(whole);
     json_decref(evidence);
     return whole;
 }

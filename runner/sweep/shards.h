@@ -4,7 +4,7 @@
 #include "common/util/problem.h"
 #include "runner/util/json.h"
 
-bool shards_is_one(const json_t *report);
+bool shards_is_shard(const json_t *report);
 
 /* The report of the whole sweep, in which a missing shard is an error. NULL if the reports, which
  * came from these paths, don't belong together. */

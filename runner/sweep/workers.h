@@ -6,9 +6,10 @@
 struct work {
     size_t count, jobs;
     void *context;
-    /* In the job's own process. It must end soon after a SIGTERM, and may then return NULL. */
+    /* Runs in the forked worker. It must end soon after a SIGTERM, and may then return NULL. */
     json_t *(*perform)(void *context, size_t index);
-    /* In ours, in any order; `result` is NULL if the job was lost. Returns whether it failed. */
+    /* Runs in the parent, in any order; `result` is NULL if the worker died. Returns whether the
+     * job failed. */
     bool (*gather)(void *context, size_t index, json_t *result);
 };
 

@@ -22,14 +22,14 @@ json_t *text_value(const char *text)
 
     if (value || !text)
         return value;
-    char *mended = allocate(strlen(text) * 3 + 1), *end = mended;
+    char *repaired = allocate(strlen(text) * 3 + 1), *end = repaired;
     while (*text) {
         size_t length = text_character_length(text);
         end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
         text += max_u64(length, 1);
     }
-    value = json_stringn(mended, (size_t)(end - mended));
-    free(mended);
+    value = json_stringn(repaired, (size_t)(end - repaired));
+    free(repaired);
     return value;
 }
 

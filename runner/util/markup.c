@@ -6,9 +6,9 @@
 
 void markup_put(FILE *out, const char *text)
 {
-    json_t *mended = text_value(text);
+    json_t *repaired = text_value(text);
 
-    for (const char *at = string_of(mended); *at; at++) {
+    for (const char *at = string_of(repaired); *at; at++) {
         bool is_noncharacter = at[0] == '\xef' && at[1] == '\xbf' && (unsigned char)at[2] >= 0xbe;
         const char *entity = *at == '<'    ? "&lt;"
                              : *at == '>'  ? "&gt;"
@@ -24,7 +24,7 @@ void markup_put(FILE *out, const char *text)
             fputc(*at, out);
         at += is_noncharacter ? 2 : 0;
     }
-    json_decref(mended);
+    json_decref(repaired);
 }
 
 void markup_wrap(FILE *out, const char *before, const char *text, const char *after)

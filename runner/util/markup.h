@@ -7,5 +7,5 @@
  * UTF-8, become U+FFFD. */
 void markup_put(FILE *out, const char *text);
 
-/* Likewise, between the two pieces of markup. */
+/* As markup_put, between two pieces of markup that are written as they are. */
 void markup_wrap(FILE *out, const char *before, const char *text, const char *after);

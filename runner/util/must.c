@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void give_up_for_memory(void)
+void exit_out_of_memory(void)
 {
     fputs("decoygpu: FAIL: out of memory\n", stderr);
     exit(STATUS_ERROR);
@@ -13,11 +13,11 @@ char *must_vformat(const char *format, va_list arguments)
 {
     char *text = NULL;
 
-    must_hold(vasprintf(&text, format, arguments) >= 0);
+    must_succeed(vasprintf(&text, format, arguments) >= 0);
     return text;
 }
 
-char *must_print(const char *format, ...)
+char *must_format(const char *format, ...)
 {
     va_list arguments;
 

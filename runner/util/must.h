@@ -6,20 +6,20 @@
 
 #include <stdarg.h>
 
-_Noreturn void give_up_for_memory(void);
+_Noreturn void exit_out_of_memory(void);
 
-static inline void must_hold(bool succeeded)
+static inline void must_succeed(bool succeeded)
 {
     if (!succeeded)
-        give_up_for_memory();
+        exit_out_of_memory();
 }
 
 static inline void *must_have(void *allocated)
 {
-    must_hold(allocated);
+    must_succeed(allocated);
     return allocated;
 }
 
 /* As asprintf and vasprintf. The result is to be freed. */
-char *must_print(const char *format, ...) PRINTF_LIKE(1, 2);
+char *must_format(const char *format, ...) PRINTF_LIKE(1, 2);
 char *must_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);

@@ -41,7 +41,7 @@ int output_check(const char *path, struct problem *problem)
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return cannot_write(path, EISDIR, problem);
     char *target = target_of(path);
-    char *folder = must_print("%.*s.", (int)(text_file_name(target) - target), target);
+    char *folder = must_format("%.*s.", (int)(text_file_name(target) - target), target);
     int result = access(folder, W_OK) == 0 ? 0 : cannot_write(path, errno, problem);
     free(folder);
     free(target);
@@ -64,7 +64,7 @@ static int replace(const char *path, output_writer *writer, void *content)
 {
     char *target = target_of(path);
     char *draft =
-        must_print("%.*s.decoygpu-XXXXXX", (int)(text_file_name(target) - target), target);
+        must_format("%.*s.decoygpu-XXXXXX", (int)(text_file_name(target) - target), target);
     int descriptor = mkostemp(draft, O_CLOEXEC);
     mode_t mask = umask(0);
     struct stat status;

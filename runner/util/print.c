@@ -14,12 +14,12 @@ char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *
 
     capture = must_have(open_memstream(&text, &size));
     render(report, entry);
-    must_hold(fclose(capture) == 0);
+    must_succeed(fclose(capture) == 0);
     capture = NULL;
     return text;
 }
 
-void print_disarm(char *text)
+void print_escape_ci_commands(char *text)
 {
     for (char *at = text; (at = strstr(at, "##["));)
         at[2] = '(';
@@ -33,13 +33,13 @@ void print(const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    must_hold(length >= 0);
+    must_succeed(length >= 0);
     bool ends_line = format[strlen(format) - 1] == '\n';
     for (int i = 0; i < length - ends_line; i++)
         if ((unsigned char)text[i] < ' ' || text[i] == '\x7f')
             text[i] = ' ';
     if (!capture)
-        print_disarm(text);
+        print_escape_ci_commands(text);
     fputs(text, capture ? capture : stderr);
     free(text);
 }

@@ -16,8 +16,8 @@ bool print_has_terminal(void);
 /* What `render` prints, to be freed. */
 char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *entry);
 
-/* Spoils what a CI runner would take for a command in the middle of a line. */
-void print_disarm(char *text);
+/* Changes "##[", which a CI runner takes for a command even in the middle of a line. */
+void print_escape_ci_commands(char *text);
 
 /* A word in colour, which starts an entry. */
 void print_heading(enum colour colour, const char *word);

@@ -43,7 +43,7 @@ char *shell_line(const json_t *words)
         fputs(i ? " " : "", line);
         put_word(line, string_of(json_array_get(words, i)));
     }
-    must_hold(fclose(line) == 0);
+    must_succeed(fclose(line) == 0);
     return text;
 }
 

@@ -1,4 +1,5 @@
-/* The files that a report of any kind can be written as. */
+/* The file formats of a report. To add one, give it an `enum format`, an option and a scenario key
+ * in common/scenario, and a row in `writers`. */
 #pragma once
 
 #include "common/scenario/scenario.h"

@@ -2,7 +2,7 @@
 
 #include "common/util/text.h"
 #include "runner/util/print.h"
-#include "runner/write/notices.h"
+#include "runner/write/finding_text.h"
 #include "runner/write/report_text.h"
 
 #include <inttypes.h>
@@ -18,9 +18,9 @@ struct annotating {
 
 static void put_escaped(const char *text, const char *special)
 {
-    char *copy = must_print("%s", text);
+    char *copy = must_format("%s", text);
 
-    print_disarm(copy);
+    print_escape_ci_commands(copy);
     for (const char *at = copy; *at; at++)
         if (strchr(special, *at))
             fprintf(stderr, "%%%02X", (unsigned)*at);
@@ -34,15 +34,15 @@ static char *find_source(const struct annotating *annotating, const char *file)
 {
     const char *scenario = annotating->scenario, *workspace = annotating->workspace;
     char *tries[] = {
-        must_print("%s", file),
-        must_print("%.*s%s", (int)(text_file_name(scenario) - scenario), scenario, file),
-        must_print("%s/%s", workspace, file + strspn(file, "./"))};
+        must_format("%s", file),
+        must_format("%.*s%s", (int)(text_file_name(scenario) - scenario), scenario, file),
+        must_format("%s/%s", workspace, file + strspn(file, "./"))};
     char *found = NULL;
 
     for (size_t i = 0; i < COUNT_OF(tries); i++) {
         char *path = found ? NULL : realpath(tries[i], NULL);
         if (path && text_starts_with(path, workspace) && path[strlen(workspace)] == '/')
-            found = must_print("%s", path + strlen(workspace) + 1);
+            found = must_format("%s", path + strlen(workspace) + 1);
         free(path);
         free(tries[i]);
     }
@@ -70,18 +70,18 @@ static void put_place(const struct annotating *annotating, json_t *stack)
     free(file);
 }
 
-static void annotate(const struct notice *notice, void *context)
+static void annotate(const struct finding_text *finding, void *context)
 {
     struct annotating *annotating = context;
 
     if (annotating->count++ >= MOST_ANNOTATIONS)
         return;
     fputs("::error ", stderr);
-    put_place(annotating, get_value(notice->entry, MEMBER(stack)));
+    put_place(annotating, get_value(finding->entry, MEMBER(stack)));
     fputs("title=decoygpu%3A ", stderr);
-    put_escaped(notice->title, "%\r\n:,");
+    put_escaped(finding->title, "%\r\n:,");
     fputs("::", stderr);
-    put_escaped(notice->text, "%\r\n");
+    put_escaped(finding->text, "%\r\n");
     fputc('\n', stderr);
 }
 
@@ -96,11 +96,12 @@ static void annotate_failure(json_t *report, struct annotating *annotating)
         annotate_failure(get_value(entry, MEMBER(report)), annotating);
     }
     annotate_failure(get_value(report, MEMBER(clean)), annotating);
-    notices_visit(report, annotate, annotating);
+    finding_text_visit(report, annotate, annotating);
     if (annotating->count > before)
         return;
     char *summary = report_text_summary(report);
-    annotate(&(struct notice){*annotating->scenario ? annotating->scenario : "FAIL", summary, NULL},
+    annotate(&(struct finding_text){*annotating->scenario ? annotating->scenario : "FAIL", summary,
+                                    NULL},
              annotating);
     free(summary);
 }
@@ -114,7 +115,7 @@ void github_annotate(json_t *report)
     struct annotating annotating = {.workspace = realpath(workspace ? workspace : ".", NULL),
                                     .scenario = ""};
     if (!annotating.workspace)
-        annotating.workspace = must_print(".");
+        annotating.workspace = must_format(".");
     annotate_failure(report, &annotating);
     free(annotating.workspace);
 }

@@ -3,7 +3,7 @@
 #include "common/util/quantity.h"
 #include "runner/util/markup.h"
 #include "runner/util/shell.h"
-#include "runner/write/notices.h"
+#include "runner/write/finding_text.h"
 #include "runner/write/plot.h"
 #include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
@@ -14,7 +14,7 @@
 
 #define MOST_PLOTS 8
 #define MOST_OPEN 10
-#define MOST_NOTICES 500
+#define MOST_FINDINGS 500
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -43,21 +43,21 @@ struct listing {
     size_t count;
 };
 
-static void put_notice(const struct notice *notice, void *context)
+static void put_finding(const struct finding_text *finding, void *context)
 {
     struct listing *listing = context;
 
     if (!listing->count++)
         markup_wrap(listing->out, "<h2>", listing->heading, "</h2>\n");
-    if (listing->count > MOST_NOTICES)
+    if (listing->count > MOST_FINDINGS)
         return;
-    const char *rest = notice->text + strlen(notice->title);
+    const char *rest = finding->text + strlen(finding->title);
     if (strlen(rest) <= 1) {
-        markup_wrap(listing->out, "<p>", notice->title, "</p>\n");
+        markup_wrap(listing->out, "<p>", finding->title, "</p>\n");
         return;
     }
     fputs(listing->count <= MOST_OPEN ? "<details open>" : "<details>", listing->out);
-    markup_wrap(listing->out, "<summary>", notice->title, "</summary>");
+    markup_wrap(listing->out, "<summary>", finding->title, "</summary>");
     markup_wrap(listing->out, "<pre>", rest, "</pre></details>\n");
 }
 
@@ -65,9 +65,9 @@ static void put_findings(FILE *out, json_t *report, const char *heading)
 {
     struct listing listing = {.out = out, .heading = heading};
 
-    notices_visit(report, put_notice, &listing);
-    if (listing.count > MOST_NOTICES)
-        fprintf(out, "<p>%zu more are in the JSON report.</p>\n", listing.count - MOST_NOTICES);
+    finding_text_visit(report, put_finding, &listing);
+    if (listing.count > MOST_FINDINGS)
+        fprintf(out, "<p>%zu more are in the JSON report.</p>\n", listing.count - MOST_FINDINGS);
 }
 
 static void put_entries(FILE *out, json_t *report, struct member key, const char *type,
@@ -75,7 +75,7 @@ static void put_entries(FILE *out, json_t *report, struct member key, const char
 {
     struct listing listing = {.out = out, .heading = heading};
 
-    notices_visit_list(report, key, type, put_notice, &listing);
+    finding_text_visit_list(report, key, type, put_finding, &listing);
 }
 
 static void put_messages(FILE *out, json_t *report)

@@ -1,7 +1,7 @@
 #include "runner/write/junit.h"
 
 #include "runner/util/markup.h"
-#include "runner/write/notices.h"
+#include "runner/write/finding_text.h"
 #include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
 #include "runner/write/report_text.h"
@@ -48,24 +48,25 @@ static void put_run(struct suite *suite, const char *name, json_t *report)
     free(details);
 }
 
-static void put_finding(const struct notice *notice, void *context)
+static void put_finding(const struct finding_text *finding, void *context)
 {
     struct suite *suite = context;
-    json_t *point = json_array_get(get_value(notice->entry, MEMBER(points)), 0);
+    json_t *point = json_array_get(get_value(finding->entry, MEMBER(points)), 0);
     char *name =
-        must_print("point %lld: %s when %s fails (finding %zu)", json_integer_value(point),
-                   get_text(notice->entry, MEMBER(type)), get_text(notice->entry, MEMBER(call)),
-                   (size_t)get_number(notice->entry, MEMBER(id)));
+        must_format("point %lld: %s when %s fails (finding %zu)", json_integer_value(point),
+                    get_text(finding->entry, MEMBER(type)), get_text(finding->entry, MEMBER(call)),
+                    (size_t)get_number(finding->entry, MEMBER(id)));
 
-    put_case(suite, name, FAILED, notice->title, notice->text);
+    put_case(suite, name, FAILED, finding->title, finding->text);
     free(name);
 }
 
-/* A point that has findings is told of by them, so that one cause is one failure. */
+/* A point that failed gets no test case: its findings have one each, so that one bug is one
+ * failure. */
 static void put_point(struct suite *suite, json_t *report, json_t *run)
 {
     char *place = print_to_text(render_sweep_point, report, run);
-    char *name = must_print("point %" PRIu64 ": %s", get_number(run, MEMBER(point)), place);
+    char *name = must_format("point %" PRIu64 ": %s", get_number(run, MEMBER(point)), place);
 
     if (has_text(run, MEMBER(outcome), "passed"))
         put_case(suite, name, PASSED, "", "");
@@ -79,7 +80,7 @@ static void put_point(struct suite *suite, json_t *report, json_t *run)
 static void put_sweep(struct suite *suite, json_t *report)
 {
     put_run(suite, "with no fault", get_value(report, MEMBER(clean)));
-    notices_visit(report, put_finding, suite);
+    finding_text_visit(report, put_finding, suite);
     FOR_EACH_JSON (run, get_value(report, MEMBER(runs)))
         put_point(suite, report, run);
     if (get_value(report, MEMBER(memory_search)))
@@ -119,9 +120,9 @@ bool junit_write(FILE *file, void *report)
                           .name = "decoygpu.test"};
 
     put_cases(&suite, report);
-    must_hold(fclose(suite.cases) == 0);
-    char *totals = must_print("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", suite.total,
-                              suite.counts[FAILED], suite.counts[BROKEN]);
+    must_succeed(fclose(suite.cases) == 0);
+    char *totals = must_format("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", suite.total,
+                               suite.counts[FAILED], suite.counts[BROKEN]);
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"decoygpu\" %s>\n"
             "  <testsuite name=\"%s\" %s skipped=\"%zu\">\n%s  </testsuite>\n</testsuites>\n",

@@ -39,7 +39,7 @@ static uint64_t value_at(json_t *series, size_t span)
     return (uint64_t)json_integer_value(json_array_get(get_value(series, MEMBER(bytes)), span));
 }
 
-/* Whole quarters of a power of two, so that the grid has round sizes. */
+/* The top of the y axis: the peak, rounded up so that the grid lines fall on round sizes. */
 static uint64_t choose_top(json_t *timeline, size_t spans)
 {
     uint64_t peak = 1, unit = 1;
@@ -73,7 +73,7 @@ static void put_axes(const struct plot *plot)
 
 static void name_series(json_t *unused, json_t *series)
 {
-    json_t *stack = get_value(series, MEMBER(stack)), *telling = site_user_frame(stack);
+    json_t *stack = get_value(series, MEMBER(stack)), *user_frame = site_user_frame(stack);
     size_t shown = 0;
 
     (void)unused;
@@ -83,14 +83,14 @@ static void name_series(json_t *unused, json_t *series)
     }
     print("%s", get_text(series, MEMBER(call)));
     FOR_EACH_JSON (frame, stack) {
-        if ((frame != telling && !shown) || shown == LEGEND_FRAMES)
+        if ((frame != user_frame && !shown) || shown == LEGEND_FRAMES)
             continue;
         print("%s", shown++ ? " \xe2\x86\x90 " : " in ");
         render_frame(frame);
     }
 }
 
-/* Lays the series on those before it. */
+/* Stacks the series on those before it. */
 static void put_band(struct plot *plot, json_t *series, const char *colour)
 {
     char *name = print_to_text(name_series, NULL, series);

@@ -1,6 +1,6 @@
 #include "runner/write/render.h"
 
-#include "runner/judge/excuses.h"
+#include "runner/judge/findings.h"
 
 #include <inttypes.h>
 
@@ -76,7 +76,7 @@ static void render_suppressions(json_t *report, bool used, size_t most)
     render_rest(count, most, MEMBER(suppressions));
 }
 
-static void render_excuses(json_t *report)
+static void render_suppressions_and_baseline(json_t *report)
 {
     render_suppressions(report, true, MOST_ENTRIES);
     if (!has_passed(report))
@@ -110,7 +110,7 @@ void render_details(json_t *report)
         render_list(report, MEMBER(crashes), "crash", MOST_ABANDONED);
     if (!has_passed(report))
         render_counts(report);
-    render_excuses(report);
+    render_suppressions_and_baseline(report);
     FOR_EACH_JSON (unmet, get_value(report, MEMBER(unmet))) {
         print_heading(RED, "UNMET");
         print("%s: expected %s, got %" PRIu64 "\n", get_text(unmet, MEMBER(expectation)),
@@ -154,7 +154,7 @@ static void render_pass(json_t *report)
           plural(processes, "es"));
 }
 
-static void render_aside(uint64_t count, const char *what)
+static void render_count(uint64_t count, const char *what)
 {
     if (count)
         print("; %" PRIu64 " %s", count, what);
@@ -166,13 +166,13 @@ void render_summary(json_t *report)
         print("%s%s", reason_index ? "; " : "", string_of(reason));
     if (has_passed(report)) {
         render_pass(report);
-        render_aside(count_findings(report, MEMBER(abandoned)), "abandoned");
-        render_aside(count_findings(report, MEMBER(growth)), "growing");
-        render_aside(json_array_size(get_value(report, MEMBER(crashes))), "crashed");
+        render_count(count_findings(report, MEMBER(abandoned)), "abandoned");
+        render_count(count_findings(report, MEMBER(growth)), "growing");
+        render_count(json_array_size(get_value(report, MEMBER(crashes))), "crashed");
     }
-    render_aside(count_findings(report, MEMBER(suppressed)), "suppressed");
-    render_aside(count_findings(report, MEMBER(known)), "in the baseline");
-    render_aside(get_number(report, MEMBER(kernels_skipped)),
+    render_count(count_findings(report, MEMBER(suppressed)), "suppressed");
+    render_count(count_findings(report, MEMBER(known)), "in the baseline");
+    render_count(get_number(report, MEMBER(kernels_skipped)),
                  get_number(report, MEMBER(kernels_skipped)) == 1 ? "kernel skipped"
                                                                   : "kernels skipped");
     print("\n");

@@ -3,13 +3,14 @@
 
 #include "runner/write/render_entry.h"
 
-/* For a test: the findings, then the faults and refusals that may have led to them. */
+/* For a failed assertion: the findings, then the faults and refused allocations that may have led
+ * to them. */
 void render_assertion(json_t *report);
 
 /* Everything but the last line. */
 void render_details(json_t *report);
 
-/* The rest of a line that says why the run passed or failed. */
+/* Ends a line with why the run passed or failed. */
 void render_summary(json_t *report);
 
 /* A list of messages, each under this heading. */

@@ -14,7 +14,7 @@
 
 #define SIZE(entry, key) quantity_size_text(get_number(entry, key)).text
 
-/* Ends a heading. */
+/* Ends an entry's heading, and names its process if the run had several. */
 static void render_process(json_t *report, json_t *entry)
 {
     if (get_number(entry, MEMBER(baseline_allows)))

@@ -1,6 +1,6 @@
 #include "runner/write/render_stack.h"
 
-#include "runner/read/scripts.h"
+#include "runner/read/python_frames.h"
 #include "runner/util/demangle.h"
 #include "runner/util/print.h"
 
@@ -17,7 +17,7 @@ static char *short_name(json_t *frame)
 
     if (strlen(name) > LONGEST_WHOLE_NAME)
         return demangle_fold_templates(name);
-    return must_print("%s", *name ? name : "??");
+    return must_format("%s", *name ? name : "??");
 }
 
 static void print_place(json_t *frame)
@@ -47,20 +47,21 @@ void render_frame(json_t *frame)
 }
 
 struct shown {
-    size_t head;       /* the frames before this one */
-    size_t first, end; /* and these, which are a Python program's own */
+    size_t head;       /* how many of the innermost frames are shown */
+    size_t first, end; /* a further range that is shown: user code in Python */
 };
 
-/* What lies beyond a Python program's own frames is its launcher or its test runner. */
+/* Outside a Python program's user code lies only its launcher or its test runner, which is left
+ * out. */
 static struct shown choose_frames(json_t *stack, size_t most_frames)
 {
     size_t depth = json_array_size(stack);
     struct shown shown = {.first = depth};
 
     FOR_EACH_JSON (frame, stack) {
-        if (scripts_is_own(frame))
+        if (python_frame_is_user_code(frame))
             shown.first = min_u64(shown.first, frame_index);
-        if (scripts_is_own(frame) && frame_index < shown.first + most_frames / 2)
+        if (python_frame_is_user_code(frame) && frame_index < shown.first + most_frames / 2)
             shown.end = frame_index + 1;
     }
     if (!shown.end)

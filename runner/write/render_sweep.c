@@ -129,7 +129,7 @@ void render_sweep_details(json_t *report)
     render_texts(report, MEMBER(errors), RED, "ERROR");
 }
 
-static void render_excused(json_t *report, struct member key, const char *how)
+static void render_filtered_runs(json_t *report, struct member key, const char *how)
 {
     uint64_t count = 0;
 
@@ -162,8 +162,8 @@ void render_sweep_summary(json_t *report)
               get_number(shard, MEMBER(count)));
     if (get_flag(report, MEMBER(allow_unreached)) && get_number(report, MEMBER(unreached)))
         print("; %" PRIu64 " not reached", get_number(report, MEMBER(unreached)));
-    render_excused(report, MEMBER(suppressed), "that are suppressed");
-    render_excused(report, MEMBER(known), "in the baseline");
-    render_excused(report, MEMBER(exit_leaks), "that --allow-exit-leaks excuses");
+    render_filtered_runs(report, MEMBER(suppressed), "that are suppressed");
+    render_filtered_runs(report, MEMBER(known), "in the baseline");
+    render_filtered_runs(report, MEMBER(exit_leaks), "that --allow-exit-leaks excuses");
     print("\n");
 }

@@ -3,7 +3,7 @@
 
 #include "runner/util/json.h"
 
-/* Everything but the last line, and the rest of that line. */
+/* As render_details and render_summary do for a run. */
 void render_sweep_details(json_t *report);
 void render_sweep_summary(json_t *report);
 

@@ -1,4 +1,4 @@
-#include "runner/read/scripts.h"
+#include "runner/read/python_frames.h"
 
 #include "common/util/text.h"
 #include "common/util/textfile.h"
@@ -11,7 +11,7 @@
 #define LARGEST_SCRIPT ((size_t)16 << 20)
 #define LONGEST_SOURCE 120
 
-/* The path from where its package is installed, or NULL. */
+/* The path relative to site-packages or the standard library; NULL for user code. */
 static const char *installed_name(const char *path)
 {
     static const char *const places[] = {"/site-packages/", "/dist-packages/", "/lib/python3"};
@@ -27,7 +27,7 @@ static const char *installed_name(const char *path)
     return text_starts_with(path, "<frozen ") ? path : NULL;
 }
 
-static const char *own_name(const char *path, const char *folder)
+static const char *relative_name(const char *path, const char *folder)
 {
     if (*folder && text_starts_with(path, folder) && path[strlen(folder)] == '/')
         path += strlen(folder) + 1;
@@ -52,7 +52,7 @@ static json_t *read_lines(const char *path)
 static json_t *source_of(const char *path, uint64_t line, const char *folder)
 {
     static json_t *files;
-    char *whole = *path == '/' ? must_print("%s", path) : must_print("%s/%s", folder, path);
+    char *whole = *path == '/' ? must_format("%s", path) : must_format("%s/%s", folder, path);
 
     if (!files)
         files = json_object();
@@ -63,13 +63,14 @@ static json_t *source_of(const char *path, uint64_t line, const char *folder)
     return source ? json_incref(source) : json_sprintf("line %" PRIu64, line);
 }
 
-json_t *scripts_name(const char *function, const char *path, uint64_t line, const char *folder)
+json_t *python_frame_describe(const char *function, const char *path, uint64_t line,
+                              const char *folder)
 {
     const char *installed = installed_name(path);
     json_t *frame = json_object();
 
     set_text(frame, MEMBER(function), function);
-    set_text(frame, MEMBER(file), installed ? installed : own_name(path, folder));
+    set_text(frame, MEMBER(file), installed ? installed : relative_name(path, folder));
     set_value(frame, MEMBER(line), line ? number_value(line) : json_null());
     set_text(frame, MEMBER(module), "python");
     if (!installed)

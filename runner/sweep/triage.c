@@ -1,12 +1,12 @@
-#include "runner/sweep/findings.h"
+#include "runner/sweep/triage.h"
 
 #include "runner/judge/verdict.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-void findings_keep_evidence(json_t *evidence, const char *site, uint64_t point, json_t *entry,
-                            const json_t *source)
+void triage_keep_evidence(json_t *evidence, const char *site, uint64_t point, json_t *entry,
+                          const json_t *source)
 {
     json_t *kept = json_object_get(evidence, site);
 
@@ -43,7 +43,8 @@ static void sort_runs(json_t *report)
     json_decref(unsorted);
 }
 
-/* `links` leads from a key to another of the same cause, and so to the one that stands for all. */
+/* Union-find: `links` leads from a hash to another of the same cause, and in the end to their root.
+ */
 static const char *root_of(const json_t *links, const char *key)
 {
     while (json_object_get(links, key))
@@ -56,9 +57,9 @@ static json_t *link_keys(json_t *runs)
     json_t *links = json_object();
 
     FOR_EACH_JSON (run, runs) {
-        FOR_EACH_JSON (symptom, get_value(run, MEMBER(symptoms))) {
-            const char *site = root_of(links, get_text(symptom, MEMBER(site)));
-            const char *cause = root_of(links, get_text(symptom, MEMBER(cause)));
+        FOR_EACH_JSON (finding, get_value(run, MEMBER(symptoms))) {
+            const char *site = root_of(links, get_text(finding, MEMBER(site)));
+            const char *cause = root_of(links, get_text(finding, MEMBER(cause)));
             if (strcmp(site, cause) != 0)
                 json_object_set_new(links, site, text_value(cause));
         }
@@ -66,17 +67,17 @@ static json_t *link_keys(json_t *runs)
     return links;
 }
 
-/* By root, in the order of appearance: the first symptom, and all the points. */
+/* A table by root, in order of appearance, of each cause's "first" finding and all its "points". */
 static json_t *group_causes(json_t *runs)
 {
     json_t *links = link_keys(runs), *causes = json_object();
 
     FOR_EACH_JSON (run, runs) {
-        FOR_EACH_JSON (symptom, get_value(run, MEMBER(symptoms))) {
-            const char *root = root_of(links, get_text(symptom, MEMBER(site)));
+        FOR_EACH_JSON (finding, get_value(run, MEMBER(symptoms))) {
+            const char *root = root_of(links, get_text(finding, MEMBER(site)));
             if (!json_object_get(causes, root))
                 json_object_set_new(causes, root,
-                                    OBJECT_OF({MEMBER(first), json_incref(symptom)},
+                                    OBJECT_OF({MEMBER(first), json_incref(finding)},
                                               {MEMBER(points), json_array()}));
             json_t *points = get_value(json_object_get(causes, root), MEMBER(points));
             if (!json_equal(json_array_get(points, json_array_size(points) - 1),
@@ -103,7 +104,8 @@ static json_t *start_finding(json_t *findings, const json_t *cause, const json_t
     return finding;
 }
 
-/* Causes of one type that always appear together, such as all that one return forgets, are one. */
+/* Causes of one type that appear at the same points become one finding, such as all the objects
+ * that one early return leaks. */
 static void add_findings(json_t *findings, json_t *causes, json_t *evidence)
 {
     json_t *by_points = json_object(), *cause;
@@ -113,7 +115,7 @@ static void add_findings(json_t *findings, json_t *causes, json_t *evidence)
         json_t *first = get_value(cause, MEMBER(first));
         json_t *shown = json_object_get(evidence, get_text(first, MEMBER(site)));
         char *points = must_have(json_dumps(get_value(cause, MEMBER(points)), JSON_COMPACT));
-        char *key = must_print("%s%s", get_text(first, MEMBER(type)), points);
+        char *key = must_format("%s%s", get_text(first, MEMBER(type)), points);
         if (!json_object_get(by_points, key))
             json_object_set(by_points, key, start_finding(findings, cause, shown));
         json_array_append(get_value(json_object_get(by_points, key), MEMBER(evidence)),
@@ -124,7 +126,7 @@ static void add_findings(json_t *findings, json_t *causes, json_t *evidence)
     json_decref(by_points);
 }
 
-void findings_gather(json_t *report, json_t *evidence)
+void triage_group_findings(json_t *report, json_t *evidence)
 {
     sort_runs(report);
     json_t *runs = get_value(report, MEMBER(runs)), *causes = group_causes(runs);
@@ -136,14 +138,14 @@ void findings_gather(json_t *report, json_t *evidence)
         add_number(report, MEMBER(unreached), has_text(run, MEMBER(outcome), "not_reached"));
 }
 
-bool findings_can_sweep(const json_t *clean)
+bool triage_can_sweep(const json_t *clean)
 {
     return has_passed(clean) ||
            (get_number(clean, MEMBER(status)) == STATUS_FINDINGS &&
             get_number(get_value(clean, MEMBER(exit)), MEMBER(code)) != STATUS_FINDINGS);
 }
 
-void findings_conclude(json_t *report)
+void triage_conclude(json_t *report)
 {
     json_t *clean = get_value(report, MEMBER(clean)), *reasons = get_value(report, MEMBER(reasons));
     uint64_t interrupted = get_number(report, MEMBER(interrupted)),

@@ -1,4 +1,4 @@
-#include "runner/judge/excuses.h"
+#include "runner/judge/findings.h"
 
 #include "common/util/map.h"
 
@@ -17,7 +17,7 @@ bool finding_is_indirect(const json_t *finding)
     return json_is_false(get_value(finding, MEMBER(direct)));
 }
 
-void excuses_visit(json_t *report, finding_visitor *visit, void *context)
+void findings_visit(json_t *report, finding_visitor *visit, void *context)
 {
     for (size_t i = 0; i < COUNT_OF(findings); i++)
         FOR_EACH_JSON (finding, get_value(report, findings[i].list))
@@ -33,7 +33,7 @@ static bool lost_its_holders(json_t *finding, const struct map *kept_ids)
     return finding_is_indirect(finding);
 }
 
-void excuses_move(json_t *report, struct member list, finding_test *is_excused, void *context)
+void findings_move(json_t *report, struct member list, finding_test *should_move, void *context)
 {
     struct map kept_ids = {0}; /* direct leaks come first */
 
@@ -43,11 +43,11 @@ void excuses_move(json_t *report, struct member list, finding_test *is_excused, 
         json_t *kept = json_array();
         FOR_EACH_JSON (finding, get_value(report, findings[i].list)) {
             if (lost_its_holders(finding, &kept_ids) ||
-                is_excused(finding, findings[i].type, context)) {
+                should_move(finding, findings[i].type, context)) {
                 set_text(finding, MEMBER(finding), findings[i].type);
                 json_array_append(get_value(report, list), finding);
             } else {
-                must_hold(map_put(&kept_ids, hash_mix(0, get_number(finding, MEMBER(id))), 1));
+                must_succeed(map_put(&kept_ids, hash_mix(0, get_number(finding, MEMBER(id))), 1));
                 json_array_append(kept, finding);
             }
         }
