@@ -29,6 +29,10 @@ AC_CHECK_HEADER([CL/cl_icd.h], [],
     [AC_MSG_ERROR([the Khronos OpenCL headers are missing; install opencl-headers])],
     [#define CL_TARGET_OPENCL_VERSION 300])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_CHECK_LIB([unistring], [u8_check], [:],
+    [AC_MSG_ERROR([libunistring is missing; install libunistring-dev])])
+AC_CHECK_LIB([iberty], [cplus_demangle_v3], [:],
+    [AC_MSG_ERROR([the demangler, libiberty, is missing; install libiberty-dev])])
 
 AC_ARG_VAR([PYTHON], [a Python 3 that has pytest, for make check])
 AC_CACHE_CHECK([for a Python with pytest], [ac_cv_path_PYTHON],

@@ -37,7 +37,7 @@ libreport_la_SOURCES = \
 	runner/write/render_sweep.c runner/write/render_sweep.h \
 	runner/write/report_text.c runner/write/report_text.h \
 	runner/write/show.c runner/write/show.h
-libreport_la_LIBADD = libcommon.la $(REPORT_LIBS)
+libreport_la_LIBADD = libcommon.la $(REPORT_LIBS) -liberty
 
 noinst_PROGRAMS += decoygpu
 decoygpu_SOURCES = \

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 #define SPACES " \t\r\n"
 
@@ -101,19 +102,6 @@ const char *text_file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-size_t text_character_length(const char *text)
-{
-    const unsigned char *at = (const unsigned char *)text;
-    size_t length = *at < 0x80 ? 1 : *at < 0xc2 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    unsigned least = *at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80;
-    unsigned most = *at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf;
-
-    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
-        if (at[i] < least || at[i] > most)
-            return 0;
-    return *at > 0xf4 ? 0 : length;
-}
-
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -128,11 +116,12 @@ bool text_starts_with_any(const char *text, const char *const *prefixes)
 
 char *text_put_character(char *out, uint32_t character)
 {
-    static const unsigned char leads[LONGEST_CHARACTER] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    int length = u8_uctomb((uint8_t *)out, character, LONGEST_CHARACTER);
 
-    *out++ = (char)(leads[more] | character >> 6 * more);
-    while (more--)
-        *out++ = (char)(0x80 | (character >> 6 * more & 0x3f));
-    return out;
+    return length < 0 ? stpcpy(out, REPLACEMENT_CHARACTER) : out + length;
+}
+
+const char *text_find_invalid_utf8(const char *text)
+{
+    return (const char *)u8_check((const uint8_t *)text, strlen(text));
 }

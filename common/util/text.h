@@ -26,12 +26,13 @@ int text_copy(char *field, size_t size, const char *text, struct problem *proble
 const char *text_file_name(const char *path);
 
 #define LONGEST_CHARACTER 4
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
-/* Writes a code point as UTF-8, and returns the end. */
+/* Writes a code point as UTF-8, or U+FFFD for one that is no character. Returns the end. */
 char *text_put_character(char *out, uint32_t character);
 
-/* 0 if no well-formed UTF-8 character starts here. */
-size_t text_character_length(const char *text);
+/* The first byte that starts no well-formed UTF-8 character, or NULL. */
+const char *text_find_invalid_utf8(const char *text);
 
 bool text_starts_with(const char *text, const char *prefix);
 

@@ -101,9 +101,8 @@ char *textfile_read(const char *path, size_t size_limit, struct problem *problem
 
 static int check_encoding(const char *line, struct problem *problem)
 {
-    for (size_t length; *line; line += length)
-        if (!(length = text_character_length(line)))
-            return problem_set(problem, "this line is not UTF-8; save the file as UTF-8");
+    if (text_find_invalid_utf8(line))
+        return problem_set(problem, "this line is not UTF-8; save the file as UTF-8");
     return 0;
 }
 

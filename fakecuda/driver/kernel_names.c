@@ -3,39 +3,43 @@
 #include "tracker/process.h"
 
 #include <fnmatch.h>
+#include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* "space::name" of a C++ symbol, without its template arguments and parameters. Returns "name". */
-static const char *qualify(const char *symbol, char *text, size_t size)
+/* "space::name" of a C++ symbol, without its template arguments and parameters; otherwise NULL. To
+ * be freed. The tree is on the heap: cplus_demangle_v3 builds it on the stack, and so refuses the
+ * long symbols that template libraries give their kernels. */
+static char *qualified_name(const char *symbol)
 {
-    const char *last = text;
-    bool is_nested = text_starts_with(symbol, "_ZN");
-    size_t used = 0;
+    void *nodes = NULL;
+    struct demangle_component *tree = cplus_demangle_v3_components(symbol, DMGL_NO_OPTS, &nodes);
 
-    *text = '\0';
-    symbol += text_starts_with(symbol, "_Z") ? 2 + (size_t)is_nested : strlen(symbol);
-    for (char *name; (!used || is_nested) && used + 2 < size;) {
-        size_t length = strtoul(symbol + (*symbol == 'L'), &name, 10);
-        if (!length || length > strlen(name))
-            break;
-        last = text + used + (used ? 2 : 0);
-        used += (size_t)snprintf(text + used, size - used, "%s%.*s", used ? "::" : "", (int)length,
-                                 name);
-        symbol = name + length;
-    }
-    return last;
+    if (tree && tree->type == DEMANGLE_COMPONENT_TEMPLATE)
+        tree = tree->u.s_binary.left;
+    char *name = tree ? cplus_demangle_print(DMGL_NO_OPTS, tree, 0, &(size_t){0}) : NULL;
+    free(nodes);
+    if (name)
+        name[strcspn(name, "[")] = '\0'; /* an ABI tag, as in "name[abi:cxx11]" */
+    return name;
+}
+
+static bool matches_a_pattern(const char *name)
+{
+    for (const char *pattern = process.setup.skipped_kernels; *pattern;
+         pattern += strlen(pattern) + 1)
+        if (fnmatch(pattern, name, 0) == 0)
+            return true;
+    return false;
 }
 
 bool kernel_is_skipped(const char *symbol)
 {
-    const char *pattern = process.setup.skipped_kernels;
-    char qualified[1024];
-    const char *name = *pattern ? qualify(symbol, qualified, sizeof qualified) : NULL;
-
-    for (; *pattern; pattern += strlen(pattern) + 1)
-        if (fnmatch(pattern, symbol, 0) == 0 || fnmatch(pattern, qualified, 0) == 0 ||
-            fnmatch(pattern, name, 0) == 0)
-            return true;
-    return process.setup.skip_kernels;
+    if (process.setup.skip_kernels || matches_a_pattern(symbol))
+        return true;
+    char *name = *process.setup.skipped_kernels ? qualified_name(symbol) : NULL;
+    const char *colon = name ? strrchr(name, ':') : NULL;
+    bool is_skipped = (name && matches_a_pattern(name)) || (colon && matches_a_pattern(colon + 1));
+    free(name);
+    return is_skipped;
 }

@@ -3,41 +3,22 @@
 #include "common/util/text.h"
 #include "runner/util/must.h"
 
-#include <dlfcn.h>
+#include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef char *demangler(const char *symbol, char *buffer, size_t *size, int *status);
-
-/* Opened on first need: loading it would take longer than all the rest of a short run. */
-static demangler *find_demangler(void)
-{
-    static demangler *found;
-    static bool tried;
-
-    if (!tried) {
-        void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-        found = library ? (demangler *)dlsym(library, "__cxa_demangle") : NULL;
-        tried = true;
-    }
-    return found;
-}
 
 char *demangle(const char *symbol)
 {
     static const char *const endings[] = {".cold",  ".constprop.", ".isra.", ".part.",
                                           ".llvm.", ".lto_priv.",  "@"};
     char *plain = must_have(strdup(symbol));
-    int status;
 
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         char *ending = strstr(plain, endings[i]);
         if (ending && ending != plain)
             *ending = '\0';
     }
-    char *name = text_starts_with(plain, "_Z") && find_demangler()
-                     ? find_demangler()(plain, NULL, NULL, &status)
-                     : NULL;
+    char *name = text_starts_with(plain, "_Z") ? cplus_demangle_v3(plain, DMGL_PARAMS) : NULL;
     if (!name)
         return plain;
     free(plain);

@@ -23,12 +23,10 @@ json_t *text_value(const char *text)
     if (value || !text)
         return value;
     char *repaired = allocate(strlen(text) * 3 + 1), *end = repaired;
-    while (*text) {
-        size_t length = text_character_length(text);
-        end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
-        text += max_u64(length, 1);
-    }
-    value = json_stringn(repaired, (size_t)(end - repaired));
+    for (const char *invalid; (invalid = text_find_invalid_utf8(text)); text = invalid + 1)
+        end = stpcpy(mempcpy(end, text, (size_t)(invalid - text)), REPLACEMENT_CHARACTER);
+    stpcpy(end, text);
+    value = json_string(repaired);
     free(repaired);
     return value;
 }

@@ -1,8 +1,7 @@
 #include "runner/util/markup.h"
 
+#include "common/util/text.h"
 #include "runner/util/json.h"
-
-#define REPLACEMENT "\xef\xbf\xbd"
 
 void markup_put(FILE *out, const char *text)
 {
@@ -19,7 +18,7 @@ void markup_put(FILE *out, const char *text)
         if (entity)
             fputs(entity, out);
         else if (is_noncharacter || ((unsigned char)*at < ' ' && *at != '\n' && *at != '\t'))
-            fputs(REPLACEMENT, out);
+            fputs(REPLACEMENT_CHARACTER, out);
         else
             fputc(*at, out);
         at += is_noncharacter ? 2 : 0;

@@ -1,20 +1,14 @@
 #include "runner/util/shell.h"
 
+#include "common/util/text.h"
+
 #include <stdlib.h>
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_%"
 
-static bool is_utf8(const char *text)
-{
-    json_t *value = json_string(text);
-
-    json_decref(value);
-    return value;
-}
-
 static void put_word(FILE *line, const char *word)
 {
-    bool needs_escapes = !is_utf8(word) || strstr(word, "##[");
+    bool needs_escapes = text_find_invalid_utf8(word) || strstr(word, "##[");
 
     for (const char *at = word; *at; at++)
         needs_escapes |= (unsigned char)*at < ' ' || *at == '\x7f';
@@ -53,7 +47,7 @@ json_t *shell_command(char *const *words)
     bool fits = true;
 
     for (; *words; words++) {
-        fits &= is_utf8(*words);
+        fits &= !text_find_invalid_utf8(*words);
         json_array_append_new(list, json_string_nocheck(*words));
     }
     if (fits)

@@ -24,3 +24,14 @@ TEST(refuses_to_truncate)
     ck_assert_int_eq(text_copy(field, sizeof field, "abc", &problem), 0);
     ck_assert_int_lt(text_copy(field, sizeof field, "abcd", &problem), 0);
 }
+
+TEST(writes_characters_as_utf8)
+{
+    static const uint32_t characters[] = {'a', 0xe9, 0x1f600, 0xd800, 0x110000};
+    char text[COUNT_OF(characters) * LONGEST_CHARACTER + 1], *end = text;
+
+    for (size_t i = 0; i < COUNT_OF(characters); i++)
+        end = text_put_character(end, characters[i]);
+    *end = '\0';
+    ck_assert_str_eq(text, "a\xc3\xa9\xf0\x9f\x98\x80" REPLACEMENT_CHARACTER REPLACEMENT_CHARACTER);
+}
