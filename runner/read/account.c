@@ -5,7 +5,6 @@
 #include "runner/read/incidents.h"
 #include "runner/read/leaks.h"
 #include "runner/read/points.h"
-#include "runner/read/sites.h"
 #include "runner/read/timeline.h"
 
 #include <stdlib.h>
@@ -226,8 +225,7 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         bool has_calls = reader_has_calls(&readers[i]);
         if (setup->host_leaks && (has_calls || !any_has_calls))
             require_host_check(report, &readers[i]);
-        if (!any_has_calls) { /* with --host-leaks, a program that makes no GPU call is still
-                                 checked */
+        if (!any_has_calls) { /* --host-leaks checks even a program with no GPU call */
             add_counts(report, &readers[i].header->totals, true);
             leaks_add(direct[0], indirect[0], &readers[i], &last_id);
         }

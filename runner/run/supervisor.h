@@ -10,9 +10,8 @@ struct run {
     char **command;
     const char *working_folder; /* NULL for our own */
     int input;                  /* the command's standard input; 0 for our own */
-    bool is_background; /* as in a sweep: output is discarded, and no process outlives the run or an
-                           interrupt */
-    struct outcome outcome; /* set by supervisor_run */
+    bool is_background;         /* discards the output, and leaves no process running */
+    struct outcome outcome;     /* set by supervisor_run */
 };
 
 /* Checks the files that the scenario reads and writes at the end, so that no run is wasted. */

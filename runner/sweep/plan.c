@@ -16,9 +16,8 @@ struct planning {
 /* Which of the processes that reach a site a fault rule applies to. */
 struct target {
     const char *key;
-    uint64_t turn; /* the nth process to reach the site with this key; 0 for all of them */
-    uint64_t
-        fallback_turn; /* likewise, whatever the command line; 0 if the key ignores that already */
+    uint64_t turn;          /* the nth process to reach the site with this key; 0 for all of them */
+    uint64_t fallback_turn; /* likewise, among all command lines; 0 for no fallback */
 };
 
 static void set_rule(json_t *point, struct member member, const struct sweep_settings *settings,

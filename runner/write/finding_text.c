@@ -1,7 +1,7 @@
 #include "runner/write/finding_text.h"
 
 #include "runner/judge/findings.h"
-#include "runner/write/render.h"
+#include "runner/write/render_entry.h"
 #include "runner/write/render_sweep.h"
 
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 
 #include "common/util/quantity.h"
 #include "runner/util/markup.h"
+#include "runner/util/print.h"
 #include "runner/util/shell.h"
 #include "runner/write/finding_text.h"
 #include "runner/write/plot.h"
-#include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
 #include "runner/write/report_text.h"
 

@@ -1,8 +1,8 @@
 #include "runner/write/junit.h"
 
 #include "runner/util/markup.h"
+#include "runner/util/print.h"
 #include "runner/write/finding_text.h"
-#include "runner/write/render.h"
 #include "runner/write/render_sweep.h"
 #include "runner/write/report_text.h"
 
