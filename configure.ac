@@ -31,6 +31,9 @@ AC_CHECK_HEADER([CL/cl_icd.h], [],
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_LIB([unistring], [u8_check], [:],
     [AC_MSG_ERROR([libunistring is missing; install libunistring-dev])])
+# Two small functions are used, and loading the shared library costs each process 0.2 ms.
+AC_ARG_VAR([UNISTRING_LIBS], [linker flags for libunistring; by default, its static archive])
+: "${UNISTRING_LIBS=-l:libunistring.a}"
 AC_CHECK_LIB([iberty], [cplus_demangle_v3], [:],
     [AC_MSG_ERROR([the demangler, libiberty, is missing; install libiberty-dev])])
 

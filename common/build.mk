@@ -42,7 +42,7 @@ libcommon_la_SOURCES = \
 	common/scenario/suppression.c common/scenario/suppression.h \
 	common/scenario/vendor.c common/scenario/vendor.h
 nodist_libcommon_la_SOURCES = common/scenario/shipped_profiles.c
-libcommon_la_LIBADD = $(YAML_LIBS) -lunistring
+libcommon_la_LIBADD = $(YAML_LIBS) $(UNISTRING_LIBS)
 
 profilesdir = $(pkgdatadir)/profiles
 dist_profiles_DATA = scenarios/profiles/generic.yaml scenarios/profiles/gt640.yaml \
