@@ -1,10 +1,16 @@
 if CAN_TEST
 check_PROGRAMS += tests/check-unit tests/check-icd tests/check-fuzz
+if WITH_CUDA
+check_PROGRAMS += tests/check-translate
+endif
 
 check-local: all $(check_PROGRAMS)
 	$(TEST_SETTINGS) $(SHELL) $(srcdir)/tests/run-all
+
+check-fast: all $(check_PROGRAMS)
+	$(TEST_SETTINGS) $(SHELL) $(srcdir)/tests/run-all --fast
 else
-check-local:
+check-local check-fast:
 	@echo "make check needs these packages, and then configure again:$(missing_for_tests)"; exit 1
 endif
 
@@ -32,7 +38,15 @@ tests_check_fuzz_SOURCES = tests/fuzz/main.c tests/fuzz/targets.c tests/fuzz/tar
 tests_check_fuzz_LDFLAGS = $(FUZZER)
 tests_check_fuzz_LDADD = $(device_code) libreport.la -lm
 
-.PHONY: check-outside bench
+tests_check_translate_SOURCES = tests/fakecuda/ptx/translate.c
+tests_check_translate_LDADD = $(device_code) libcommon.la -lm
+
+.PHONY: check-fast update-golden check-outside bench
+update-golden: tests/check-translate
+	for ptx in $(srcdir)/tests/fakecuda/ptx/golden/*.ptx; do \
+		tests/check-translate "$$ptx" >"$${ptx%.ptx}.cl" || exit; \
+	done
+
 check-outside: all
 	python3 $(srcdir)/tests/outside/compare.py ./decoygpu
 
@@ -51,5 +65,6 @@ dist-hook:
 # A folder is taken from the build tree too, so name none that anything is compiled in.
 # Plain `bench` would be the target above, and run the benchmarks.
 EXTRA_DIST += bench/. scenarios tests/fakecuda/clients tests/fakecuda/machine/kernels \
+	tests/fakecuda/ptx/golden \
 	tests/fidelity tests/fuzz/inputs tests/fuzz/record-ledger tests/icd/icd.yaml tests/programs \
 	tests/pytest.ini tests/released tests/run-all

@@ -1,0 +1,37 @@
+// kernel k
+// bytes: 16 of parameters, 0 shared, 0 local, 16 of stack
+// range caches: 0
+#define ADDRESS(i) AT(ulong, PARAMETERS + 16 + 8 * i)
+#define CACHE(i) ((global struct range_cache *)(PARAMETERS + 16) + i)
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(ulong envs) {
+global struct kernel_env *env = (global struct kernel_env *)AT(ulong, envs + 8 * get_group_id(0));
+for (ulong stops = 0, count; (count = serve(env, 0xc0, stops, 0, 0, 0));) {
+ulong ready = env->ready, end = ready + 8 * count, shared = env->shared;
+uint shared_size = env->shared_size;
+for (stops = 0; ready != end; ready += 8) {
+global struct thread *t = (global struct thread *)AT(ulong, ready);
+ulong stack, v, p; uint top, resume; 
+global struct kernel_env *dims = env; goto begin;
+{
+uint r0;uint r1;uint r2;
+routine0:;
+/* ld.param.b32 */ p = PARAMETERS + 0;r0 = (ulong)(uint)(AT(uint, p + 0));
+/* setp.ne.u32 */ v = ((ulong)(uint)(r0) != 0UL);r1 = (ulong)(uchar)(v & 1);
+/* bar.red.popc.u32 */ t->op = 0x88dUL; t->lane = 0UL; t->bounds = 0; t->value = (ulong)(r1 != 0);t->resume = 1; t->wait = 5; goto yield; resume1:;r2 = (ulong)(uint)(t->value);
+/* bar.arrive */ serve(env, 0xc4UL, 1UL, 64UL, 0, (ulong)0);
+/* bar.sync */ t->op = 0x8cUL; t->lane = 2UL; t->bounds = 64UL; t->value = 0;t->resume = 2; t->wait = 5; goto yield; resume2:;
+/* exit */ goto done;
+goto done;
+}
+dispatch: switch (resume) {
+case 0: goto start;
+case 1: goto resume1;
+case 2: goto resume2;
+default: __builtin_unreachable(); }
+bad_target: serve(env, 0xcbUL, 0, 0, 0, (ulong)t); return;
+overflow: serve(env, 0xcaUL, 0, 0, 0, (ulong)t); return;
+yield:  continue;
+done: stops += 65536; t->resume = 0; t->wait = 1; continue;
+begin: resume = t->resume; stack = t->stack; top = 0; goto dispatch;
+start: t->spins = 0;  goto routine0;
+}}}

@@ -1,0 +1,36 @@
+// kernel k
+// bytes: 16 of parameters, 0 shared, 0 local, 32 of stack
+// range caches: 1
+// its blocks run in order
+#define ADDRESS(i) AT(ulong, PARAMETERS + 16 + 8 * i)
+#define CACHE(i) ((global struct range_cache *)(PARAMETERS + 16) + i)
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(ulong envs) {
+global struct kernel_env *env = (global struct kernel_env *)AT(ulong, envs + 8 * get_group_id(0));
+for (ulong stops = 0, count; (count = serve(env, 0xc0, stops, 0, 0, 0));) {
+ulong ready = env->ready, end = ready + 8 * count, shared = env->shared;
+uint shared_size = env->shared_size;
+for (stops = 0; ready != end; ready += 8) {
+global struct thread *t = (global struct thread *)AT(ulong, ready);
+ulong stack, v, p; uint top, resume; 
+global struct kernel_env *dims = env; goto begin;
+{
+uint r1;uint r2;
+routine0:;
+/* ld.param.b64 */ p = PARAMETERS + 0;AT(ulong, stack + 16) = (ulong)(ulong)(AT(ulong, p + 0));
+at0_1:;
+/* ld.volatile.global.u32 */ p = (ulong)(ulong)(AT(ulong, stack + 16)) - CACHE(0)->start; if (RARELY(rotate_right(p, 2) >= CACHE(0)->count)) {if (!(p = serve(env, 0x102000000c1UL, p + CACHE(0)->start, 0, (ulong)CACHE(0), (ulong)t))) return;} else p += CACHE(0)->bytes;r1 = (ulong)(uint)(AT(volatile uint, p + 0));
+/* setp.eq.u32 */ v = ((ulong)(uint)(r1) == 0UL);r2 = (ulong)(uchar)(v & 1);
+/* bra */ if ((ulong)(r2 != 0)) {if (++t->spins % 16 == 0) {t->resume = 1; t->wait = 3; goto yield; resume1:;}goto at0_1;}
+goto done;
+}
+dispatch: switch (resume) {
+case 0: goto start;
+case 1: goto resume1;
+default: __builtin_unreachable(); }
+bad_target: serve(env, 0xcbUL, 0, 0, 0, (ulong)t); return;
+overflow: serve(env, 0xcaUL, 0, 0, 0, (ulong)t); return;
+yield:  continue;
+done: stops += 65536; t->resume = 0; t->wait = 1; continue;
+begin: resume = t->resume; stack = t->stack; top = 0; goto dispatch;
+start: t->spins = 0;  goto routine0;
+}}}

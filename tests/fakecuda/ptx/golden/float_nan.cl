@@ -1,0 +1,37 @@
+// kernel k
+// bytes: 16 of parameters, 0 shared, 0 local, 16 of stack
+// range caches: 0
+#define ADDRESS(i) AT(ulong, PARAMETERS + 16 + 8 * i)
+#define CACHE(i) ((global struct range_cache *)(PARAMETERS + 16) + i)
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(ulong envs) {
+global struct kernel_env *env = (global struct kernel_env *)AT(ulong, envs + 8 * get_group_id(0));
+for (ulong stops = 0, count; (count = serve(env, 0xc0, stops, 0, 0, 0));) {
+ulong ready = env->ready, end = ready + 8 * count, shared = env->shared;
+uint shared_size = env->shared_size;
+for (stops = 0; ready != end; ready += 8) {
+global struct thread *t = (global struct thread *)AT(ulong, ready);
+ulong stack, v, p; uint top, resume; 
+global struct kernel_env *dims = env; goto begin;
+{
+uint r0;ulong r1;uint r2;uint r3;uint r4;ulong r5;ulong r6;
+routine0:;
+/* ld.param.f32 */ p = PARAMETERS + 0;r0 = (ulong)(uint)(AT(uint, p + 0));
+/* ld.param.f64 */ p = PARAMETERS + 8;r1 = (ulong)(ulong)(AT(ulong, p + 0));
+/* sub.rn.f32 */ v = as_uint(as_float((uint)(ulong)(uint)(r0)) - as_float((uint)(ulong)(uint)(r0)));r2 = (ulong)(uint)(v);
+/* add.rn.f32 */ v = as_uint(as_float((uint)(ulong)(uint)(r2)) + as_float((uint)(ulong)(uint)(r0)));if (__builtin_isnan(as_float((uint)v))) v = 0x7fffffff;r3 = (ulong)(uint)(v);
+/* mov.b32 */ v = (ulong)(uint)(r3);r4 = (ulong)(uint)(v);
+/* add.rn.f64 */ v = as_ulong(as_double((ulong)(ulong)(r1)) + as_double((ulong)(ulong)(r1)));if (RARELY(__builtin_isnan(as_double(v)))) v = serve(env, 0x100001c40UL, (ulong)(ulong)(r1), (ulong)(ulong)(r1), 0, (ulong)0);r5 = (ulong)(ulong)(v);
+/* mov.b64 */ v = (ulong)(ulong)(r5);r6 = (ulong)(ulong)(v);
+/* exit */ goto done;
+goto done;
+}
+dispatch: switch (resume) {
+case 0: goto start;
+default: __builtin_unreachable(); }
+bad_target: serve(env, 0xcbUL, 0, 0, 0, (ulong)t); return;
+overflow: serve(env, 0xcaUL, 0, 0, 0, (ulong)t); return;
+yield:  continue;
+done: stops += 65536;  continue;
+begin: resume = 0; stack = t->stack; top = 0; goto dispatch;
+start:   goto routine0;
+}}}

@@ -1,0 +1,39 @@
+// kernel k
+// bytes: 16 of parameters, 0 shared, 0 local, 16 of stack
+// range caches: 0
+#define ADDRESS(i) AT(ulong, PARAMETERS + 16 + 8 * i)
+#define CACHE(i) ((global struct range_cache *)(PARAMETERS + 16) + i)
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(ulong envs) {
+global struct kernel_env *env = (global struct kernel_env *)AT(ulong, envs + 8 * get_group_id(0));
+for (ulong stops = 0, count; (count = serve(env, 0xc0, stops, 0, 0, 0));) {
+ulong ready = env->ready, end = ready + 8 * count, shared = env->shared;
+uint shared_size = env->shared_size;
+for (stops = 0; ready != end; ready += 8) {
+global struct thread *t = (global struct thread *)AT(ulong, ready);
+ulong stack, v, p; uint top, resume; 
+global struct kernel_env *dims = env; goto begin;
+{
+uint r0;uint r1;uint r2;uint r3;uint r4;uint r5;uint r6;uint r7;uint r8;
+routine0:;
+/* ld.param.f32 */ p = PARAMETERS + 0;r0 = (ulong)(uint)(AT(uint, p + 0));
+/* ld.param.f32 */ p = PARAMETERS + 4;r1 = (ulong)(uint)(AT(uint, p + 0));
+/* mul.f32 */ v = as_uint(as_float((uint)(ulong)(uint)(r0)) * as_float((uint)(ulong)(uint)(r1)));r2 = (ulong)(uint)(v);
+/* add.f32 */ v = as_uint(fma(as_float((uint)(ulong)(uint)(r0)), as_float((uint)(ulong)(uint)(r1)), as_float((uint)(ulong)(uint)(r0))));r3 = (ulong)(uint)(v);
+/* mul.f32 */ v = as_uint(as_float((uint)(ulong)(uint)(r0)) * as_float((uint)(ulong)(uint)(r3)));r4 = (ulong)(uint)(v);
+/* sub.f32 */ v = as_uint(fma(as_float((uint)(ulong)(uint)(r0 ^ 2147483648UL)), as_float((uint)(ulong)(uint)(r3)), as_float((uint)(ulong)(uint)(r1))));r5 = (ulong)(uint)(v);
+/* mul.f32 */ v = as_uint(as_float((uint)(ulong)(uint)(r5)) * as_float((uint)(ulong)(uint)(r5)));r6 = (ulong)(uint)(v);
+/* neg.f32 */ v = as_uint(-as_float((uint)(ulong)(uint)(r6)));r7 = (ulong)(uint)(v);
+/* add.f32 */ v = as_uint(fma(as_float((uint)(ulong)(uint)(r5 ^ 2147483648UL)), as_float((uint)(ulong)(uint)(r5)), as_float((uint)(ulong)(uint)(r1))));r8 = (ulong)(uint)(v);
+/* exit */ goto done;
+goto done;
+}
+dispatch: switch (resume) {
+case 0: goto start;
+default: __builtin_unreachable(); }
+bad_target: serve(env, 0xcbUL, 0, 0, 0, (ulong)t); return;
+overflow: serve(env, 0xcaUL, 0, 0, 0, (ulong)t); return;
+yield:  continue;
+done: stops += 65536;  continue;
+begin: resume = 0; stack = t->stack; top = 0; goto dispatch;
+start:   goto routine0;
+}}}

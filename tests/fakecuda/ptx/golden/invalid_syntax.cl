@@ -1,0 +1,1 @@
+// the load fails with INVALID_PTX: line 11 of the PTX: expected ;, and found "ret"

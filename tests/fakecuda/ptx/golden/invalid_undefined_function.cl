@@ -1,0 +1,1 @@
+// the load fails with INVALID_PTX: the device function absent is called but not defined
