@@ -1,4 +1,5 @@
-/* Gives files to a fuzz target, unless the fuzzer is linked in with a main of its own. */
+/* Gives files to a fuzz target, unless the fuzzer is linked in with a main of its own.
+ * With no file, it lists the targets. */
 #include "tests/fuzz/targets.h"
 
 #include <stdio.h>
@@ -7,6 +8,8 @@
 
 __attribute__((weak)) int main(int count, char **paths)
 {
+    if (count == 1)
+        print_target_names();
     for (int i = 1; i < count; i++) {
         FILE *file = fopen(paths[i], "rb");
         struct stat status;

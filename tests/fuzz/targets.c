@@ -166,6 +166,12 @@ static const struct {
 #endif
 };
 
+void print_target_names(void)
+{
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        puts(targets[i].name);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *name = getenv("FUZZ_TARGET");

@@ -3,7 +3,14 @@
 import pytest
 from harness import BUILD, DECOYGPU, TESTS
 
+pytestmark = pytest.mark.fast
+
 INPUTS = TESTS / "fuzz/inputs"
+
+
+def test_every_target_has_inputs(shop):
+    targets = shop.execute(BUILD / "tests/check-fuzz").out.split()
+    assert set(targets) == {path.parent.name for path in INPUTS.glob("*/*")}
 
 
 @pytest.mark.parametrize("target", sorted(path.name for path in INPUTS.iterdir()))
