@@ -67,4 +67,4 @@ dist-hook:
 EXTRA_DIST += bench/. scenarios tests/fakecuda/clients tests/fakecuda/machine/kernels \
 	tests/fakecuda/ptx/golden \
 	tests/fidelity tests/fuzz/inputs tests/fuzz/record-ledger tests/icd/icd.yaml tests/programs \
-	tests/pytest.ini tests/released tests/run-all
+	tests/README.md tests/pytest.ini tests/released tests/run-all

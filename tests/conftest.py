@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 from cuda_tools import CudaWorkshop
-from harness import BUILD, Workshop
+from harness import BUILD, SANITIZER_RUNTIME, Workshop
 
 
 @pytest.fixture
@@ -37,9 +37,18 @@ def installed(shop, prefix):
     return shop
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("fast") and "cuda" in item.fixturenames:
+            raise pytest.UsageError(f"{item.nodeid} is marked fast, but needs the CUDA toolkit")
+        if SANITIZER_RUNTIME and item.get_closest_marker("unsanitized"):
+            item.add_marker(pytest.mark.optional)
+            item.add_marker(pytest.mark.skip("cannot work in a build with a sanitizer"))
+
+
 @pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport():
+def pytest_runtest_makereport(item):
     report = (yield).get_result()
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("optional"):
         report.outcome = "failed"
         report.longrepr = f"CI must run every test: {report.longrepr}"

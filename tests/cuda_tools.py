@@ -12,7 +12,8 @@ LIBRARIES = BUILD / ".libs"
 
 def fetched(path):
     if not (FETCHED / path).exists():
-        pytest.skip(f"needs build/cuda/{path}; tools/need-cuda fetches it")
+        flag = " --torch" if path.startswith("torch/") else ""
+        pytest.skip(f"needs build/cuda/{path}; tools/need-cuda{flag} fetches it")
     return FETCHED / path
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jsonschema
+import pytest
 
 TESTS = Path(__file__).resolve().parent
 SOURCE = TESTS.parent
@@ -79,6 +80,11 @@ def functions(entry):
     return [frame["function"] for frame in entry["stack"]]
 
 
+def need(program, path=None):
+    """Finds a program, or skips the test."""
+    return shutil.which(program, path=path) or pytest.skip(f"needs {program}")
+
+
 def copy_example(shop, name):
     shutil.copytree(SOURCE / "examples" / name, shop.folder, dirs_exist_ok=True)
     for path in (shop.folder, *shop.folder.iterdir()):  # distcheck's are read-only
@@ -110,6 +116,7 @@ class Workshop:
     def compile(self, source, name="program", suffix=".c", flags=("-g",), compiler=None):
         self.source = source
         compiler = compiler or (CXX if suffix == ".cpp" else CC)
+        need(compiler[0])
         command = [
             *compiler,
             "-I",

@@ -41,10 +41,11 @@ EXPORTS = {
         "__asan_default_options",
     },
 }
-RUNTIME_OBJECTS = "$(find core api backend icd fakecuda testapi -path '*/.libs/*.o')"
+RUNTIME_OBJECTS = "$(find common tracker api backend icd fakecuda testapi -path '*/.libs/*.o')"
 
 
 @pytest.mark.parametrize("library", EXPORTS)
+@pytest.mark.fast
 def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
     assert symbols(library, "--defined-only") == EXPORTS[library]
     imported = symbols(library, "-u")

@@ -69,6 +69,7 @@ def offered(shop):
     }
 
 
+@pytest.mark.fast
 def test_every_name_is_still_there_and_every_new_one_is_recorded(shop, monkeypatch):
     monkeypatch.syspath_prepend(SOURCE / "python")
     _, *parts = re.split(r"(?m)^\[(.*)\]$", (RELEASED / "interface.txt").read_text())
@@ -124,6 +125,7 @@ def test_a_stored_scenario_keeps_its_meaning(shop):
         ),
     ],
 )
+@pytest.mark.fast
 def test_a_stored_report_opens_whole(shop, names, status, ending):
     paths = [STORED / f"{name}.json" for name in names.split()]
     outputs = ["--json", "report.json", "--html", "page.html", "--junit", "junit.xml"]

@@ -113,6 +113,7 @@ def test_the_driver_has_every_documented_call_in_every_version(cuda):
     assert cuda.run(cuda.c(calls)).out == ""
 
 
+@pytest.mark.fast
 def test_the_coverage_page_is_current():
     made = subprocess.check_output([sys.executable, SOURCE / "tools/cuda_coverage.py"], text=True)
     assert made == (SOURCE / "docs/cuda-calls.md").read_text()

@@ -21,6 +21,7 @@ def alone(shop):
     return shop
 
 
+@pytest.mark.fast
 def test_findings_turn_zero_into_23(alone):
     result = alone.execute(alone.opencl('touch(BUFFER(8)); // made\nprintf("buffered");'))
     assert (result.status, result.out) == (23, "buffered")
@@ -35,6 +36,7 @@ def test_a_clean_program_passes_and_a_failing_one_keeps_its_status(alone):
     assert alone.execute(alone.opencl("BUFFER(8); return 7;")).status == 7
 
 
+@pytest.mark.fast
 def test_a_second_pocl_is_refused(alone):
     program = alone.opencl(LIST_POCLS)
     copy = shutil.copy(alone.execute(program).out.splitlines()[0], alone.folder)
@@ -94,6 +96,7 @@ def test_a_program_that_chooses_pocl_is_left_alone_but_warned_of_a_scenario(alon
     assert "never used a decoygpu device" in result.text
 
 
+@pytest.mark.fast
 def test_the_verdict_comes_after_every_destructor(alone):
     program = alone.opencl(
         "holder.buffer = BUFFER(8);",

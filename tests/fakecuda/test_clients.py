@@ -1,12 +1,11 @@
-"""Unmodified Python packages. PyTorch is tried only after `tools/need-cuda --torch`."""
+"""Unmodified Python packages."""
 
 import pytest
-from cuda_tools import FETCHED, fetched
+from cuda_tools import fetched
 from harness import MIB, TESTS
 
 CLIENTS = [("clients", name, 3 * MIB) for name in ("cuda_bindings", "numba", "cupy", "pycuda")]
-if (FETCHED / "torch").exists():
-    CLIENTS.append(("torch", "torch", 12 * MIB))
+CLIENTS.append(pytest.param("torch", "torch", 12 * MIB, marks=pytest.mark.optional))
 
 
 @pytest.mark.parametrize(("environment", "client", "planted"), CLIENTS)

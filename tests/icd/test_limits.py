@@ -18,6 +18,7 @@ b[0] = BUFFER(2 * MIB); say(touch(b[0])); clReleaseMemObject(b[0]);
         ("lazy", [0, 0, 0, 0, 0, -4, 0], "clEnqueueWriteBuffer"),
     ],
 )
+@pytest.mark.fast
 def test_memory_fills_to_the_byte(shop, allocation, said, call):
     result = shop.run(shop.opencl(FILL), "--device-memory", "2MiB", "--allocation", allocation)
     assert (result.status, result.said) == (0, said)
@@ -108,6 +109,7 @@ def test_the_h100_answers_as_the_real_card_in_little_ram(shop):
         assert int(peak_kib) * 1024 < 300e6
 
 
+@pytest.mark.fast
 def test_listing_devices_does_not_load_pocl(shop):
     program = shop.opencl("""char name[99]; cl_ulong size;
         clGetDeviceInfo(devices[0], CL_DEVICE_NAME, sizeof name, name, NULL);

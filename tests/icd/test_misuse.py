@@ -18,6 +18,7 @@ MAPPED = "cl_mem b = BUFFER(64); char *p = clEnqueueMapBuffer(queue, b, 1, 1, 0,
         ),
     ],
 )
+@pytest.mark.fast
 def test_a_dead_handle_has_all_three_stacks(shop, use, error, misuse):
     churn = "for (int i = 0; i < 10000; i++) clReleaseMemObject(BUFFER(64));\n"
     result = shop.run(shop.opencl(f"{GONE}{churn}say({use}); // used"))
@@ -97,6 +98,7 @@ def test_a_null_handle_is_an_ordinary_error(shop):
     assert (result.status, result.said) == (0, [-38])
 
 
+@pytest.mark.fast
 def test_an_unsupported_call_is_a_finding(shop):
     result = shop.run(
         shop.opencl(

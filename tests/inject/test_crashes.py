@@ -35,6 +35,7 @@ def test_a_crash_while_a_library_starts(shop, how):
     assert "before any GPU call" in result.text
 
 
+@pytest.mark.fast
 def test_a_stack_overflow(shop):
     result = shop.run(
         shop.compile("int deep(int n) { return deep(n) + 1; } int main() { deep(0); }")
@@ -42,6 +43,7 @@ def test_a_stack_overflow(shop):
     assert functions(result.report["crashes"][0])[:2] == ["deep", "deep"]
 
 
+@pytest.mark.fast
 def test_a_programs_own_handler_comes_first(shop):
     handler = "void handle(int number) { say(7); signal(number, SIG_DFL); raise(number); }"
     result = shop.run(shop.opencl("signal(SIGSEGV, handle); *(volatile int *)0 = 1;", handler))

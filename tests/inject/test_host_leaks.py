@@ -1,9 +1,7 @@
 """--host-leaks, and programs that bring a sanitizer or Valgrind of their own."""
 
-import shutil
-
 import pytest
-from harness import BUILD, SOURCE, functions
+from harness import BUILD, SOURCE, functions, need
 
 pytestmark = pytest.mark.unsanitized
 
@@ -184,8 +182,7 @@ def test_gccs_liblsan_survives_an_unload(shop):
 
 
 def test_valgrind_has_nothing_to_say_of_us(shop):
-    if not shutil.which("valgrind"):
-        pytest.skip("needs valgrind")
+    need("valgrind")
     body = """cl_mem buffer = BUFFER(8); touch(buffer); clReleaseMemObject(buffer);
     void *runtime = dlopen("libcudart.so.13", RTLD_NOW), *memory;
     ((int (*)(void **, size_t))dlsym(runtime, "cudaMalloc"))(&memory, 8);

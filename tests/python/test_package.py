@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from cuda_tools import FETCHED, fetched
+from cuda_tools import fetched
 from harness import SOURCE, copy_example
 
 
@@ -179,14 +179,13 @@ def test_bad(): kept.append(cupy.empty(2))
     assert failed(result) == ["test_bad"], result.out
 
 
-if (FETCHED / "torch").exists():
-
-    def test_pytorch(python):
-        script = """import decoygpu, torch
+@pytest.mark.optional
+def test_pytorch(python):
+    script = """import decoygpu, torch
 with decoygpu.no_leaks(): torch.empty(8, device="cuda")
 with decoygpu.no_leaks(): kept = torch.empty(8, device="cuda")"""
-        result = python.execute("decoygpu", "run", fetched("torch/bin/python"), "-c", script)
-        assert re.search(r"line 3, in <module>.*LeakError", result.text, re.S)
+    result = python.execute("decoygpu", "run", fetched("torch/bin/python"), "-c", script)
+    assert re.search(r"line 3, in <module>.*LeakError", result.text, re.S)
 
 
 def test_the_example(python):

@@ -38,6 +38,7 @@ def test_pkg_config_names_the_driver(installed):
     assert (installed.folder / path).exists()
 
 
+@pytest.mark.fast
 def test_marks_count_what_is_still_owned(installed):
     result = run(
         installed,
@@ -130,6 +131,7 @@ def test_a_bad_argument_is_named(installed, call, cause):
     assert cause in result.text
 
 
+@pytest.mark.fast
 def test_faults_count_from_now_and_can_be_cleared(installed):
     result = run(
         installed,

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import copy_example
+from harness import copy_example, need
 
 # Each holds as it is, and fails once `bad` is 1.
 CHECK_ASSERTIONS = [
@@ -172,6 +172,7 @@ def test_the_check_example(installed):
 
 @pytest.mark.unsanitized
 def test_the_googletest_example(gtest, prefix):
+    need("cmake")
     copy_example(gtest, "gtest")
     assert gtest.execute("cmake", "-S.", "-Bb", f"-DCMAKE_PREFIX_PATH={prefix}").status == 0
 

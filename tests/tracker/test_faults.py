@@ -17,6 +17,7 @@ SIX_BUFFERS = """for (size_t i = 1; i <= 6; i++) {
         (["alloc:1=-5", "alloc:2"], [-5, -4, 0, 0, 0, 0]),
     ],
 )
+@pytest.mark.fast
 def test_triggers(shop, rules, said):
     result = shop.run(shop.opencl(SIX_BUFFERS), *(f"--fail={rule}" for rule in rules))
     failures = sum(error != 0 for error in said)
@@ -104,6 +105,7 @@ def test_a_refused_release_is_no_leak_and_may_be_tried_again(shop, retry):
     assert (result.status, result.said) == (0, [-5, 0] if retry else [-5])
 
 
+@pytest.mark.fast
 def test_a_failed_enqueue_leaves_no_event_and_no_charge(shop):
     program = shop.opencl("""cl_mem b = BUFFER(64); cl_event e = NULL;
         say(!clEnqueueMapBuffer(queue, b, 1, CL_MAP_READ, 0, 8, 0, NULL, &e, &error));

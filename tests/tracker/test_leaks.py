@@ -1,5 +1,6 @@
 """What counts as a leak, and what the report says about it."""
 
+import pytest
 from harness import MIB, functions
 
 EVERY_KIND = """
@@ -33,6 +34,7 @@ cl_device_id d;
 """
 
 
+@pytest.mark.fast
 def test_every_kind_is_reported_with_its_line(shop):
     program = shop.opencl(EVERY_KIND, EVERY_KIND_NEEDS)
     result = shop.run(program)
@@ -91,6 +93,7 @@ def test_an_event_holds_its_queue_and_context(shop):
     assert result.text.count("LEAK") == 1
 
 
+@pytest.mark.fast
 def test_retains_and_releases_have_their_stacks(shop):
     result = shop.run(
         shop.opencl(

@@ -5,13 +5,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import functions
+from harness import functions, need
 
 # DECOYGPU_TEST_PYTHONS may name more interpreters, with colons between them.
 PYTHONS = [
     sys.executable,
-    *map(str, sorted(Path.home().glob(".pyenv/versions/3.[89].*/bin/python3"))),
-    *map(str, sorted(Path.home().glob(".pyenv/versions/3.1[0-5].*/bin/python3"))),
+    *(pytest.param(f"python3.{minor}", marks=pytest.mark.optional) for minor in range(8, 16)),
     *filter(None, os.environ.get("DECOYGPU_TEST_PYTHONS", "").split(":")),
 ]
 
@@ -22,12 +21,18 @@ def allocate(size):
 """
 
 
+@pytest.fixture(params=PYTHONS)
+def python(request):
+    versions = Path.home() / ".pyenv/versions"
+    places = [*map(str, sorted(versions.glob("*/bin"))), os.environ["PATH"]]
+    return need(request.param, path=":".join(places))
+
+
 def run(shop, body, *flags, python=sys.executable):
     shop.source = START + body
     return shop.run([python, shop.write("scrïpt.py", shop.source)], *flags)
 
 
-@pytest.mark.parametrize("python", PYTHONS)
 def test_each_line_is_a_site(shop, python):
     body = """
 def größe():

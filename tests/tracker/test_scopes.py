@@ -26,6 +26,7 @@ def scopes(result):
     return {leak["objects"][0]["bytes"]: leak["scope"] for leak in result.direct}
 
 
+@pytest.mark.fast
 def test_a_leak_names_the_scopes_of_its_thread(shop):
     body = """decoygpu_push_scope("a"); BUFFER(1);
     IN("b", BUFFER(2); on_thread(leak))

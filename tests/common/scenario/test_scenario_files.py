@@ -41,6 +41,7 @@ def test_ordinary_spellings(shop, content):
         ("a: 1\n---\nb: 2\n", "2:1: "),
     ],
 )
+@pytest.mark.fast
 def test_a_bad_scenario_is_refused_before_anything_runs(shop, content, message):
     result = shop.run(["touch", "ran"], scenario=content)
     assert result.status == 125
@@ -64,6 +65,7 @@ def test_a_bad_scenario_is_refused_before_anything_runs(shop, content, message):
         (["-s", "missing.yaml"], "missing.yaml"),
     ],
 )
+@pytest.mark.fast
 def test_a_bad_option_is_refused_before_anything_runs(shop, flags, message):
     result = shop.run(["touch", "ran"], *flags)
     assert result.status == 125
@@ -86,6 +88,7 @@ def test_paths_are_from_the_scenarios_folder(shop):
     assert shop.run("true", "-s", "ci/s.yaml").report["devices"][0]["name"] == "My GT 640"
 
 
+@pytest.mark.fast
 def test_the_shipped_files_are_valid(shop):
     profiles = sorted((SOURCE / "scenarios/profiles").iterdir())
     result = shop.decoygpu("validate", SOURCE / "scenarios", *profiles)

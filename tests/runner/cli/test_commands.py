@@ -11,6 +11,7 @@ SUBCOMMANDS = ["run", "test", "validate", "env", "report", "profiles", "doctor"]
 
 
 @pytest.mark.parametrize("name", SUBCOMMANDS)
+@pytest.mark.fast
 def test_help(shop, name):
     result = shop.decoygpu(name, "--help")
     assert result.status == 0
@@ -24,6 +25,7 @@ def test_a_wrong_subcommand_gets_the_nearest(shop):
     assert 'did you mean "run"?' in result.text
 
 
+@pytest.mark.fast
 def test_test_runs_each_scenario_in_its_folder(shop):
     shop.opencl('if (getenv("LEAK")) BUFFER(8);')
     shop.write("suite/a.yaml", "command: ../program\n")
@@ -49,6 +51,7 @@ def test_test_runs_nothing_if_one_scenario_is_bad_or_none_has_a_command(shop):
     assert shop.decoygpu("test", "tmp").status == 125
 
 
+@pytest.mark.fast
 def test_report_shows_a_saved_run_again(shop):
     first = shop.run(shop.opencl("BUFFER(8); BUFFER(8); touch((cl_mem)8);"), "--fail=alloc:2")
     again = shop.decoygpu("report", "report.json")

@@ -46,6 +46,7 @@ def test_expected_exits(shop, ending, expected, status):
     assert shop.run(program, scenario=f"expect: {{exit: {expected}}}").status == status
 
 
+@pytest.mark.fast
 def test_suppressions_say_which_were_used(shop):
     program = shop.opencl(BODY, TWO_SITES)
     file = shop.write("known.supp", "# ours\r\nleak:^poo\r\nleak:unused\r\nmisuse:cache\r\n")
@@ -63,6 +64,7 @@ def test_suppressing_what_a_leak_holds_does_not_hide_the_leak(shop):
     assert (result.status, result.leaked) == (23, {"cl.buffer": 2})
 
 
+@pytest.mark.fast
 def test_a_baseline_stops_only_what_is_new(shop):
     known = "\n".join(f"void site{n}(void) {{ BUFFER(8); }}" for n in range(41))
     forty = "".join(f"site{n}();" for n in range(40))

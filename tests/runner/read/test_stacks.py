@@ -1,7 +1,5 @@
 """How frames are named."""
 
-import shutil
-
 import pytest
 from harness import CC, functions
 
@@ -26,8 +24,6 @@ static __attribute__((noinline)) void outer(void) {
     ],
 )
 def test_inlined_frames(shop, compiler, flags):
-    if not shutil.which(compiler[0]):
-        pytest.skip(f"needs {compiler[0]}")
     program = shop.opencl("outer(); // called", INLINED, flags=flags, compiler=compiler)
     (leak,) = shop.run(program).direct
     assert [(frame["function"], frame["line"]) for frame in leak["stack"]] == [
@@ -55,6 +51,7 @@ def test_cpp_names_are_whole_in_json_and_short_in_text(shop):
     assert "#0 gpu::Pool<...>::grow(int) " in result.text
 
 
+@pytest.mark.fast
 def test_a_stripped_program_gives_module_and_offset(shop):
     result = shop.run(shop.opencl("BUFFER(8);\nBUFFER(8);", flags=["-s"]))
     first, second = (leak["stack"][0] for leak in result.direct)
@@ -104,6 +101,7 @@ def test_a_program_that_was_rebuilt_since_gets_no_wrong_names(shop):
     assert functions(result.direct[0]) == [None]
 
 
+@pytest.mark.fast
 def test_one_function_with_two_callers_is_two_sites(shop):
     result = shop.run(
         shop.opencl(

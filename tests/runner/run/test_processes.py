@@ -29,6 +29,7 @@ def test_the_children_of_make_are_judged(shop):
     assert len(result.report["processes"]) == 3
 
 
+@pytest.mark.fast
 def test_a_forked_child_has_its_own_ledger(shop):
     result = shop.run(
         shop.opencl("""cl_mem b = BUFFER(8);
@@ -59,6 +60,7 @@ def test_any_exit_leaves_leaks(shop, ending):
 
 
 @pytest.mark.parametrize("name", ["SIGSEGV", "SIGABRT", "SIGKILL", "SIGFPE"])
+@pytest.mark.fast
 def test_a_killed_program_still_has_a_report(shop, name):
     program = shop.opencl(f"cl_mem b = BUFFER(8); touch(b); touch((cl_mem)8); raise({name});")
     result = shop.run(program)
@@ -132,6 +134,7 @@ def test_a_command_that_cannot_start(shop):
     assert shop.run("./" + shop.write("text", "")).status == 126
 
 
+@pytest.mark.fast
 def test_no_gpu_call_is_no_pass(shop):
     result = shop.run("true")
     assert (result.status, result.report["verdict"]) == (125, "fail")

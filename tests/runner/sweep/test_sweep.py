@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import pytest
-from harness import DECOYGPU, MIB, TESTS, functions
+from harness import DECOYGPU, MIB, TESTS, functions, need
 
 BUFFERS = ("--calls", "clCreateBuffer")
 PLANTED = [
@@ -82,7 +82,7 @@ def test_their_fixed_form_has_none(cuda, flags):
 def test_a_replay_works_under_gdb(shop):
     program = shop.opencl("*(char *)clSVMAlloc(context, 1, 8, 0) = 1; _exit(0);")
     (crash,) = shop.sweep(program, "--calls", "clSVMAlloc").report["findings"]
-    debugged = replay(shop, crash, "gdb", "-batch", "-ex", "run", "-ex", "bt", "--args")
+    debugged = replay(shop, crash, need("gdb"), "-batch", "-ex", "run", "-ex", "bt", "--args")
     assert "SIGSEGV" in debugged.out
     assert f"program.c:{shop.line('clSVMAlloc')}" in debugged.out
 
@@ -104,6 +104,7 @@ def test_releases_are_asked_for_by_a_pattern_that_has_nothing_else(shop):
         assert [run["call"] for run in runs] == calls
 
 
+@pytest.mark.fast
 def test_one_bug_is_one_finding_whoever_calls_it(shop):
     result = shop.sweep(shop.opencl("pair();\npair();\npair();", PAIR), *BUFFERS)
     (finding,) = result.report["findings"]

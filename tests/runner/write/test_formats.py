@@ -54,6 +54,7 @@ def test_junit_has_a_case_for_each_run_scenario_and_point(shop):
     assert [tag for tag, _ in Page(shop.folder / "out.html").tags].count("svg") == 2
 
 
+@pytest.mark.fast
 def test_a_saved_report_converts_to_the_same_files(shop):
     shop.run([shop.opencl(LEAKY), "1"], scenario="{junit: a.xml, html: a.html}")
     assert shop.decoygpu("report", "--junit=b.xml", "--html=b.html", "report.json").status == 23
@@ -99,6 +100,7 @@ def test_annotations_point_at_the_source_on_github_alone(shop):
 
 
 @pytest.mark.parametrize("subcommand", ["run", "sweep"])
+@pytest.mark.fast
 def test_names_from_the_program_stay_text(shop, subcommand):
     escaped = "".join(f"\\{byte:03o}" for byte in NASTY)
     program = shop.opencl(f'#line 7 "{escaped}"\n' + LEAKY)
