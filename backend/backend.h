@@ -1,6 +1,6 @@
 /* pocl, which runs the kernels and moves the bytes. It is opened directly and on first need, and
- * all fake devices and contexts share one of its contexts. Has its own lock, taken while it starts.
- */
+ * all fake devices and contexts share one of its contexts. Starting it takes the dynamic linker's
+ * lock, so callers hold none. */
 #pragma once
 
 #include "api/opencl_headers.h"
@@ -19,15 +19,9 @@ extern struct backend backend __attribute__((visibility("hidden")));
 /* Enough to ask pocl about its device. A failure is recorded as a fault of ours. */
 bool backend_start_for_queries(void);
 
-/* Enough for anything. In the forked child of a process that had started pocl, whose threads are
- * gone, it fails and records the misuse. */
+/* Enough for anything. If pocl cannot start, the process ends with status 125. In the forked child
+ * of a process that had started pocl, whose threads are gone, it fails and records the misuse. */
 bool backend_start(struct call *call);
 
 /* Whether pocl has been started by this very process. */
 bool backend_is_running(void);
-
-/* Whether this is the library that backend_open loaded, and that nothing had loaded before. */
-bool backend_has_to_itself(const void *library);
-
-/* Opens the library and finds its device. */
-int backend_open(const struct setup *setup, struct problem *problem);

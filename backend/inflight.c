@@ -1,9 +1,7 @@
 #include "backend/inflight.h"
 
 #include "common/util/array.h"
-#include "tracker/callbacks.h"
-
-#include <pthread.h>
+#include "tracker/lock.h"
 
 #define FIRST_ROOM 4
 
@@ -12,32 +10,44 @@ struct inflight {
     struct inflight *next, **link;
     void (*finish)(struct object *);
     struct object *object;
-    cl_event *events;
+    cl_event *events, watched;
     size_t count, room;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK_INITIALIZER;
 static struct inflight *all;
 
-cl_int inflight_status(cl_event event)
+static void CL_CALLBACK wake(cl_event event, cl_int status, void *id)
 {
-    cl_int status = CL_COMPLETE;
-
-    pocl->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    return status;
+    (void)event, (void)status;
+    callbacks_wake((size_t)id);
 }
 
-static void CL_CALLBACK poke(cl_event event, cl_int status, void *unused)
+static void wake_at(const struct watch *watch, cl_event event, cl_int status)
 {
-    (void)event;
-    (void)status;
-    (void)unused;
-    callbacks_poke();
+    pocl->clSetEventCallback(event, status, wake, (void *)watch->id);
 }
 
-void inflight_poke_at(cl_event event, cl_int status)
+static bool has_reached_status(struct watch *watch)
 {
-    pocl->clSetEventCallback(event, status, poke, NULL);
+    struct event_watch *watched = (struct event_watch *)watch;
+
+    if (backend_event_status(watched->event) <= watched->status)
+        return true;
+    if (!watched->is_registered) {
+        watched->is_registered = true;
+        wake_at(watch, watched->event, watched->status);
+        if (watched->status != CL_COMPLETE) /* a command may skip a state */
+            wake_at(watch, watched->event, CL_COMPLETE);
+    }
+    return false;
+}
+
+void inflight_watch(struct event_watch *watch, cl_event event, cl_int status,
+                    void (*run)(struct watch *watch))
+{
+    *watch = (struct event_watch){{.is_due = has_reached_status, .run = run}, event, status};
+    callbacks_add(&watch->watch);
 }
 
 /* Returns how many are left. */
@@ -46,7 +56,7 @@ static size_t drop_finished(struct inflight *inflight)
     size_t left = 0;
 
     for (size_t i = 0; i < inflight->count; i++) {
-        if (inflight_status(inflight->events[i]) > CL_COMPLETE)
+        if (backend_event_status(inflight->events[i]) > CL_COMPLETE)
             inflight->events[left++] = inflight->events[i];
         else
             pocl->clReleaseEvent(inflight->events[i]);
@@ -70,7 +80,7 @@ static struct inflight *new_list(void)
 
 void inflight_add(struct inflight **inflight, cl_event event)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!*inflight)
         *inflight = new_list();
     struct inflight *list = *inflight;
@@ -81,35 +91,65 @@ void inflight_add(struct inflight **inflight, cl_event event)
         pocl->clRetainEvent(event);
         list->events[list->count++] = event;
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     if (!has_room)
         process_internal_error(NO_HOST_MEMORY);
 }
 
-/* The last command is usually the last to finish. */
-static bool is_done(struct inflight *inflight)
+/* The last command is usually the last to finish. Returns it, or NULL if all have finished. */
+static cl_event last_unfinished(struct inflight *inflight)
 {
-    return !inflight->count ||
-           (inflight_status(inflight->events[inflight->count - 1]) <= CL_COMPLETE &&
-            !drop_finished(inflight));
+    for (; inflight->count; inflight->count--) {
+        cl_event last = inflight->events[inflight->count - 1];
+        if (backend_event_status(last) > CL_COMPLETE)
+            return last;
+        pocl->clReleaseEvent(last);
+    }
+    return NULL;
+}
+
+bool inflight_wait(struct inflight *const *inflight)
+{
+    lock_take(&lock);
+    struct inflight *list = *inflight;
+    size_t count = list && last_unfinished(list) ? list->count : 0;
+    cl_event *events = count ? calloc(count, sizeof(cl_event)) : NULL;
+    for (size_t i = 0; events && i < count; i++)
+        pocl->clRetainEvent(events[i] = list->events[i]);
+    lock_release(&lock);
+    if (!events)
+        return !count;
+    while (count--) {
+        backend_wait(events[count]);
+        pocl->clReleaseEvent(events[count]);
+    }
+    free(events);
+    return true;
+}
+
+/* With `is_watched`, arranges to be asked again. */
+static bool unlink_if_done(struct inflight *inflight, bool is_watched)
+{
+    lock_take(&lock);
+    cl_event last = last_unfinished(inflight);
+    if (!last) {
+        *inflight->link = inflight->next;
+        if (inflight->next)
+            inflight->next->link = inflight->link;
+    } else if (is_watched && last != inflight->watched) {
+        inflight->watched = last;
+        wake_at(&inflight->watch, last, CL_COMPLETE);
+    }
+    lock_release(&lock);
+    return !last;
 }
 
 static bool is_due(struct watch *watch)
 {
-    struct inflight *inflight = (struct inflight *)watch;
-
-    pthread_mutex_lock(&lock);
-    bool done = is_done(inflight);
-    if (done) {
-        *inflight->link = inflight->next;
-        if (inflight->next)
-            inflight->next->link = inflight->link;
-    }
-    pthread_mutex_unlock(&lock);
-    return done;
+    return unlink_if_done((struct inflight *)watch, true);
 }
 
-static void run(struct watch *watch)
+static void finish_list(struct watch *watch)
 {
     struct inflight *inflight = (struct inflight *)watch;
 
@@ -125,31 +165,26 @@ void inflight_then(struct inflight *inflight, void (*finish)(struct object *),
         finish(object);
         return;
     }
-    inflight->watch = (struct watch){.is_due = is_due, .run = run};
+    inflight->watch = (struct watch){.is_due = is_due, .run = finish_list};
     inflight->finish = finish;
     inflight->object = object;
-    if (is_due(&inflight->watch)) {
-        run(&inflight->watch);
-        return;
-    }
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < inflight->count; i++)
-        inflight_poke_at(inflight->events[i], CL_COMPLETE);
-    pthread_mutex_unlock(&lock);
-    callbacks_add(&inflight->watch);
+    if (unlink_if_done(inflight, false))
+        finish_list(&inflight->watch);
+    else
+        callbacks_add(&inflight->watch);
 }
 
 enum inflight_state inflight_state(void)
 {
     enum inflight_state state = INFLIGHT_DONE;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     for (struct inflight *list = all; list && state != INFLIGHT_RUNNING; list = list->next) {
         state = drop_finished(list) ? INFLIGHT_WAITING : state;
         for (size_t i = 0; i < list->count && state != INFLIGHT_RUNNING; i++)
-            if (inflight_status(list->events[i]) != CL_QUEUED)
+            if (backend_event_status(list->events[i]) != CL_QUEUED)
                 state = INFLIGHT_RUNNING;
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return state;
 }

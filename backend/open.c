@@ -1,10 +1,12 @@
-/* Finds pocl and starts it, with the limits that a large card needs. */
-#include "backend/backend.h"
+#include "backend/open.h"
 
+#include "backend/cache.h"
+#include "backend/linker.h"
 #include "backend/threads.h"
 #include "common/util/cores.h"
 #include "common/util/text.h"
 #include "common/util/textfile.h"
+#include "tracker/hooks.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,17 +17,11 @@
 
 #define POCL_REGISTRATION "/etc/OpenCL/vendors/pocl.icd"
 #define POCL_SONAME "libpocl.so.2"
+#define NOT_A_DRIVER "the library taken for pocl is no OpenCL driver; check " POCL_VARIABLE
 #define ALREADY_LOADED (RTLD_LAZY | RTLD_NODELETE | RTLD_NOLOAD)
 
 const cl_icd_dispatch *pocl;
 struct backend backend;
-
-static void *private_library;
-
-bool backend_has_to_itself(const void *library)
-{
-    return library == __atomic_load_n(&private_library, __ATOMIC_RELAXED);
-}
 
 static void *load(const char *name)
 {
@@ -33,7 +29,7 @@ static void *load(const char *name)
 
     if (!library) {
         library = dlopen(name, RTLD_LAZY | RTLD_NODELETE);
-        __atomic_store_n(&private_library, library, __ATOMIC_RELAXED);
+        __atomic_store_n(&hooks.private_library, library, __ATOMIC_RELAXED);
     }
     return library;
 }
@@ -65,16 +61,31 @@ static void *open_library(struct problem *problem)
     return library;
 }
 
-static int find_device(void *library, struct problem *problem)
+int backend_load(struct pocl_library *library, struct problem *problem)
 {
-    void *(*find)(const char *) =
-        (void *(*)(const char *))dlsym(library, "clGetExtensionFunctionAddress");
-    clIcdGetPlatformIDsKHR_fn list = find ? (clIcdGetPlatformIDsKHR_fn)find(ICD_LIST_CALL) : NULL;
+    void *handle = open_library(problem);
+
+    if (!handle)
+        return -EINVAL;
+    library->find_extension =
+        (void *(*)(const char *))dlsym(handle, "clGetExtensionFunctionAddress");
+    library->install_llvm_handler =
+        (llvm_install_handler *)dlsym(handle, "LLVMInstallFatalErrorHandler");
+    dlerror(); /* a miss is not the program's error */
+    if (!library->find_extension || !dladdr((void *)library->find_extension, &library->place) ||
+        dlinfo(handle, RTLD_DI_LINKMAP, &library->map) < 0)
+        return problem_set(problem, NOT_A_DRIVER);
+    return 0;
+}
+
+static int find_device(const struct pocl_library *library, struct problem *problem)
+{
+    clIcdGetPlatformIDsKHR_fn list =
+        (clIcdGetPlatformIDsKHR_fn)library->find_extension(ICD_LIST_CALL);
     cl_platform_id platform = NULL;
 
     if (!list || list(1, &platform, NULL) != CL_SUCCESS || !platform)
-        return problem_set(problem,
-                           "the library taken for pocl is no OpenCL driver; check " POCL_VARIABLE);
+        return problem_set(problem, NOT_A_DRIVER);
     pocl = *(const cl_icd_dispatch **)(void *)platform;
     cl_int error = pocl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &backend.device, NULL);
     if (!error)
@@ -83,12 +94,12 @@ static int find_device(void *library, struct problem *problem)
         backend.done = pocl->clCreateUserEvent(backend.context, &error);
     if (!error)
         error = pocl->clSetUserEventStatus(backend.done, CL_COMPLETE);
-    if (error)
-        return problem_set(problem,
-                           "pocl has no working CPU device (error %d); check POCL_DEVICES, and "
-                           "that its cache folder (POCL_CACHE_DIR) is writable",
-                           error);
-    return 0;
+    if (!error)
+        return 0;
+    problem_set(problem, "pocl has no working CPU device (error %d)", error);
+    if (cache_check(problem) == 0)
+        problem_append(problem, "; check POCL_DEVICES");
+    return -EINVAL;
 }
 
 /* Returns what to give to restore_variable. */
@@ -110,7 +121,8 @@ static void restore_variable(const char *name, char *saved)
     free(saved);
 }
 
-int backend_open(const struct setup *setup, struct problem *problem)
+int backend_open(const struct pocl_library *library, const struct setup *setup,
+                 struct problem *problem)
 {
     char machine[128], group_size[32];
     uint64_t largest_group = 1;
@@ -127,10 +139,14 @@ int backend_open(const struct setup *setup, struct problem *problem)
 
     char *saved_machine = replace_variable("HWLOC_SYNTHETIC", machine);
     char *saved_group = replace_variable("POCL_MAX_WORK_GROUP_SIZE", group_size);
+    /* That machine needs no plugin of hwloc's, and loading one takes the dynamic linker's lock. */
+    char *saved_plugins = replace_variable("HWLOC_PLUGINS_PATH", "/dev/null");
+    failure_intercept(library->map, library->install_llvm_handler);
+    linker_take_over(library->map, &library->place);
     threads_before_start();
-    void *library = open_library(problem);
-    int result = library ? find_device(library, problem) : -EINVAL;
+    int result = find_device(library, problem);
     threads_after_start();
+    restore_variable("HWLOC_PLUGINS_PATH", saved_plugins);
     restore_variable("POCL_MAX_WORK_GROUP_SIZE", saved_group);
     restore_variable("HWLOC_SYNTHETIC", saved_machine);
     return result;

@@ -1,52 +1,73 @@
 #include "backend/shutdown.h"
 
+#include "backend/compiler.h"
 #include "backend/inflight.h"
+#include "backend/linker.h"
+#include "backend/threads.h"
 #include "common/util/clock.h"
 #include "tracker/callbacks.h"
+#include "tracker/hooks.h"
+#include "tracker/interruptions.h"
 #include "tracker/teardown.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#define PATIENCE_MS 60000
-#define GATED_PATIENCE_MS 500
+#define TIMEOUT_MS 60000
+#define SIGNAL_TIMEOUT_MS 500  /* for exit in a signal handler: the user wants it to end now */
+#define STALLED_TIMEOUT_MS 500 /* while nothing runs, and a user event may be the reason */
+#define POLL_US 200
 
-static bool armed, begun, gave_up;
-static _Thread_local bool armed_here;
-static long gates;
+static bool is_registered, has_begun, gave_up;
+static _Thread_local bool is_registered_here;
+static long unset_events;
 
-/* Returns whether pocl came to rest. */
-static bool wait_for_commands(bool only_for_callbacks)
+/* Returns whether pocl became idle. */
+static bool wait_for_commands(bool at_exit, uint64_t timeout_ms)
 {
     uint64_t start = clock_ms(), last_busy = start;
 
-    while (backend_is_running() && (!only_for_callbacks || callbacks_are_awaited())) {
+    while (backend_is_running() && (at_exit || callbacks_are_pending())) {
         enum inflight_state before = inflight_state();
-        callbacks_settle(true); /* these may enqueue more */
-        if (before == INFLIGHT_DONE && inflight_state() == INFLIGHT_DONE)
+        bool is_building = at_exit && compiler_is_busy();
+        callbacks_drain(timeout_ms); /* these may enqueue more */
+        if (before == INFLIGHT_DONE && !is_building && inflight_state() == INFLIGHT_DONE)
             break;
-        if (before == INFLIGHT_RUNNING || !__atomic_load_n(&gates, __ATOMIC_RELAXED))
+        if (before == INFLIGHT_RUNNING || is_building ||
+            !__atomic_load_n(&unset_events, __ATOMIC_RELAXED))
             last_busy = clock_ms();
-        if (clock_ms() - start > PATIENCE_MS || clock_ms() - last_busy > GATED_PATIENCE_MS)
+        if (clock_ms() - start > timeout_ms || clock_ms() - last_busy > STALLED_TIMEOUT_MS)
             return false;
-        usleep(200);
+        struct interruptions saved;
+        linker_help();
+        interruptions_allow_signals(&saved);
+        usleep(POLL_US);
+        interruptions_restore(&saved);
     }
     return true;
 }
 
 static void drain(void)
 {
-    __atomic_store_n(&begun, true, __ATOMIC_RELAXED);
-    gave_up = gave_up || !wait_for_commands(false);
-    callbacks_settle(true);
+    DEFER_INTERRUPTIONS();
+    uint64_t timeout_ms = stack_is_in_signal_handler() ? SIGNAL_TIMEOUT_MS : TIMEOUT_MS;
+
+    __atomic_store_n(&has_begun, true, __ATOMIC_RELAXED);
+    if (!gave_up && !wait_for_commands(true, timeout_ms)) {
+        gave_up = true;
+        threads_abandon();
+    }
+    if (!gave_up || timeout_ms == TIMEOUT_MS)
+        callbacks_drain(timeout_ms);
 }
 
-void shutdown_await_callbacks(void)
+/* The same wait in mid-run, but only while some callback has yet to run. */
+static void wait_for_callbacks(void)
 {
     if (callbacks_running_here())
         return;
-    wait_for_commands(true);
-    callbacks_settle(true);
+    wait_for_commands(false, TIMEOUT_MS);
+    callbacks_drain(TIMEOUT_MS);
 }
 
 static void drain_on_main_thread(void *unused)
@@ -55,24 +76,33 @@ static void drain_on_main_thread(void *unused)
     drain();
 }
 
-void shutdown_arm(void)
+void shutdown_register(void)
 {
-    if (armed_here)
+    if (is_registered_here)
         return;
-    armed_here = true;
+    is_registered_here = true;
     teardown_run_first(drain_on_main_thread);
-    if (!__atomic_exchange_n(&armed, true, __ATOMIC_RELAXED)) {
+    if (!__atomic_exchange_n(&is_registered, true, __ATOMIC_RELAXED)) {
         atexit(drain);
         process_at_end(drain);
+        __atomic_store_n(&hooks.wait_for_callbacks, wait_for_callbacks, __ATOMIC_RELEASE);
     }
+}
+
+void shutdown_register_after_build(void)
+{
+    static bool is_done;
+
+    if (!__atomic_exchange_n(&is_done, true, __ATOMIC_RELAXED))
+        atexit(drain);
 }
 
 bool shutdown_has_begun(void)
 {
-    return __atomic_load_n(&begun, __ATOMIC_RELAXED);
+    return __atomic_load_n(&has_begun, __ATOMIC_RELAXED);
 }
 
-void shutdown_count_gates(int change)
+void shutdown_count_unset_events(int change)
 {
-    __atomic_add_fetch(&gates, change, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&unset_events, change, __ATOMIC_RELAXED);
 }

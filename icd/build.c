@@ -1,4 +1,5 @@
 /* Builds, compiles and links programs. Each is done when the call returns, callback included. */
+#include "backend/compiler.h"
 #include "backend/shutdown.h"
 #include "icd/answer.h"
 #include "icd/program.h"
@@ -25,10 +26,7 @@ static cl_int need_compiler(struct call *call)
         incident_report_unsupported(call, SHUTDOWN_NOTE);
         return CL_OUT_OF_RESOURCES;
     }
-    cl_int error = icd_need_backend(call);
-    if (!error)
-        shutdown_arm();
-    return error;
+    return icd_need_backend(call);
 }
 
 /* Programs pass NVIDIA's own options to a device with that vendor; none changes a result. */
@@ -71,11 +69,10 @@ static cl_int compile(cl_program target, const struct job *job, const char *opti
     for (size_t i = 0; i < job->input_count && !error; i++)
         headers[i] = load_source(job->inputs[i], &error);
     if (!error)
-        error = pocl->clCompileProgram(target, 0, NULL, options, job->input_count,
-                                       job->input_count ? headers : NULL, job->header_names, NULL,
-                                       NULL);
+        error = compiler_compile(target, options, job->input_count,
+                                 job->input_count ? headers : NULL, job->header_names);
     for (size_t i = 0; i < job->input_count; i++)
-        program_drop(headers[i]);
+        compiler_release_program(headers[i]);
     free(headers);
     return error;
 }
@@ -96,10 +93,9 @@ static cl_int build_group(cl_program program, device_set *devices, const struct 
         if (program->source || program->builds[device].backend == target)
             group |= DEVICE_BIT(device);
     *devices &= ~group;
-    error = job->compile_only ? compile(target, job, options)
-                              : pocl->clBuildProgram(target, 0, NULL, options, NULL, NULL);
+    error = job->compile_only ? compile(target, job, options) : compiler_build(target, options);
     program_set_builds(program, group, target, job->options);
-    program_drop(target);
+    compiler_release_program(target);
     return error;
 }
 
@@ -195,9 +191,7 @@ static cl_program link_inputs(const char *options, cl_uint count, const cl_progr
     for (size_t i = 0; i < COUNT_OF(permissions); i++)
         for (char *at; (at = strstr(kept, permissions[i]));)
             memset(at, ' ', strlen(permissions[i]));
-    cl_program linked =
-        pocl->clLinkProgram(backend.context, 0, NULL, kept[strspn(kept, " ")] ? kept : NULL, count,
-                            inputs, NULL, NULL, error);
+    cl_program linked = compiler_link(kept[strspn(kept, " ")] ? kept : NULL, count, inputs, error);
     free(kept);
     return linked;
 }
@@ -219,13 +213,13 @@ static cl_int link_for(cl_program program, unsigned device, const struct job *jo
         cl_program linked = link_inputs(job->options, found, inputs, &error);
         if (linked && !error)
             program_set_builds(program, DEVICE_BIT(device), linked, job->options);
-        program_drop(linked);
+        compiler_release_program(linked);
         *linked_any = true;
     } else if (found) {
         error = CL_INVALID_OPERATION;
     }
     for (size_t i = 0; i < found; i++)
-        program_drop(inputs[i]);
+        compiler_release_program(inputs[i]);
     free(inputs);
     return error;
 }
@@ -295,6 +289,6 @@ cl_int icd_clGetProgramBuildInfo(cl_program program, cl_device_id device,
         return error;
     cl_program built = program_backend(program, device->index);
     error = pocl->clGetProgramBuildInfo(built, backend.device, query, PASS_ANSWER(answer));
-    program_drop(built);
+    compiler_release_program(built);
     return error;
 }

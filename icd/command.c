@@ -125,8 +125,7 @@ void command_do_nothing(struct command *command)
 static cl_int wait_for_end(struct command *command)
 {
     struct object *queue = &command->queue->object;
-    bool failed = pocl->clWaitForEvents(1, &command->backend_event) ||
-                  inflight_status(command->backend_event) < 0;
+    bool failed = backend_wait(command->backend_event) < 0;
     cl_int deferred = queue_synchronised(queue, &command->call, queue->devices);
 
     return deferred ? deferred : failed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;

@@ -1,5 +1,6 @@
 #include "icd/event.h"
 
+#include "backend/linker.h"
 #include "backend/shutdown.h"
 #include "icd/answer.h"
 #include "tracker/callbacks.h"
@@ -9,9 +10,8 @@
 typedef void(CL_CALLBACK *event_notify)(cl_event event, cl_int status, void *data);
 
 struct event_callback {
-    struct watch watch;
+    struct event_watch watch;
     cl_event event;
-    cl_int status;
     event_notify function;
     void *data;
 };
@@ -58,7 +58,7 @@ void event_free_list(struct wait_list *list)
 bool event_list_has_failed(const struct wait_list *list)
 {
     for (size_t i = 0; i < list->count && __atomic_load_n(&any_failed, __ATOMIC_RELAXED); i++)
-        if (inflight_status(list->events[i]) < 0)
+        if (backend_event_status(list->events[i]) < 0)
             return true;
     return false;
 }
@@ -71,7 +71,7 @@ static cl_int enter_with_backend(struct call *call, cl_event event)
 
 static cl_int status_of(cl_event event)
 {
-    cl_int status = inflight_status(event->backend);
+    cl_int status = backend_event_status(event->backend);
     return status == CL_COMPLETE ? event->deferred_error : status;
 }
 
@@ -86,7 +86,7 @@ cl_event icd_clCreateUserEvent(cl_context context, cl_int *errcode_ret)
     if (event) {
         event->type = CL_COMMAND_USER;
         event->backend = pocl->clCreateUserEvent(backend.context, &error);
-        shutdown_count_gates(!error);
+        shutdown_count_unset_events(!error);
     }
     return handle_finish(&call, event, error, errcode_ret);
 }
@@ -109,15 +109,10 @@ cl_int icd_clSetUserEventStatus(cl_event event, cl_int status)
     object_pin(&event->object); /* its own callback may make the last release */
     error = pocl->clSetUserEventStatus(event->backend, status);
     object_unpin(&event->object);
-    shutdown_count_gates(-1);
-    callbacks_poke(); /* pocl 3.1 calls nobody back for the commands that this failed */
+    shutdown_count_unset_events(-1);
+    if (status < 0) /* pocl 3.1 calls nobody back for the commands that this failed */
+        callbacks_wake_all();
     return error;
-}
-
-static bool callback_is_due(struct watch *watch)
-{
-    const struct event_callback *callback = (struct event_callback *)watch;
-    return inflight_status(callback->event->backend) <= callback->status;
 }
 
 static void run_callback(struct watch *watch)
@@ -125,7 +120,8 @@ static void run_callback(struct watch *watch)
     struct event_callback *callback = (struct event_callback *)watch;
     cl_int status = status_of(callback->event);
 
-    callback->function(callback->event, status < 0 ? status : callback->status, callback->data);
+    callback->function(callback->event, status < 0 ? status : callback->watch.status,
+                       callback->data);
     object_unpin(&callback->event->object);
     free(callback);
 }
@@ -142,14 +138,10 @@ cl_int icd_clSetEventCallback(cl_event event, cl_int status, event_notify functi
     struct event_callback *callback = malloc(sizeof *callback);
     if (!callback)
         return icd_no_memory();
-    *callback = (struct event_callback){
-        {.is_due = callback_is_due, .run = run_callback}, event, status, function, data};
-    shutdown_arm();
+    *callback = (struct event_callback){.event = event, .function = function, .data = data};
+    shutdown_register();
     object_pin(&event->object);
-    inflight_poke_at(event->backend, status);
-    if (status != CL_COMPLETE) /* a command may skip a state */
-        inflight_poke_at(event->backend, CL_COMPLETE);
-    callbacks_add(&callback->watch);
+    inflight_watch(&callback->watch, event->backend, status, run_callback);
     return CL_SUCCESS;
 }
 
@@ -180,8 +172,7 @@ static cl_int wait_for(struct call *call, const cl_event *list, const struct wai
     }
     cl_int injected = handle_gate(call, context, devices, 0);
     for (size_t i = 0; i < waits->count; i++) {
-        failed |=
-            pocl->clWaitForEvents(1, &waits->events[i]) || inflight_status(waits->events[i]) < 0;
+        failed |= backend_wait(waits->events[i]) < 0;
         pocl->clReleaseEvent(waits->events[i]);
     }
     cl_int deferred = queue_synchronised(context, call, devices);
@@ -216,7 +207,9 @@ static cl_int answer_status(struct call *call, cl_event event, struct answer ans
         return error;
     cl_int status = status_of(event);
     if (status <= CL_COMPLETE) /* polling is a synchronisation too */
-        callbacks_settle(false);
+        callbacks_wait();
+    else
+        linker_help();
     return ANSWER(answer, cl_int, status);
 }
 

@@ -1,6 +1,6 @@
 #include "icd/kernel.h"
 
-#include "backend/shutdown.h"
+#include "backend/compiler.h"
 #include "icd/answer.h"
 
 #include <stdlib.h>
@@ -9,9 +9,8 @@ static void finalise(struct object *object)
 {
     cl_kernel kernel = (cl_kernel)object;
 
-    /* A kernel may have pocl's last reference to its program; see program_drop. */
-    FOR_EACH_DEVICE (device, backend_is_running() && !shutdown_has_begun() ? kernel->distinct : 0)
-        pocl->clReleaseKernel(kernel->backends[device]);
+    FOR_EACH_DEVICE (device, kernel->distinct)
+        compiler_release_kernel(kernel->backends[device]);
     free(kernel->backends);
     free(kernel->arguments);
     object_retire(object);
@@ -65,7 +64,7 @@ static cl_int load(cl_kernel kernel, const char *name)
         if (made)
             adopt(kernel, device, made);
         missing = missing ? missing : error;
-        program_drop(executable);
+        compiler_release_program(executable);
     }
     if (!kernel->distinct)
         return missing ? missing : CL_INVALID_PROGRAM_EXECUTABLE;
@@ -99,7 +98,7 @@ static cl_int read_kernel_names(cl_program program, char **names, cl_uint *count
     if (*names && found)
         pocl->clGetProgramInfo(executable, CL_PROGRAM_KERNEL_NAMES, size, *names, NULL);
     *count = (cl_uint)found;
-    program_drop(executable);
+    compiler_release_program(executable);
     return *names ? CL_SUCCESS : icd_no_memory();
 }
 

@@ -1,23 +1,16 @@
 #include "icd/program.h"
 
-#include "backend/shutdown.h"
+#include "backend/compiler.h"
 #include "icd/answer.h"
 
 #include <stdlib.h>
-
-/* After exit has begun, pocl would free LLVM's objects behind LLVM's own destructors. */
-void program_drop(cl_program backend_program)
-{
-    if (backend_program && backend_is_running() && !shutdown_has_begun())
-        pocl->clReleaseProgram(backend_program);
-}
 
 static void finalise(struct object *object)
 {
     cl_program program = (cl_program)object;
 
     for (size_t i = 0; program->builds && i < process.setup.device_count; i++) {
-        program_drop(program->builds[i].backend);
+        compiler_release_program(program->builds[i].backend);
         free(program->builds[i].options);
     }
     free(program->builds);
@@ -97,7 +90,7 @@ cl_program program_executable(cl_program program, unsigned device)
     if (status == CL_BUILD_SUCCESS && type != CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT &&
         type != CL_PROGRAM_BINARY_TYPE_LIBRARY)
         return found;
-    program_drop(found);
+    compiler_release_program(found);
     return NULL;
 }
 
@@ -113,7 +106,7 @@ void program_set_builds(cl_program program, device_set devices, cl_program backe
         struct build old = program->builds[device];
         program->builds[device] = fresh;
         icd_unlock();
-        program_drop(old.backend);
+        compiler_release_program(old.backend);
         free(old.options);
     }
 }
@@ -154,14 +147,11 @@ static cl_int load_binary(cl_program program, cl_device_id device, size_t length
                           const unsigned char *binary)
 {
     cl_int error = CL_INVALID_VALUE;
-    cl_program loaded = length && binary
-                            ? pocl->clCreateProgramWithBinary(backend.context, 1, &backend.device,
-                                                              &length, &binary, NULL, &error)
-                            : NULL;
+    cl_program loaded = length && binary ? compiler_load_binary(binary, length, &error) : NULL;
 
     if (loaded)
         program_set_builds(program, device->object.devices, loaded, NULL);
-    program_drop(loaded);
+    compiler_release_program(loaded);
     return error;
 }
 
@@ -210,14 +200,13 @@ static cl_int answer_binaries(cl_program program, cl_program_info query, struct 
     for (size_t i = 0; i < program->device_count && answer.value && !error; i++) {
         cl_program built = program_backend(program, program->devices[i]->index);
         size_t size = 0;
+        unsigned char *binary =
+            query == CL_PROGRAM_BINARIES ? ((unsigned char **)answer.value)[i] : NULL;
         if (built)
-            pocl->clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+            error = compiler_get_binary(built, binary, &size);
         if (query == CL_PROGRAM_BINARY_SIZES)
             ((size_t *)answer.value)[i] = size;
-        else if (size && ((void **)answer.value)[i])
-            error = pocl->clGetProgramInfo(built, query, sizeof(void *), (void **)answer.value + i,
-                                           NULL);
-        program_drop(built);
+        compiler_release_program(built);
     }
     return error;
 }
@@ -230,7 +219,7 @@ static cl_int answer_from_executable(cl_program program, cl_program_info query,
         if (!executable)
             continue;
         cl_int error = pocl->clGetProgramInfo(executable, query, PASS_ANSWER(answer));
-        program_drop(executable);
+        compiler_release_program(executable);
         return error;
     }
     return CL_INVALID_PROGRAM_EXECUTABLE;

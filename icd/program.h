@@ -2,6 +2,7 @@
  * and a sub-device uses its root's. */
 #pragma once
 
+#include "backend/compiler.h"
 #include "icd/context.h"
 
 struct build {
@@ -29,9 +30,8 @@ cl_int program_check_devices(struct call *call, cl_uint count, const cl_device_i
                              const cl_device_id *allowed, cl_uint allowed_count,
                              device_set *chosen);
 
-/* pocl's program for a root device, or NULL; to be given to program_drop. */
+/* pocl's program for a root device, or NULL; to be given to compiler_release_program. */
 cl_program program_backend(cl_program program, unsigned device);
-void program_drop(cl_program backend_program);
 
 /* Makes pocl's program the build of these devices, with references of their own. */
 void program_set_builds(cl_program program, device_set devices, cl_program backend_program,

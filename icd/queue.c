@@ -36,7 +36,7 @@ cl_int queue_start(struct call *call, cl_command_queue queue)
 
     if (error)
         return error;
-    shutdown_arm();
+    shutdown_register();
     icd_lock();
     if (!queue->backend)
         queue->backend =
@@ -155,8 +155,8 @@ cl_int icd_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info q
     }
 }
 
-/* Calls pocl's clFlush or clFinish, if the queue has had a command. */
-static cl_int pass_on(struct call *call, cl_command_queue queue, bool wait)
+/* With `wait`, also waits for the queue's commands. */
+static cl_int flush(struct call *call, cl_command_queue queue, bool wait)
 {
     icd_lock();
     cl_command_queue started = queue->backend;
@@ -164,7 +164,9 @@ static cl_int pass_on(struct call *call, cl_command_queue queue, bool wait)
     if (!started)
         return CL_SUCCESS;
     cl_int error = icd_need_backend(call);
-    return error ? error : wait ? pocl->clFinish(started) : pocl->clFlush(started);
+    if (!error)
+        error = pocl->clFlush(started);
+    return error || !wait || inflight_wait(&queue->inflight) ? error : icd_no_memory();
 }
 
 /* OpenCL 1.0 only, and not thread-safe by its specification. */
@@ -182,7 +184,7 @@ cl_int icd_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_pr
         *old_flags = queue->flags;
     flags = enable ? queue->flags | flags : queue->flags & ~flags;
     if (flags != queue->flags && queue->backend) {
-        error = pass_on(&call, queue, true);
+        error = flush(&call, queue, true);
         if (error)
             return error;
         pocl->clReleaseCommandQueue(queue->backend);
@@ -197,12 +199,12 @@ cl_int icd_clFlush(cl_command_queue queue)
     struct call call = CALL(clFlush);
     cl_int error = handle_enter(&call, &queues, queue, 0);
 
-    return error ? error : pass_on(&call, queue, false);
+    return error ? error : flush(&call, queue, false);
 }
 
 cl_int queue_synchronised(const struct object *object, const struct call *call, device_set devices)
 {
-    callbacks_settle(false);
+    callbacks_wait();
     cl_int error = fault_take_deferred(call, devices);
     return error ? handle_notify(object, call, error) : CL_SUCCESS;
 }
@@ -216,7 +218,7 @@ cl_int icd_clFinish(cl_command_queue queue)
         return error;
     /* It waits even when it fails: the program will go on to free what the commands use. */
     cl_int injected = handle_gate(&call, &queue->object, queue->object.devices, 0);
-    error = pass_on(&call, queue, true);
+    error = flush(&call, queue, true);
     cl_int deferred = queue_synchronised(&queue->object, &call, queue->object.devices);
     return injected ? injected : deferred ? deferred : error;
 }

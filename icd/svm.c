@@ -24,8 +24,7 @@ struct svm {
 };
 
 struct queued_free {
-    struct watch watch;
-    cl_event event; /* pocl's */
+    struct event_watch watch; /* pocl's */
     cl_command_queue queue;
     svm_free_function function;
     void *data;
@@ -181,11 +180,6 @@ static void use_bytes(struct command *command, const void *pointer, size_t size)
     }
 }
 
-static bool free_is_due(struct watch *watch)
-{
-    return inflight_status(((struct queued_free *)watch)->event) <= CL_COMPLETE;
-}
-
 static void run_free(struct watch *watch)
 {
     struct queued_free *queued = (struct queued_free *)watch;
@@ -195,7 +189,7 @@ static void run_free(struct watch *watch)
     for (size_t i = 0; i < queued->count && !queued->function; i++)
         if (queued->items[i])
             object_unpin(queued->items[i]);
-    pocl->clReleaseEvent(queued->event);
+    pocl->clReleaseEvent(queued->watch.event);
     object_unpin(&queued->queue->object);
     free(queued);
 }
@@ -233,20 +227,15 @@ cl_int icd_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointer
         free(queued);
         return command_end(&command, false);
     }
-    *queued = (struct queued_free){{.is_due = free_is_due, .run = run_free},
-                                   command.backend_event,
-                                   queue,
-                                   function,
-                                   data,
-                                   count};
+    *queued =
+        (struct queued_free){.queue = queue, .function = function, .data = data, .count = count};
     if (pointers && function)
         memcpy(queued->items, pointers, count * sizeof(void *));
     else if (pointers)
         release_now(&command, pointers, count, queued->items);
     object_pin(&queue->object);
-    pocl->clRetainEvent(queued->event);
-    inflight_poke_at(queued->event, CL_COMPLETE);
-    callbacks_add(&queued->watch);
+    pocl->clRetainEvent(command.backend_event);
+    inflight_watch(&queued->watch, command.backend_event, CL_COMPLETE, run_free);
     return command_end(&command, false);
 }
 

@@ -1,14 +1,10 @@
 #include "testapi/common.h"
 
-#include "backend/shutdown.h"
 #include "testapi/attach.h"
 #include "testapi/other_drivers.h"
 #include "tracker/fault.h"
 #include "tracker/helper.h"
-
-#ifdef WITH_CUDA
-#include "fakecuda/runtime/state.h"
-#endif
+#include "tracker/hooks.h"
 
 #include <stdarg.h>
 
@@ -42,9 +38,12 @@ int api_enter(void)
         api_fail("%s", usable ? process.ledger->internal_error : process_start_problem()));
 }
 
-void api_settle(void)
+void api_wait_for_callbacks(void)
 {
-    shutdown_await_callbacks();
+    void (*wait)(void) = __atomic_load_n(&hooks.wait_for_callbacks, __ATOMIC_ACQUIRE);
+
+    if (wait)
+        wait();
 }
 
 int api_enter_to_ask(decoygpu_mark_t mark)
@@ -53,7 +52,7 @@ int api_enter_to_ask(decoygpu_mark_t mark)
 
     attach();
     process_start();
-    api_settle();
+    api_wait_for_callbacks();
     return other_drivers_check(mark, &problem) < 0 ? api_fail("%s", problem.text) : api_enter();
 }
 
@@ -69,12 +68,11 @@ device_set api_devices(int device)
     return 0;
 }
 
-void api_mend_devices(size_t rules_to_keep)
+void api_reset_faults(size_t rules_to_keep)
 {
     process_lock();
     fault_keep_test_rules(rules_to_keep);
     process_unlock();
-#ifdef WITH_CUDA
-    runtime_mend();
-#endif
+    if (hooks.clear_errors)
+        hooks.clear_errors();
 }

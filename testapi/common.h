@@ -23,7 +23,7 @@ static inline int64_t api_leave(int64_t result)
 /* The devices that a number stands for; none, with the error told, for a bad one. */
 device_set api_devices(int device);
 
-void api_settle(void);
+void api_wait_for_callbacks(void);
 
 /* Takes the tracker lock. */
-void api_mend_devices(size_t rules_to_keep);
+void api_reset_faults(size_t rules_to_keep);

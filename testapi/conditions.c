@@ -33,7 +33,7 @@ int decoygpu_inject(const char *rule)
 {
     struct rule parsed;
 
-    api_settle();
+    api_wait_for_callbacks();
     if (api_enter() < 0)
         return -1;
     return (int)api_leave(parse_rule(&parsed, rule) < 0 ? -1 : arm(&parsed));
@@ -82,12 +82,12 @@ long decoygpu_fired(const char *rule)
 
 void decoygpu_clear_faults(void)
 {
-    api_settle();
+    api_wait_for_callbacks();
     if (api_enter() < 0)
         return;
     before.rule_count = 0;
     process_unlock();
-    api_mend_devices(0);
+    api_reset_faults(0);
 }
 
 static int set_memory(int device, const uint64_t *limit, const uint64_t *reserved)
@@ -208,7 +208,7 @@ static int end_test(bool judge)
 {
     int result = 0;
 
-    api_settle();
+    api_wait_for_callbacks();
     if (api_enter() < 0)
         return -1;
     if (!before.is_open)
@@ -223,7 +223,7 @@ static int end_test(bool judge)
     process.setup.skip_kernels = before.skip_kernels;
     before.is_open = false;
     process_unlock();
-    api_mend_devices(rule_count);
+    api_reset_faults(rule_count);
     return result;
 }
 

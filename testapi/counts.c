@@ -82,7 +82,7 @@ static void reset_peaks(struct counts *counts)
 
 void decoygpu_reset_peaks(void)
 {
-    api_settle();
+    api_wait_for_callbacks();
     if (api_enter() < 0)
         return;
     reset_peaks(&process.ledger->totals);

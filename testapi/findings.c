@@ -10,7 +10,7 @@
 
 decoygpu_mark_t decoygpu_mark(void)
 {
-    api_settle();
+    api_wait_for_callbacks();
     return api_enter() < 0 ? DECOYGPU_NOW : (decoygpu_mark_t)api_leave((int64_t)marks_take());
 }
 

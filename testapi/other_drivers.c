@@ -1,7 +1,9 @@
 #include "testapi/other_drivers.h"
 
-#include "backend/backend.h"
+#include "api/opencl_headers.h"
 #include "common/util/text.h"
+#include "tracker/hooks.h"
+#include "tracker/process.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -59,7 +61,8 @@ static bool is_opencl_driver(void *library, const char *path)
         return answers_without_us(library);
     void *(*find)(const char *) =
         (void *(*)(const char *))own_symbol(library, path, "clGetExtensionFunctionAddress");
-    return find && !backend_has_to_itself(library) && find(ICD_LIST_CALL);
+    return find && library != __atomic_load_n(&hooks.private_library, __ATOMIC_RELAXED) &&
+           find(ICD_LIST_CALL);
 }
 
 static void examine(const char *path, struct other_drivers *other_drivers)

@@ -25,7 +25,7 @@ int decoygpu_push_scope(const char *name)
 
 int decoygpu_pop_scope(void)
 {
-    api_settle();
+    api_wait_for_callbacks();
     return scope_pop(OWN_GROUP) < 0 ? api_fail("this thread has no scope to pop") : 0;
 }
 
@@ -174,7 +174,7 @@ static const struct {
     int module;
     unsigned slot;
     void *function;
-} hooks[] = {
+} replacements[] = {
     {MODULE_CORE, 4, start},
     {MODULE_CORE, 5, start_text},
     {MODULE_CORE, 6, start_wide_text},
@@ -206,12 +206,12 @@ int InitializeInjectionNvtx2(const void *(*find_table)(uint32_t id))
 
     if (!callbacks || callbacks->size < sizeof *callbacks)
         return 0;
-    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+    for (size_t i = 0; i < COUNT_OF(replacements); i++) {
         void ***slots = NULL;
         unsigned last_slot = 0;
-        if (callbacks->find_slots(hooks[i].module, &slots, &last_slot) && slots &&
-            hooks[i].slot <= last_slot && slots[hooks[i].slot])
-            *slots[hooks[i].slot] = hooks[i].function;
+        if (callbacks->find_slots(replacements[i].module, &slots, &last_slot) && slots &&
+            replacements[i].slot <= last_slot && slots[replacements[i].slot])
+            *slots[replacements[i].slot] = replacements[i].function;
     }
     return 1;
 }

@@ -6,6 +6,7 @@ tracker_sources = \
 	tracker/growth.c tracker/growth.h \
 	tracker/helper.c tracker/helper.h \
 	tracker/history.c tracker/history.h \
+	tracker/hooks.c tracker/hooks.h \
 	tracker/host_leaks.c tracker/host_leaks.h \
 	tracker/incident.c tracker/incident.h \
 	tracker/interpreter.c tracker/interpreter.h \

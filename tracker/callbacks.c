@@ -1,154 +1,231 @@
 #include "tracker/callbacks.h"
 
+#include "common/util/array.h"
 #include "common/util/clock.h"
 #include "tracker/process.h"
 
 #include <pthread.h>
 #include <signal.h>
 
-#define FULL_PATIENCE_MS 2000
-#define PATIENCE_DIVISOR 4
+#define BLOCKED_TIMEOUT_MS 2000
+#define TIMEOUT_DIVISOR 4
+
+/* A wake may come a moment after the program has seen the event complete, so while there are no
+ * more watches than this, each pass asks all of them, oldest first. With more, that would make a
+ * long queue quadratic. */
+#define FEW_WATCHES 32
+
+TAILQ_HEAD(watches, watch);
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t poked = PTHREAD_COND_INITIALIZER, progressed = PTHREAD_COND_INITIALIZER;
-static pthread_once_t once = PTHREAD_ONCE_INIT;
+static pthread_cond_t requested = PTHREAD_COND_INITIALIZER, progressed = PTHREAD_COND_INITIALIZER;
 static _Thread_local bool is_dispatcher;
 
 static struct state {
-    struct watch *added, **added_end;
-    size_t unfinished;
-    uint64_t pokes, pokes_served, runs;
+    struct watches all, woken;
+    struct slot {
+        struct watch *watch;
+        size_t next_free;
+    } * slots; /* by id */
+    size_t slot_count, slot_room, first_free;
+    size_t pending;
+    uint64_t requests, requests_served, runs;
     unsigned timeouts;
-    bool has_thread;
-} state = {.added_end = &state.added};
+    bool has_thread, asks_all;
+} state;
 
-/* Returns how many ran, and leaves the others in the list. */
-static size_t run_due(struct watch **list)
+static void request_pass(void)
 {
-    size_t ran = 0;
+    state.requests++;
+    pthread_cond_signal(&requested);
+}
 
-    while (*list) {
-        struct watch *watch = *list;
-        if (!watch->is_due(watch)) {
-            list = &watch->next;
-            continue;
-        }
-        *list = watch->next;
-        watch->run(watch);
-        __atomic_add_fetch(&state.runs, 1, __ATOMIC_RELAXED);
-        ran++;
-    }
-    return ran;
+static void mark_woken(struct watch *watch)
+{
+    if (!watch->is_woken)
+        TAILQ_INSERT_TAIL(&state.woken, watch, in_woken);
+    watch->is_woken = true;
+}
+
+static void unmark_woken(struct watch *watch)
+{
+    if (watch->is_woken)
+        TAILQ_REMOVE(&state.woken, watch, in_woken);
+    watch->is_woken = false;
+}
+
+/* The caller holds the lock, which is released meanwhile. */
+static void run_if_due(struct watch *watch)
+{
+    unmark_woken(watch);
+    pthread_mutex_unlock(&lock);
+    bool is_due = watch->is_due(watch);
+    pthread_mutex_lock(&lock);
+    if (!is_due)
+        return;
+    unmark_woken(watch);
+    TAILQ_REMOVE(&state.all, watch, in_all);
+    state.slots[watch->id] = (struct slot){.next_free = state.first_free};
+    state.first_free = watch->id;
+    pthread_mutex_unlock(&lock);
+    watch->run(watch);
+    pthread_mutex_lock(&lock);
+    state.runs++;
+    __atomic_sub_fetch(&state.pending, 1, __ATOMIC_RELEASE);
 }
 
 static void *dispatch(void *unused)
 {
-    struct watch *waiting = NULL;
-
     is_dispatcher = true;
     pthread_setname_np(pthread_self(), "decoygpu-calls");
     pthread_mutex_lock(&lock);
     for (;;) {
-        while (state.pokes_served == state.pokes && !state.added)
-            pthread_cond_wait(&poked, &lock);
-        uint64_t pokes = state.pokes;
-        struct watch **end = &waiting;
-        while (*end)
-            end = &(*end)->next;
-        *end = state.added;
-        state.added = NULL;
-        state.added_end = &state.added;
-        pthread_mutex_unlock(&lock);
-        size_t ran = run_due(&waiting);
-        pthread_mutex_lock(&lock);
-        __atomic_sub_fetch(&state.unfinished, ran, __ATOMIC_RELEASE);
-        if (!ran) /* otherwise those may have made more due */
-            state.pokes_served = pokes;
-        else
-            state.pokes++;
+        while (state.requests_served == state.requests)
+            pthread_cond_wait(&requested, &lock);
+        uint64_t requests = state.requests, runs = state.runs;
+        struct watch *watch =
+            state.asks_all || state.pending <= FEW_WATCHES ? TAILQ_FIRST(&state.all) : NULL;
+        for (state.asks_all = false; watch; watch = TAILQ_NEXT(watch, in_all)) {
+            unmark_woken(watch);
+            mark_woken(watch);
+        }
+        while (!TAILQ_EMPTY(&state.woken))
+            run_if_due(TAILQ_FIRST(&state.woken));
+        if (runs == state.runs) /* otherwise those may have made more due */
+            state.requests_served = requests;
         pthread_cond_broadcast(&progressed);
     }
     return unused;
 }
 
-/* The parent runs the callbacks that it registered. */
-static void in_forked_child(void)
+/* Also for a forked child: the parent runs the callbacks that it registered. */
+static void reset(void)
 {
-    state = (struct state){.added_end = &state.added};
-    pthread_cond_init(&poked, NULL);
+    state = (struct state){.first_free = SIZE_MAX};
+    TAILQ_INIT(&state.all);
+    TAILQ_INIT(&state.woken);
+    pthread_cond_init(&requested, NULL);
     pthread_cond_init(&progressed, NULL);
     pthread_mutex_init(&lock, NULL);
 }
 
-static void watch_forks(void)
+__attribute__((constructor)) static void set_up(void)
 {
-    pthread_atfork(NULL, NULL, in_forked_child);
+    reset();
+    pthread_atfork(NULL, NULL, reset);
 }
 
 bool callbacks_start_thread(void *(*body)(void *))
 {
     sigset_t all, before;
+    pthread_attr_t attributes;
     pthread_t thread;
+    size_t size = 0;
 
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &size);
+    pthread_attr_setstacksize(&attributes, max_u64(size, USUAL_STACK_SIZE));
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, NULL, body, NULL) == 0;
+    bool started = pthread_create(&thread, &attributes, body, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (started)
-        pthread_detach(thread);
+    pthread_attr_destroy(&attributes);
     return started;
+}
+
+static bool assign_id(struct watch *watch)
+{
+    if (state.first_free != SIZE_MAX) {
+        watch->id = state.first_free;
+        state.first_free = state.slots[watch->id].next_free;
+    } else if (array_reserve(&state.slots, &state.slot_room, state.slot_count + 1,
+                             sizeof *state.slots)) {
+        watch->id = state.slot_count++;
+    } else {
+        return false;
+    }
+    state.slots[watch->id].watch = watch;
+    return true;
 }
 
 void callbacks_add(struct watch *watch)
 {
-    pthread_once(&once, watch_forks);
     pthread_mutex_lock(&lock);
-    watch->next = NULL;
-    *state.added_end = watch;
-    state.added_end = &watch->next;
-    __atomic_add_fetch(&state.unfinished, 1, __ATOMIC_RELEASE);
     state.has_thread = state.has_thread || callbacks_start_thread(dispatch);
-    bool has_thread = state.has_thread;
-    pthread_cond_signal(&poked);
+    const char *failure = !state.has_thread   ? "cannot start a thread for the program's callbacks"
+                          : !assign_id(watch) ? NO_HOST_MEMORY
+                                              : NULL;
+    if (!failure) {
+        TAILQ_INSERT_TAIL(&state.all, watch, in_all);
+        mark_woken(watch);
+        __atomic_add_fetch(&state.pending, 1, __ATOMIC_RELEASE);
+        request_pass();
+    }
     pthread_mutex_unlock(&lock);
-    if (!has_thread)
-        process_internal_error("cannot start a thread for the program's callbacks");
+    if (failure)
+        process_internal_error(failure);
 }
 
-void callbacks_poke(void)
+void callbacks_wake(size_t id)
 {
-    if (!__atomic_load_n(&state.unfinished, __ATOMIC_ACQUIRE))
-        return;
     pthread_mutex_lock(&lock);
-    state.pokes++;
-    pthread_cond_signal(&poked);
-    pthread_mutex_unlock(&lock);
-}
-
-void callbacks_settle(bool at_exit)
-{
-    if (!__atomic_load_n(&state.unfinished, __ATOMIC_ACQUIRE) || is_dispatcher)
-        return;
-    pthread_mutex_lock(&lock);
-    uint64_t wanted = ++state.pokes, patience = FULL_PATIENCE_MS;
-    for (unsigned i = 0; i < state.timeouts && patience >= PATIENCE_DIVISOR && !at_exit; i++)
-        patience /= PATIENCE_DIVISOR;
-    pthread_cond_signal(&poked);
-    while (state.has_thread && state.unfinished && state.pokes_served < wanted) {
-        uint64_t runs = __atomic_load_n(&state.runs, __ATOMIC_RELAXED);
-        struct timespec deadline = clock_span(clock_ms() + patience + 1);
-        if (pthread_cond_clockwait(&progressed, &lock, CLOCK_MONOTONIC, &deadline) != 0 &&
-            runs == __atomic_load_n(&state.runs, __ATOMIC_RELAXED)) {
-            state.timeouts++;
-            break;
-        }
+    if (id < state.slot_count && state.slots[id].watch) {
+        mark_woken(state.slots[id].watch);
+        request_pass();
     }
     pthread_mutex_unlock(&lock);
 }
 
-bool callbacks_are_awaited(void)
+void callbacks_wake_all(void)
 {
-    return __atomic_load_n(&state.unfinished, __ATOMIC_ACQUIRE);
+    pthread_mutex_lock(&lock);
+    state.asks_all = true;
+    request_pass();
+    pthread_mutex_unlock(&lock);
+}
+
+/* The caller holds the lock. Gives up at `end_ms`, or when no watch has run for `blocked_ms`. */
+static void wait_for_pass(uint64_t blocked_ms, uint64_t end_ms)
+{
+    request_pass();
+    for (uint64_t wanted = state.requests; state.pending && state.requests_served < wanted;) {
+        uint64_t runs = state.runs;
+        struct timespec deadline = clock_span(min_u64(clock_ms() + blocked_ms + 1, end_ms));
+        if (pthread_cond_clockwait(&progressed, &lock, CLOCK_MONOTONIC, &deadline) != 0 &&
+            (runs == state.runs || clock_ms() >= end_ms)) {
+            state.timeouts++;
+            break;
+        }
+    }
+}
+
+void callbacks_wait(void)
+{
+    uint64_t blocked_ms = BLOCKED_TIMEOUT_MS;
+
+    if (!callbacks_are_pending() || is_dispatcher)
+        return;
+    pthread_mutex_lock(&lock);
+    for (unsigned i = 0; i < state.timeouts && blocked_ms >= TIMEOUT_DIVISOR; i++)
+        blocked_ms /= TIMEOUT_DIVISOR;
+    wait_for_pass(blocked_ms, UINT64_MAX);
+    pthread_mutex_unlock(&lock);
+}
+
+void callbacks_drain(uint64_t timeout_ms)
+{
+    if (!callbacks_are_pending() || is_dispatcher)
+        return;
+    pthread_mutex_lock(&lock);
+    state.asks_all = true;
+    wait_for_pass(BLOCKED_TIMEOUT_MS, clock_ms() + timeout_ms);
+    pthread_mutex_unlock(&lock);
+}
+
+bool callbacks_are_pending(void)
+{
+    return __atomic_load_n(&state.pending, __ATOMIC_ACQUIRE);
 }
 
 bool callbacks_running_here(void)

@@ -16,13 +16,15 @@ static _Thread_local struct thread {
     unsigned calls;
 } this_thread;
 
-static void look_for_handler(int number)
+static bool look_for_handler(int number)
 {
     struct sigaction action;
+    bool is_handled = sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+                      action.sa_handler != SIG_IGN;
 
-    if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
-        action.sa_handler != SIG_IGN)
+    if (is_handled)
         __atomic_store_n(&has_handler, true, __ATOMIC_RELAXED);
+    return is_handled;
 }
 
 static bool program_has_handler(unsigned calls)
@@ -44,6 +46,16 @@ void interruptions_fill_mask(sigset_t *mask)
     sigfillset(mask);
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigdelset(mask, faults[i]);
+}
+
+void interruptions_add_handled(sigset_t *mask)
+{
+    sigset_t deferrable;
+
+    interruptions_fill_mask(&deferrable);
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&deferrable, number) == 1 && look_for_handler(number))
+            sigaddset(mask, number);
 }
 
 static void block_signals(sigset_t *before)

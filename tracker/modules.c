@@ -165,3 +165,15 @@ void modules_forget(void)
     cached = 0;
     map_clear(&entries);
 }
+
+void modules_find_linker(uintptr_t *start, uintptr_t *end)
+{
+    const ElfW(Ehdr) *header = (const void *)_r_debug.r_ldbase;
+
+    *start = *end = (uintptr_t)header;
+    for (size_t i = 0; header && i < header->e_phnum; i++) {
+        const ElfW(Phdr) *segment = (const ElfW(Phdr) *)(*start + header->e_phoff) + i;
+        if (segment->p_type == PT_LOAD)
+            *end = max_u64(*end, *start + segment->p_vaddr + segment->p_memsz);
+    }
+}

@@ -32,3 +32,6 @@ void modules_forget(void);
 /* The absolute path of the file that is mapped at `address`, to be freed; or NULL. Needs no lock.
  */
 char *modules_path_at(uintptr_t address);
+
+/* The addresses that the dynamic linker occupies. Needs no lock. */
+void modules_find_linker(uintptr_t *start, uintptr_t *end);

@@ -164,6 +164,19 @@ void process_internal_error(const char *message)
     process_unlock();
 }
 
+void process_fail(const char *message)
+{
+    process_lock(); /* for good, so that only one thread speaks */
+    ledger_internal_error("%s", message);
+    process.ledger->life.ending = ENDING_OUR_FAULT;
+    process.ledger->life.seal = LEDGER_MAGIC;
+    if (!process.run_folder)
+        helper_say("FAIL: %s", message);
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
+    _exit(STATUS_ERROR);
+}
+
 void process_at_end(void (*hook)(void))
 {
     lock_take(&lock);

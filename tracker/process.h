@@ -37,5 +37,9 @@ void process_record_setup(void);
 /* Reports a fault of ours, which makes the verdict an error. Takes the lock. */
 void process_internal_error(const char *message);
 
+/* The same for a fault after which the process cannot go on. It ends at once, with status 125 and
+ * without exit handlers. */
+_Noreturn void process_fail(const char *message);
+
 /* Runs `hook` after the program's last destructor, before the verdict. */
 void process_at_end(void (*hook)(void));

@@ -246,6 +246,39 @@ cell_id stack_record_frames(const struct frame *frames, size_t depth)
     return intern(&last_stack);
 }
 
+struct frame_search {
+    uintptr_t start, end; /* of the code to look for */
+    bool has_code, has_signal;
+};
+
+static _Unwind_Reason_Code inspect_frame(struct _Unwind_Context *context, void *target)
+{
+    struct frame_search *search = target;
+    int interrupted = 0;
+    uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+
+    search->has_code |= address >= search->start && address < search->end;
+    search->has_signal |= interrupted != 0;
+    return address ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+bool stack_is_in_linker(void)
+{
+    struct frame_search search = {0};
+
+    modules_find_linker(&search.start, &search.end);
+    _Unwind_Backtrace(inspect_frame, &search);
+    return search.has_code;
+}
+
+bool stack_is_in_signal_handler(void)
+{
+    struct frame_search search = {0};
+
+    _Unwind_Backtrace(inspect_frame, &search);
+    return search.has_signal;
+}
+
 void stack_forget(void)
 {
     memo_clear();

@@ -31,4 +31,9 @@ cell_id stack_record_frames(const struct frame *frames, size_t depth);
 /* Whether this is the code that a program starts with, before the C runtime. */
 bool stack_is_at_entry(uintptr_t address);
 
+/* Whether the dynamic linker, or a signal, has called the code that this thread runs. These unwind
+ * the whole stack, and need no lock. */
+bool stack_is_in_linker(void);
+bool stack_is_in_signal_handler(void);
+
 void stack_forget(void);

@@ -40,7 +40,7 @@ struct counts {
     uint64_t of[KIND_COUNT][COUNT_SLOTS];
 };
 
-enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC };
+enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC, ENDING_OUR_FAULT };
 
 enum host_check { HOST_CHECK_NONE, HOST_CHECK_BEGUN, HOST_CHECK_DONE };
 
@@ -57,7 +57,8 @@ struct ledger_life {
 
 static inline bool life_was_cut_short(const struct ledger_life *life)
 {
-    return life->ending == ENDING_SIGNAL || life->ending == ENDING_EXEC;
+    return life->ending == ENDING_SIGNAL || life->ending == ENDING_EXEC ||
+           life->ending == ENDING_OUR_FAULT;
 }
 
 /* A device's name and size as last set, since the test API may change them. */

@@ -1,7 +1,8 @@
 /* pocl keeps what it builds in its cache folder, by the source's hash, and renames each file into
  * place. A translation holds no address, so that cache serves later and parallel runs. */
-#include "backend/backend.h"
+#include "backend/compiler.h"
 #include "backend/shutdown.h"
+#include "backend/wait.h"
 #include "common/util/map.h"
 #include "fakecuda/driver/entry.h"
 #include "fakecuda/machine/run.h"
@@ -44,16 +45,13 @@ static int build(const struct translated *facts, cl_kernel *code, struct problem
     cl_program program =
         error ? NULL : pocl->clCreateProgramWithSource(backend.context, 1, &source, NULL, &error);
     if (!error)
-        error = pocl->clBuildProgram(
-            program, 0, NULL,
-            facts->instruction_count > MOST_OPTIMISED_INSTRUCTIONS ? "-w -cl-opt-disable" : "-w",
-            NULL, NULL);
+        error = compiler_build(program, facts->instruction_count > MOST_OPTIMISED_INSTRUCTIONS
+                                            ? "-w -cl-opt-disable"
+                                            : "-w");
     if (!error)
         *code = pocl->clCreateKernel(program, TRANSLATED_KERNEL, &error);
     int result = error ? explain_failure(program, error, problem) : 0;
-    if (program)
-        pocl->clReleaseProgram(program);
-    shutdown_arm();
+    compiler_release_program(program);
     return result;
 }
 
@@ -78,9 +76,12 @@ int compile_kernel(struct compiled *compiled, const struct image *image,
 
 bool compile_execute(void *code, const uint64_t *envs, size_t count)
 {
-    return pocl->clSetKernelArg(code, 0, sizeof(cl_ulong), &(cl_ulong){(uintptr_t)envs}) ==
-               CL_SUCCESS &&
-           pocl->clEnqueueNDRangeKernel(queue, code, 1, NULL, &count, &(size_t){1}, 0, NULL,
-                                        NULL) == CL_SUCCESS &&
-           pocl->clFinish(queue) == CL_SUCCESS;
+    cl_event event;
+
+    if (pocl->clSetKernelArg(code, 0, sizeof(cl_ulong), &(cl_ulong){(uintptr_t)envs}) ||
+        pocl->clEnqueueNDRangeKernel(queue, code, 1, NULL, &count, &(size_t){1}, 0, NULL, &event))
+        return false;
+    cl_int status = backend_wait(event);
+    pocl->clReleaseEvent(event);
+    return status == CL_COMPLETE;
 }

@@ -1,4 +1,5 @@
 #include "fakecuda/runtime/state.h"
+#include "tracker/hooks.h"
 
 #define FLAGS_ARE_VALID 1U
 
@@ -140,11 +141,16 @@ int rt_reset(void)
     return cu_primary_reset(current_device()->ordinal);
 }
 
-void runtime_mend(void)
+static void clear_errors(void)
 {
     pthread_mutex_lock(&entry_lock);
     for (int i = 0; i < device_count(); i++)
         device_at(i)->sticky_error = 0;
     last_error = 0;
     pthread_mutex_unlock(&entry_lock);
+}
+
+__attribute__((constructor)) static void register_hook(void)
+{
+    hooks.clear_errors = clear_errors;
 }

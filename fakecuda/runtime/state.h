@@ -11,7 +11,3 @@ bool runtime_has_started(void);
 
 int runtime_need_context(void);
 void runtime_note_error(int error);
-
-/* For the test API: clears every sticky error, and this thread's last error. Takes the CUDA lock.
- */
-void runtime_mend(void);

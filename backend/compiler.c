@@ -1,0 +1,211 @@
+#include "backend/compiler.h"
+
+#include "backend/cache.h"
+#include "backend/shutdown.h"
+#include "backend/stack.h"
+#include "tracker/lock.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct job {
+    enum { BUILD, COMPILE, LINK, LOAD_BINARY, GET_BINARY } step;
+    cl_program program;
+    const char *options;
+    cl_uint input_count; /* headers, or programs to link */
+    const cl_program *inputs;
+    const char **header_names;
+    unsigned char *binary;
+    size_t size;
+    cl_int error;
+};
+
+struct release {
+    struct release *next;
+    cl_program program;
+    cl_kernel kernel;
+};
+
+static struct lock lock = LOCK_INITIALIZER;
+static unsigned running_jobs;
+static struct release *postponed;
+
+static cl_int call_pocl(struct job *job)
+{
+    cl_int error = CL_SUCCESS;
+
+    switch (job->step) {
+    case BUILD:
+        return pocl->clBuildProgram(job->program, 0, NULL, job->options, NULL, NULL);
+    case COMPILE:
+        return pocl->clCompileProgram(job->program, 0, NULL, job->options, job->input_count,
+                                      job->inputs, job->header_names, NULL, NULL);
+    case LINK:
+        job->program = pocl->clLinkProgram(backend.context, 0, NULL, job->options, job->input_count,
+                                           job->inputs, NULL, NULL, &error);
+        break;
+    case LOAD_BINARY:
+        job->program =
+            pocl->clCreateProgramWithBinary(backend.context, 1, &backend.device, &job->size,
+                                            (const unsigned char **)&job->binary, NULL, &error);
+        break;
+    case GET_BINARY:
+        pocl->clGetProgramInfo(job->program, CL_PROGRAM_BINARY_SIZES, sizeof job->size, &job->size,
+                               NULL);
+        if (job->size && job->binary)
+            error = pocl->clGetProgramInfo(job->program, CL_PROGRAM_BINARIES, sizeof job->binary,
+                                           &job->binary, NULL);
+    }
+    return error;
+}
+
+/* Clang's errors name a line of the source, which pocl has put in a .cl file. */
+static bool log_blames_source(cl_program program)
+{
+    size_t size = 0;
+    bool blames = false;
+
+    pocl->clGetProgramBuildInfo(program, backend.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log && size)
+        pocl->clGetProgramBuildInfo(program, backend.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    for (char *rest = log, *line; !blames && (line = strsep(&rest, "\n"));)
+        blames = strstr(line, "error") && strstr(line, ".cl:");
+    free(log);
+    return blames;
+}
+
+static bool may_be_pocls_fault(const struct job *job)
+{
+    switch (job->error) {
+    case CL_SUCCESS:
+        return job->step == GET_BINARY && !job->size;
+    case CL_INVALID_BUILD_OPTIONS:
+    case CL_INVALID_COMPILER_OPTIONS:
+    case CL_INVALID_LINKER_OPTIONS:
+        return false;
+    default:
+        return !job->program || !log_blames_source(job->program);
+    }
+}
+
+static void release_now(void *target)
+{
+    const struct release *release = target;
+
+    if (shutdown_has_begun())
+        return;
+    if (release->kernel)
+        pocl->clReleaseKernel(release->kernel);
+    else
+        pocl->clReleaseProgram(release->program);
+}
+
+static void run_job(void *target)
+{
+    struct job *job = target;
+    struct problem problem;
+
+    lock_take(&lock);
+    __atomic_add_fetch(&running_jobs, 1, __ATOMIC_RELAXED);
+    lock_release(&lock);
+
+    job->error = call_pocl(job);
+    if (may_be_pocls_fault(job)) {
+        problem_set(&problem, "pocl, which runs the kernels, could not build one");
+        if (cache_check(&problem) < 0)
+            process_fail(problem.text);
+    }
+
+    lock_take(&lock);
+    struct release *releases = postponed;
+    postponed = NULL;
+    __atomic_sub_fetch(&running_jobs, 1, __ATOMIC_RELAXED);
+    lock_release(&lock);
+    for (struct release *next; releases; releases = next) {
+        next = releases->next;
+        release_now(releases);
+        free(releases);
+    }
+}
+
+static cl_int run(struct job *job)
+{
+    shutdown_register();
+    backend_on_large_stack(run_job, job);
+    shutdown_register_after_build();
+    return job->error;
+}
+
+cl_int compiler_build(cl_program program, const char *options)
+{
+    return run(&(struct job){.step = BUILD, .program = program, .options = options});
+}
+
+cl_int compiler_compile(cl_program program, const char *options, cl_uint header_count,
+                        const cl_program *headers, const char **header_names)
+{
+    return run(&(struct job){COMPILE, program, options, header_count, headers, header_names});
+}
+
+cl_program compiler_link(const char *options, cl_uint count, const cl_program *inputs,
+                         cl_int *error)
+{
+    struct job job = {.step = LINK, .options = options, .input_count = count, .inputs = inputs};
+
+    *error = run(&job);
+    return job.program;
+}
+
+cl_program compiler_load_binary(const unsigned char *binary, size_t size, cl_int *error)
+{
+    struct job job = {.step = LOAD_BINARY, .binary = (unsigned char *)binary, .size = size};
+
+    *error = run(&job);
+    return job.program;
+}
+
+cl_int compiler_get_binary(cl_program program, unsigned char *binary, size_t *size)
+{
+    struct job job = {.step = GET_BINARY, .program = program};
+
+    job.binary = binary;
+    run(&job);
+    *size = job.size;
+    return job.error;
+}
+
+static bool postpone(const struct release *release)
+{
+    if (!compiler_is_busy())
+        return false;
+    lock_take(&lock);
+    struct release *copy = running_jobs ? malloc(sizeof *copy) : NULL;
+    if (copy) {
+        *copy = (struct release){postponed, release->program, release->kernel};
+        postponed = copy;
+    }
+    lock_release(&lock);
+    return copy;
+}
+
+void compiler_release_program(cl_program program)
+{
+    struct release release = {.program = program};
+
+    if (program && backend_is_running() && !postpone(&release))
+        release_now(&release);
+}
+
+void compiler_release_kernel(cl_kernel kernel)
+{
+    struct release release = {.kernel = kernel};
+
+    if (kernel && backend_is_running() && !postpone(&release))
+        release_now(&release);
+}
+
+bool compiler_is_busy(void)
+{
+    return __atomic_load_n(&running_jobs, __ATOMIC_RELAXED);
+}

@@ -1,0 +1,31 @@
+/* The calls into pocl that use LLVM. Each runs on the large stack. If one fails through no fault of
+ * the source, as on a full disk, the process ends with status 125. They can take seconds, so
+ * callers hold no lock. pocl must have been started. */
+#pragma once
+
+#include "backend/backend.h"
+
+/* clBuildProgram. */
+cl_int compiler_build(cl_program program, const char *options);
+
+/* clCompileProgram. */
+cl_int compiler_compile(cl_program program, const char *options, cl_uint header_count,
+                        const cl_program *headers, const char **header_names);
+
+/* clLinkProgram. */
+cl_program compiler_link(const char *options, cl_uint count, const cl_program *inputs,
+                         cl_int *error);
+
+/* clCreateProgramWithBinary, which unpacks it into the cache folder. */
+cl_program compiler_load_binary(const unsigned char *binary, size_t size, cl_int *error);
+
+/* Compiles every kernel to machine code. `binary` may be NULL, to learn only the size. */
+cl_int compiler_get_binary(cl_program program, unsigned char *binary, size_t *size);
+
+/* A last release waits for the compiler's lock, so during a build these leave the release to the
+ * thread that builds. They do nothing for NULL, or once exit has begun and LLVM may be gone. */
+void compiler_release_program(cl_program program);
+void compiler_release_kernel(cl_kernel kernel);
+
+/* Whether any thread is in one of these calls. */
+bool compiler_is_busy(void);

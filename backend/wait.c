@@ -1,0 +1,62 @@
+#include "backend/wait.h"
+
+#include "backend/linker.h"
+#include "common/util/map.h"
+#include "tracker/interruptions.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define SLEEP_NS 5000000
+#define COUNTER_BITS 6
+
+/* Futexes that rise when an event completes. They outlive any waiter, and events share them. */
+static uint32_t counters[1 << COUNTER_BITS];
+
+cl_int backend_event_status(cl_event event)
+{
+    cl_int status = CL_COMPLETE;
+
+    pocl->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return status;
+}
+
+static void CL_CALLBACK wake(cl_event event, cl_int status, void *counter)
+{
+    (void)event, (void)status;
+    __atomic_add_fetch((uint32_t *)counter, 1, __ATOMIC_RELEASE);
+    syscall(SYS_futex, counter, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+static void sleep_on(uint32_t *counter, uint32_t seen)
+{
+    syscall(SYS_futex, counter, FUTEX_WAIT_PRIVATE, seen, &(struct timespec){.tv_nsec = SLEEP_NS},
+            NULL, 0);
+}
+
+cl_int backend_wait(cl_event event)
+{
+    uint32_t *counter = &counters[(uintptr_t)event * HASH_SPREAD >> (64 - COUNTER_BITS)];
+    cl_int status = backend_event_status(event);
+
+    if (status > CL_COMPLETE)
+        pocl->clSetEventCallback(event, CL_COMPLETE, wake, counter);
+    for (bool is_first = true; status > CL_COMPLETE; is_first = false) {
+        uint32_t seen = __atomic_load_n(counter, __ATOMIC_ACQUIRE);
+        status = backend_event_status(event);
+        if (status <= CL_COMPLETE)
+            break;
+        if (is_first) { /* most waits end here, and save the system calls for the signal mask */
+            sleep_on(counter, seen);
+        } else {
+            struct interruptions saved;
+            linker_help();
+            interruptions_allow_signals(&saved);
+            sleep_on(counter, seen);
+            interruptions_restore(&saved);
+        }
+    }
+    return status;
+}

@@ -1,0 +1,3 @@
+#include "tracker/hooks.h"
+
+struct hooks hooks;

@@ -1,0 +1,14 @@
+/* What the backend and the drivers offer to the test API, which does not know them. Each is NULL
+ * until its owner sets it, and is called with no lock held. */
+#pragma once
+
+struct hooks {
+    /* Waits for the commands whose callbacks have yet to run, and for those callbacks. */
+    void (*wait_for_callbacks)(void);
+    /* Clears every sticky error, and this thread's last error. */
+    void (*clear_errors)(void);
+    /* dlopen's handle for pocl, if nothing but the backend has loaded it. */
+    void *private_library;
+};
+
+extern struct hooks hooks __attribute__((visibility("hidden")));
