@@ -170,6 +170,7 @@ void process_fail(const char *message)
     ledger_internal_error("%s", message);
     process.ledger->life.ending = ENDING_OUR_FAULT;
     process.ledger->life.seal = LEDGER_MAGIC;
+    process.ledger->exit_code = STATUS_ERROR + 1;
     if (!process.run_folder)
         helper_say("FAIL: %s", message);
     if (ftrylockfile(stdout) == 0)

@@ -121,7 +121,7 @@ void account_add_suppressions(json_t *report, json_t *texts)
 
 static void add_process(json_t *report, const struct reader *reader)
 {
-    static const char *const endings[] = {"unknown", "exit", "signal", "exec"};
+    static const char *const endings[] = {"unknown", "exit", "signal", "exec", "exit"};
     const struct ledger_header *header = reader->header;
     json_t *process = append_object(get_value(report, MEMBER(processes))), *calls = json_object();
 

@@ -167,7 +167,7 @@ static bool is_valid(struct reader *reader)
     const struct ledger_header *header = reader->header;
 
     if (header->life.magic != LEDGER_MAGIC || header->size != sizeof *header ||
-        header->life.ending > ENDING_EXEC ||
+        header->life.ending > ENDING_OUR_FAULT ||
         (reader_was_cut_short(reader) && header->life.seal != LEDGER_MAGIC) ||
         header->end < FIRST_CELL || header->end > reader->size / CELL_SIZE ||
         !memchr(header->internal_error, '\0', sizeof header->internal_error) ||
