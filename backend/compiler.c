@@ -3,6 +3,7 @@
 #include "backend/cache.h"
 #include "backend/shutdown.h"
 #include "backend/stack.h"
+#include "tracker/interruptions.h"
 #include "tracker/lock.h"
 
 #include <stdlib.h>
@@ -91,6 +92,7 @@ static bool may_be_pocls_fault(const struct job *job)
 
 static void release_now(void *target)
 {
+    DEFER_INTERRUPTIONS();
     const struct release *release = target;
 
     if (shutdown_has_begun())

@@ -4,7 +4,7 @@
 #include "backend/stack.h"
 #include "common/util/clock.h"
 #include "tracker/callbacks.h"
-#include "tracker/helper.h"
+#include "tracker/message.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -133,8 +133,8 @@ static void await(const struct request *request)
            pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &deadline) == 0) {
     }
     if (!request->is_answered)
-        helper_say("warning: a kernel cannot be loaded while a library's constructor runs; one "
-                   "that waits for a kernel must do so in a GPU call, on its own thread");
+        message_print("warning: a kernel cannot be loaded while a library's constructor runs; one "
+                      "that waits for a kernel must do so in a GPU call, on its own thread");
     while (!request->is_answered)
         pthread_cond_wait(&changed, &lock);
 }

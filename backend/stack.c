@@ -68,6 +68,7 @@ static void prepare(struct job *job, char *stack)
 
 void backend_on_large_stack(void (*work)(void *), void *data)
 {
+    DEFER_INTERRUPTIONS();
     const size_t size = GUARD_SIZE + STACK_SIZE + sizeof(struct job);
     char *mapping = current ? MAP_FAILED
                             : mmap(NULL, size, PROT_READ | PROT_WRITE,

@@ -15,28 +15,28 @@ static cl_int refuse(struct call *call, struct handle_type *type, const void *ha
 cl_mem icd_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size,
                         cl_uint packets, const cl_pipe_properties *properties, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreatePipe);
+    BEGIN_CALL(call, clCreatePipe);
     return handle_finish(&call, NULL, refuse(&call, &contexts, context, CL_INVALID_OPERATION),
                          errcode_ret);
 }
 
 cl_int icd_clGetPipeInfo(cl_mem pipe, cl_pipe_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetPipeInfo);
+    BEGIN_CALL(call, clGetPipeInfo);
     return refuse(&call, &mems, pipe, CL_INVALID_MEM_OBJECT);
 }
 
 cl_int icd_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
                                           cl_command_queue queue)
 {
-    struct call call = CALL(clSetDefaultDeviceCommandQueue);
+    BEGIN_CALL(call, clSetDefaultDeviceCommandQueue);
     return refuse(&call, &contexts, context, CL_INVALID_OPERATION);
 }
 
 cl_program icd_clCreateProgramWithIL(cl_context context, const void *code, size_t length,
                                      cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateProgramWithIL);
+    BEGIN_CALL(call, clCreateProgramWithIL);
     return handle_finish(&call, NULL, refuse(&call, &contexts, context, CL_INVALID_OPERATION),
                          errcode_ret);
 }
@@ -45,7 +45,7 @@ cl_program icd_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint cou
                                                  const cl_device_id *devices, const char *names,
                                                  cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateProgramWithBuiltInKernels);
+    BEGIN_CALL(call, clCreateProgramWithBuiltInKernels);
     return handle_finish(&call, NULL, refuse(&call, &contexts, context, CL_INVALID_VALUE),
                          errcode_ret);
 }
@@ -53,14 +53,14 @@ cl_program icd_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint cou
 cl_int icd_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
                                               const void *value)
 {
-    struct call call = CALL(clSetProgramSpecializationConstant);
+    BEGIN_CALL(call, clSetProgramSpecializationConstant);
     return refuse(&call, &programs, program, CL_INVALID_OPERATION);
 }
 
 cl_int icd_clSetProgramReleaseCallback(cl_program program,
                                        void(CL_CALLBACK *function)(cl_program, void *), void *data)
 {
-    struct call call = CALL(clSetProgramReleaseCallback);
+    BEGIN_CALL(call, clSetProgramReleaseCallback);
     return refuse(&call, &programs, program, CL_INVALID_OPERATION);
 }
 
@@ -68,6 +68,6 @@ cl_int icd_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
                                    cl_kernel_sub_group_info query, size_t input_size,
                                    const void *input, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetKernelSubGroupInfo);
+    BEGIN_CALL(call, clGetKernelSubGroupInfo);
     return refuse(&call, &kernels, kernel, CL_INVALID_OPERATION);
 }

@@ -101,7 +101,7 @@ static bool is_renamed_sampler(cl_kernel kernel, cl_uint index, const void *hand
 
 cl_int icd_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    struct call call = CALL(clSetKernelArg);
+    BEGIN_CALL(call, clSetKernelArg);
     cl_int error = handle_enter(&call, &kernels, kernel, 0);
     void *handle = NULL;
 
@@ -149,7 +149,7 @@ static cl_int enter_with_svm(struct call *call, cl_kernel kernel)
 
 cl_int icd_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
 {
-    struct call call = CALL(clSetKernelArgSVMPointer);
+    BEGIN_CALL(call, clSetKernelArgSVMPointer);
     cl_int error = enter_with_svm(&call, kernel);
 
     if (error)
@@ -170,7 +170,7 @@ cl_int icd_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void 
 cl_int icd_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                                const void *value)
 {
-    struct call call = CALL(clSetKernelExecInfo);
+    BEGIN_CALL(call, clSetKernelExecInfo);
     cl_int error = enter_with_svm(&call, kernel);
 
     if (error)

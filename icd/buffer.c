@@ -28,7 +28,7 @@ static cl_mem create(struct call *call, cl_context context, const cl_mem_propert
 cl_mem icd_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_pointer,
                           cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateBuffer);
+    BEGIN_CALL(call, clCreateBuffer);
     return create(&call, context, NULL, flags, size, host_pointer, errcode_ret);
 }
 
@@ -36,7 +36,7 @@ cl_mem icd_clCreateBufferWithProperties(cl_context context, const cl_mem_propert
                                         cl_mem_flags flags, size_t size, void *host_pointer,
                                         cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateBufferWithProperties);
+    BEGIN_CALL(call, clCreateBufferWithProperties);
     return create(&call, context, properties, flags, size, host_pointer, errcode_ret);
 }
 
@@ -62,7 +62,7 @@ static cl_int check_region(cl_mem parent, cl_buffer_create_type type,
 cl_mem icd_clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                              const void *info, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateSubBuffer);
+    BEGIN_CALL(call, clCreateSubBuffer);
     const cl_buffer_region *region = info;
     cl_int error = handle_enter(&call, &mems, parent,
                                 type == CL_BUFFER_CREATE_TYPE_REGION && region ? region->size : 0);

@@ -9,7 +9,7 @@ static uint64_t volume(const size_t *region)
 cl_int icd_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                size_t offset, size_t size, void *pointer, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueReadBuffer, CL_COMMAND_READ_BUFFER);
+    BEGIN_COMMAND(command, clEnqueueReadBuffer, CL_COMMAND_READ_BUFFER);
 
     command_begin(&command, queue, size, PASS_EVENTS);
     cl_mem source = command_use(&command, buffer, NEED_BUFFER);
@@ -22,7 +22,7 @@ cl_int icd_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool bl
 cl_int icd_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                 size_t offset, size_t size, const void *pointer, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueWriteBuffer, CL_COMMAND_WRITE_BUFFER);
+    BEGIN_COMMAND(command, clEnqueueWriteBuffer, CL_COMMAND_WRITE_BUFFER);
 
     command_begin(&command, queue, size, PASS_EVENTS);
     cl_mem target = command_use(&command, buffer, NEED_BUFFER);
@@ -35,7 +35,7 @@ cl_int icd_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool b
 cl_int icd_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
                                size_t to_offset, size_t size, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueCopyBuffer, CL_COMMAND_COPY_BUFFER);
+    BEGIN_COMMAND(command, clEnqueueCopyBuffer, CL_COMMAND_COPY_BUFFER);
 
     command_begin(&command, queue, size, PASS_EVENTS);
     cl_mem source = command_use(&command, from, NEED_BUFFER);
@@ -49,7 +49,7 @@ cl_int icd_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, s
 cl_int icd_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
                                size_t pattern_size, size_t offset, size_t size, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueFillBuffer, CL_COMMAND_FILL_BUFFER);
+    BEGIN_COMMAND(command, clEnqueueFillBuffer, CL_COMMAND_FILL_BUFFER);
 
     command_begin(&command, queue, size, PASS_EVENTS);
     cl_mem target = command_use(&command, buffer, NEED_BUFFER);
@@ -65,7 +65,7 @@ cl_int icd_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_boo
                                    size_t host_row, size_t host_slice, void *pointer,
                                    EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueReadBufferRect, CL_COMMAND_READ_BUFFER_RECT);
+    BEGIN_COMMAND(command, clEnqueueReadBufferRect, CL_COMMAND_READ_BUFFER_RECT);
 
     command_begin(&command, queue, volume(region), PASS_EVENTS);
     cl_mem source = command_use(&command, buffer, NEED_BUFFER);
@@ -82,7 +82,7 @@ cl_int icd_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bo
                                     size_t host_row, size_t host_slice, const void *pointer,
                                     EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueWriteBufferRect, CL_COMMAND_WRITE_BUFFER_RECT);
+    BEGIN_COMMAND(command, clEnqueueWriteBufferRect, CL_COMMAND_WRITE_BUFFER_RECT);
 
     command_begin(&command, queue, volume(region), PASS_EVENTS);
     cl_mem target = command_use(&command, buffer, NEED_BUFFER);
@@ -98,7 +98,7 @@ cl_int icd_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem t
                                    const size_t *region, size_t from_row, size_t from_slice,
                                    size_t to_row, size_t to_slice, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueCopyBufferRect, CL_COMMAND_COPY_BUFFER_RECT);
+    BEGIN_COMMAND(command, clEnqueueCopyBufferRect, CL_COMMAND_COPY_BUFFER_RECT);
 
     command_begin(&command, queue, volume(region), PASS_EVENTS);
     cl_mem source = command_use(&command, from, NEED_BUFFER);
@@ -114,7 +114,7 @@ cl_int icd_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem t
 cl_int icd_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects,
                                       cl_mem_migration_flags flags, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueMigrateMemObjects, CL_COMMAND_MIGRATE_MEM_OBJECTS);
+    BEGIN_COMMAND(command, clEnqueueMigrateMemObjects, CL_COMMAND_MIGRATE_MEM_OBJECTS);
 
     command_begin(&command, queue, 0, PASS_EVENTS);
     command_refuse_if(&command, !count || !objects || flags & ~MIGRATION_FLAGS, CL_INVALID_VALUE);

@@ -154,14 +154,14 @@ static cl_int build(struct call *call, cl_program program, cl_uint count, const 
     free(options);
     if (notify &&
         (!error || error == CL_BUILD_PROGRAM_FAILURE || error == CL_COMPILE_PROGRAM_FAILURE))
-        notify(program, data);
+        CALL_PROGRAM(notify(program, data));
     return error;
 }
 
 cl_int icd_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                           const char *options, program_notify notify, void *data)
 {
-    struct call call = CALL(clBuildProgram);
+    BEGIN_CALL(call, clBuildProgram);
     return build(&call, program, count, devices, &(struct job){.options = options}, notify, data);
 }
 
@@ -169,7 +169,7 @@ cl_int icd_clCompileProgram(cl_program program, cl_uint count, const cl_device_i
                             const char *options, cl_uint header_count, const cl_program *headers,
                             const char **header_names, program_notify notify, void *data)
 {
-    struct call call = CALL(clCompileProgram);
+    BEGIN_CALL(call, clCompileProgram);
     return build(&call, program, count, devices,
                  &(struct job){options, true, header_count, headers, header_names}, notify, data);
 }
@@ -228,7 +228,7 @@ cl_program icd_clLinkProgram(cl_context context, cl_uint count, const cl_device_
                              const char *options, cl_uint input_count, const cl_program *inputs,
                              program_notify notify, void *data, cl_int *errcode_ret)
 {
-    struct call call = CALL(clLinkProgram);
+    BEGIN_CALL(call, clLinkProgram);
     const struct job job = {.options = options, .input_count = input_count, .inputs = inputs};
     cl_int error = handle_enter(&call, &contexts, context, 0);
     bool linked_any = false;
@@ -243,7 +243,7 @@ cl_program icd_clLinkProgram(cl_context context, cl_uint count, const cl_device_
     program = handle_finish(&call, program, error || linked_any ? error : CL_INVALID_OPERATION,
                             errcode_ret);
     if (program && notify)
-        notify(program, data);
+        CALL_PROGRAM(notify(program, data));
     return program;
 }
 
@@ -266,7 +266,7 @@ static cl_int answer_unbuilt(cl_program_build_info query, struct answer answer)
 cl_int icd_clGetProgramBuildInfo(cl_program program, cl_device_id device,
                                  cl_program_build_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetProgramBuildInfo);
+    BEGIN_CALL(call, clGetProgramBuildInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &programs, program, 0);
 

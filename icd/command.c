@@ -6,11 +6,16 @@
 
 #include <errno.h>
 
+/* More often than other calls: a command takes microseconds, much of it under pocl's locks. */
+#define COMMANDS_PER_SIGNAL_POLL 4
+
 void command_begin(struct command *command, cl_command_queue queue, uint64_t bytes,
                    EVENT_PARAMETERS)
 {
     struct call *call = &command->call;
 
+    if (call->ordinal % COMMANDS_PER_SIGNAL_POLL == 0)
+        interruptions_poll();
     command->event_ret = event_ret;
     command->error = handle_check(call, &queues, queue);
     if (command->error)
@@ -106,8 +111,9 @@ bool command_ready(struct command *command)
                                         &command->error);
     }
     /* pocl would keep such a command waiting for ever. */
-    command->is_doomed = !command->error && event_list_has_failed(&command->waits);
-    command_refuse_if(command, command->is_doomed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    command->waits_on_failure = !command->error && event_list_has_failed(&command->waits);
+    command_refuse_if(command, command->waits_on_failure,
+                      CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     return !command->error;
 }
 
@@ -148,7 +154,7 @@ static void fail_later(struct command *command)
 
 cl_int command_end(struct command *command, bool blocking)
 {
-    if (command->is_doomed && !blocking)
+    if (command->waits_on_failure && !blocking)
         fail_later(command);
     bool is_enqueued = !command->error;
 
@@ -157,7 +163,7 @@ cl_int command_end(struct command *command, bool blocking)
         if (is_enqueued)
             inflight_add(&mem->inflight, command->backend_event);
         if (command->uses[i].newly_charged)
-            object_settle_charge(&mem_root(mem)->object, command->queue->device->index,
+            object_finish_charge(&mem_root(mem)->object, command->queue->device->index,
                                  is_enqueued);
     }
     if (is_enqueued) {

@@ -1,5 +1,6 @@
 /* The steps that every clEnqueue call takes around pocl's. The first error sticks, and makes the
- * later steps do nothing; command_end then undoes the event and the charges. */
+ * later steps do nothing; command_end then undoes the event and the charges. A command belongs to
+ * the calling thread, which holds no lock. */
 #pragma once
 
 #include "icd/event.h"
@@ -15,8 +16,8 @@ struct command {
     cl_int error;
     cl_command_queue queue; /* NULL if the handle was bad */
     cl_command_type type;
-    bool injected;  /* `error` is a fault's */
-    bool is_doomed; /* it waits for an event that has failed */
+    bool injected;         /* `error` is a fault's */
+    bool waits_on_failure; /* it waits for an event that has failed */
     struct wait_list waits;
     cl_event *event_ret, event, backend_event;
     struct use *uses;
@@ -26,7 +27,15 @@ struct command {
 #define EVENT_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event_ret
 #define PASS_EVENTS wait_count, wait_list, event_ret
 
-#define COMMAND(name, command_type) ((struct command){.call = CALL(name), .type = (command_type)})
+static inline void command_end_call(const struct command *command)
+{
+    call_end(&command->call);
+}
+
+/* As BEGIN_CALL. */
+#define BEGIN_COMMAND(variable, name, command_type) \
+    __attribute__((cleanup(command_end_call))) struct command variable = { \
+        .call = call_begin(CALL_##name, __builtin_dwarf_cfa()), .type = (command_type)}
 
 /* The last three arguments of pocl's call. */
 #define BACKEND_EVENTS(command) \

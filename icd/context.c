@@ -122,7 +122,7 @@ cl_context icd_clCreateContext(const cl_context_properties *properties, cl_uint 
                                const cl_device_id *devices, context_notify notify, void *data,
                                cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateContext);
+    BEGIN_CALL(call, clCreateContext);
     return create(&call, count && devices ? CL_SUCCESS : CL_INVALID_VALUE, properties, count,
                   devices, notify, data, errcode_ret);
 }
@@ -138,7 +138,7 @@ static cl_platform_id platform_named_in(const cl_context_properties *properties)
 cl_context icd_clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
                                        context_notify notify, void *data, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateContextFromType);
+    BEGIN_CALL(call, clCreateContextFromType);
     cl_device_id devices[MAX_DEVICES];
     cl_uint count = 0;
     cl_platform_id platform = platform_find(platform_named_in(properties));
@@ -149,19 +149,19 @@ cl_context icd_clCreateContextFromType(const cl_context_properties *properties, 
 
 cl_int icd_clRetainContext(cl_context context)
 {
-    struct call call = CALL(clRetainContext);
+    BEGIN_CALL(call, clRetainContext);
     return handle_retain(&call, &contexts, context);
 }
 
 cl_int icd_clReleaseContext(cl_context context)
 {
-    struct call call = CALL(clReleaseContext);
+    BEGIN_CALL(call, clReleaseContext);
     return handle_release(&call, &contexts, context);
 }
 
 cl_int icd_clGetContextInfo(cl_context context, cl_context_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetContextInfo);
+    BEGIN_CALL(call, clGetContextInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &contexts, context, 0);
 
@@ -185,7 +185,7 @@ cl_int icd_clSetContextDestructorCallback(cl_context context,
                                           void(CL_CALLBACK *function)(cl_context, void *),
                                           void *data)
 {
-    struct call call = CALL(clSetContextDestructorCallback);
+    BEGIN_CALL(call, clSetContextDestructorCallback);
     cl_int error = handle_enter(&call, &contexts, context, 0);
 
     return error ? error

@@ -64,7 +64,7 @@ cl_int device_select(cl_platform_id platform, cl_device_type type, cl_device_id 
 cl_int icd_clGetDeviceIDs(cl_platform_id handle, cl_device_type type, cl_uint room,
                           cl_device_id *devices, cl_uint *count_ret)
 {
-    struct call call = CALL(clGetDeviceIDs);
+    BEGIN_CALL(call, clGetDeviceIDs);
     cl_device_id found[MAX_DEVICES];
     cl_uint count = 0;
     cl_platform_id platform = platform_find(handle);
@@ -157,7 +157,7 @@ static cl_int make_sub_devices(struct call *call, cl_device_id parent,
 cl_int icd_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties,
                               cl_uint room, cl_device_id *devices, cl_uint *count_ret)
 {
-    struct call call = CALL(clCreateSubDevices);
+    BEGIN_CALL(call, clCreateSubDevices);
     struct partition partition = {.properties = properties};
     cl_int error = device_enter(&call, device);
 
@@ -173,14 +173,14 @@ cl_int icd_clCreateSubDevices(cl_device_id device, const cl_device_partition_pro
 
 cl_int icd_clRetainDevice(cl_device_id device)
 {
-    struct call call = CALL(clRetainDevice);
+    BEGIN_CALL(call, clRetainDevice);
     return platform_has_root(device) ? device_enter(&call, device)
                                      : handle_retain(&call, &sub_devices, device);
 }
 
 cl_int icd_clReleaseDevice(cl_device_id device)
 {
-    struct call call = CALL(clReleaseDevice);
+    BEGIN_CALL(call, clReleaseDevice);
     return platform_has_root(device) ? device_enter(&call, device)
                                      : handle_release(&call, &sub_devices, device);
 }
@@ -203,12 +203,12 @@ static cl_int read_timers(struct call *call, cl_device_id device, cl_ulong *devi
 
 cl_int icd_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time)
 {
-    struct call call = CALL(clGetDeviceAndHostTimer);
+    BEGIN_CALL(call, clGetDeviceAndHostTimer);
     return read_timers(&call, device, device_time, host_time);
 }
 
 cl_int icd_clGetHostTimer(cl_device_id device, cl_ulong *host_time)
 {
-    struct call call = CALL(clGetHostTimer);
+    BEGIN_CALL(call, clGetHostTimer);
     return read_timers(&call, device, host_time, host_time);
 }

@@ -229,7 +229,7 @@ static cl_int answer_device(cl_device_id device, cl_device_info query, struct an
 
 cl_int icd_clGetDeviceInfo(cl_device_id device, cl_device_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetDeviceInfo);
+    BEGIN_CALL(call, clGetDeviceInfo);
     cl_int error = device_enter(&call, device);
 
     return error ? error : answer_device(device, query, TAKE_ANSWER);

@@ -24,7 +24,7 @@ static intptr_t refuse(struct call *call, size_t errcode_position, void *const *
 #define DEFINE_STUB(name, errcode_position) \
     static intptr_t stub_##name(void *a, void *b, void *c, void *d, void *e, void *f) \
     { \
-        struct call call = CALL(name); \
+        BEGIN_CALL(call, name); \
         return refuse(&call, errcode_position, (void *[]){a, b, c, d, e, f}); \
     }
 OPENCL_UNSUPPORTED_CALLS(DEFINE_STUB)

@@ -77,7 +77,7 @@ static cl_int status_of(cl_event event)
 
 cl_event icd_clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateUserEvent);
+    BEGIN_CALL(call, clCreateUserEvent);
     cl_int error = handle_enter(&call, &contexts, context, 0);
 
     if (!error)
@@ -93,7 +93,7 @@ cl_event icd_clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 
 cl_int icd_clSetUserEventStatus(cl_event event, cl_int status)
 {
-    struct call call = CALL(clSetUserEventStatus);
+    BEGIN_CALL(call, clSetUserEventStatus);
     cl_int error = enter_with_backend(&call, event);
 
     if (error)
@@ -128,7 +128,7 @@ static void run_callback(struct watch *watch)
 
 cl_int icd_clSetEventCallback(cl_event event, cl_int status, event_notify function, void *data)
 {
-    struct call call = CALL(clSetEventCallback);
+    BEGIN_CALL(call, clSetEventCallback);
     cl_int error = enter_with_backend(&call, event);
 
     if (error)
@@ -147,13 +147,13 @@ cl_int icd_clSetEventCallback(cl_event event, cl_int status, event_notify functi
 
 cl_int icd_clRetainEvent(cl_event event)
 {
-    struct call call = CALL(clRetainEvent);
+    BEGIN_CALL(call, clRetainEvent);
     return handle_retain(&call, &events, event);
 }
 
 cl_int icd_clReleaseEvent(cl_event event)
 {
-    struct call call = CALL(clReleaseEvent);
+    BEGIN_CALL(call, clReleaseEvent);
     return handle_release(&call, &events, event);
 }
 
@@ -184,7 +184,7 @@ static cl_int wait_for(struct call *call, const cl_event *list, const struct wai
 
 cl_int icd_clWaitForEvents(cl_uint count, const cl_event *list)
 {
-    struct call call = CALL(clWaitForEvents);
+    BEGIN_CALL(call, clWaitForEvents);
     struct wait_list waits = {0};
     cl_int error = count && list ? handle_check(&call, &events, list[0]) : CL_INVALID_VALUE;
 
@@ -215,7 +215,7 @@ static cl_int answer_status(struct call *call, cl_event event, struct answer ans
 
 cl_int icd_clGetEventInfo(cl_event event, cl_event_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetEventInfo);
+    BEGIN_CALL(call, clGetEventInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &events, event, 0);
 
@@ -241,7 +241,7 @@ cl_int icd_clGetEventInfo(cl_event event, cl_event_info query, ANSWER_PARAMETERS
 
 cl_int icd_clGetEventProfilingInfo(cl_event event, cl_profiling_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetEventProfilingInfo);
+    BEGIN_CALL(call, clGetEventProfilingInfo);
     cl_int error = enter_with_backend(&call, event);
 
     if (error)

@@ -2,27 +2,28 @@
 
 #include "icd/context.h"
 #include "tracker/incident.h"
+#include "tracker/lock.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK_INITIALIZER;
 
 void icd_lock(void)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
 }
 
 void icd_unlock(void)
 {
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 static void in_forked_child(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct lock)LOCK_INITIALIZER;
 }
 
 __attribute__((constructor)) static void watch_forks(void)
@@ -38,7 +39,7 @@ cl_int handle_notify(const struct object *object, const struct call *call, cl_in
     if (context && context->notify) {
         snprintf(message, sizeof message, "%s error executing %s",
                  catalog_error_name(API_OPENCL, error), catalog_calls[call->id].name);
-        context->notify(message, NULL, 0, context->notify_data);
+        CALL_PROGRAM(context->notify(message, NULL, 0, context->notify_data));
     }
     return error;
 }
@@ -132,7 +133,7 @@ void handle_run_destructors(struct object *object, struct destructor *list)
     while (list) {
         struct destructor destructor = *list;
         free(list);
-        destructor.function(object, destructor.data);
+        CALL_PROGRAM(destructor.function(object, destructor.data));
         list = destructor.next;
     }
 }

@@ -2,7 +2,7 @@
  * return CL_SUCCESS or an OpenCL error.
  *
  * The ICD lock guards the parts of a handle that change after its creation. It is taken before the
- * tracker lock, and never held while the program's code runs. */
+ * tracker lock, and never held during a build or a wait, or while the program's code runs. */
 #pragma once
 
 #include "backend/backend.h"

@@ -217,7 +217,7 @@ static cl_mem create(struct call *call, cl_context context, const struct request
 cl_mem icd_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                          const cl_image_desc *description, void *host_pointer, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateImage);
+    BEGIN_CALL(call, clCreateImage);
     return create(&call, context, &(struct request){NULL, flags, format, description, host_pointer},
                   errcode_ret);
 }
@@ -227,7 +227,7 @@ cl_mem icd_clCreateImageWithProperties(cl_context context, const cl_mem_properti
                                        const cl_image_desc *description, void *host_pointer,
                                        cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateImageWithProperties);
+    BEGIN_CALL(call, clCreateImageWithProperties);
     return create(&call, context,
                   &(struct request){properties, flags, format, description, host_pointer},
                   errcode_ret);
@@ -237,7 +237,7 @@ cl_mem icd_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_imag
                            size_t width, size_t height, size_t row_pitch, void *host_pointer,
                            cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateImage2D);
+    BEGIN_CALL(call, clCreateImage2D);
     const cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                        .image_width = width,
                                        .image_height = height,
@@ -251,7 +251,7 @@ cl_mem icd_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_imag
                            size_t width, size_t height, size_t depth, size_t row_pitch,
                            size_t slice_pitch, void *host_pointer, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateImage3D);
+    BEGIN_CALL(call, clCreateImage3D);
     /* This call wants a depth above 1. */
     const cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE3D,
                                        .image_width = width,
@@ -266,7 +266,7 @@ cl_mem icd_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_imag
 
 cl_int icd_clGetImageInfo(cl_mem mem, cl_image_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetImageInfo);
+    BEGIN_CALL(call, clGetImageInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &mems, mem, 0);
 

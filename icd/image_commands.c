@@ -6,7 +6,7 @@ cl_int icd_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool bloc
                               const size_t *origin, const size_t *region, size_t row_pitch,
                               size_t slice_pitch, void *pointer, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueReadImage, CL_COMMAND_READ_IMAGE);
+    BEGIN_COMMAND(command, clEnqueueReadImage, CL_COMMAND_READ_IMAGE);
 
     command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
     cl_mem source = command_use_region(&command, image, origin, region);
@@ -21,7 +21,7 @@ cl_int icd_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blo
                                const size_t *origin, const size_t *region, size_t row_pitch,
                                size_t slice_pitch, const void *pointer, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueWriteImage, CL_COMMAND_WRITE_IMAGE);
+    BEGIN_COMMAND(command, clEnqueueWriteImage, CL_COMMAND_WRITE_IMAGE);
 
     command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
     cl_mem target = command_use_region(&command, image, origin, region);
@@ -36,7 +36,7 @@ cl_int icd_clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to,
                               const size_t *from_origin, const size_t *to_origin,
                               const size_t *region, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueCopyImage, CL_COMMAND_COPY_IMAGE);
+    BEGIN_COMMAND(command, clEnqueueCopyImage, CL_COMMAND_COPY_IMAGE);
 
     command_begin(&command, queue, image_region_bytes(from, region), PASS_EVENTS);
     cl_mem source = command_use_region(&command, from, from_origin, region);
@@ -50,7 +50,7 @@ cl_int icd_clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to,
 cl_int icd_clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colour,
                               const size_t *origin, const size_t *region, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueFillImage, CL_COMMAND_FILL_IMAGE);
+    BEGIN_COMMAND(command, clEnqueueFillImage, CL_COMMAND_FILL_IMAGE);
 
     command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
     cl_mem target = command_use_region(&command, image, origin, region);
@@ -64,7 +64,7 @@ cl_int icd_clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_m
                                       const size_t *origin, const size_t *region, size_t offset,
                                       EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueCopyImageToBuffer, CL_COMMAND_COPY_IMAGE_TO_BUFFER);
+    BEGIN_COMMAND(command, clEnqueueCopyImageToBuffer, CL_COMMAND_COPY_IMAGE_TO_BUFFER);
 
     command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
     cl_mem source = command_use_region(&command, image, origin, region);
@@ -79,7 +79,7 @@ cl_int icd_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_
                                       size_t offset, const size_t *origin, const size_t *region,
                                       EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueCopyBufferToImage, CL_COMMAND_COPY_BUFFER_TO_IMAGE);
+    BEGIN_COMMAND(command, clEnqueueCopyBufferToImage, CL_COMMAND_COPY_BUFFER_TO_IMAGE);
 
     command_begin(&command, queue, image_region_bytes(image, region), PASS_EVENTS);
     cl_mem source = command_use(&command, buffer, NEED_BUFFER);

@@ -93,7 +93,7 @@ cl_int icd_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
                                       cl_mem_object_type type, cl_uint room,
                                       cl_image_format *formats, cl_uint *count)
 {
-    struct call call = CALL(clGetSupportedImageFormats);
+    BEGIN_CALL(call, clGetSupportedImageFormats);
     cl_int error = handle_enter(&call, &contexts, context, 0);
 
     if (error)

@@ -73,7 +73,7 @@ static cl_int load(cl_kernel kernel, const char *name)
 
 cl_kernel icd_clCreateKernel(cl_program program, const char *name, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateKernel);
+    BEGIN_CALL(call, clCreateKernel);
     cl_int error = handle_enter(&call, &programs, program, 0);
     cl_kernel kernel = reserve(&call, program, &error);
 
@@ -125,7 +125,7 @@ static cl_int create_all(struct call *call, cl_program program, char *names, cl_
 cl_int icd_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *result,
                                     cl_uint *count_ret)
 {
-    struct call call = CALL(clCreateKernelsInProgram);
+    BEGIN_CALL(call, clCreateKernelsInProgram);
     char *names = NULL;
     cl_uint count = 0;
     cl_int error = handle_enter(&call, &programs, program, 0);
@@ -165,7 +165,7 @@ static cl_int copy(cl_kernel clone, cl_kernel original)
 
 cl_kernel icd_clCloneKernel(cl_kernel original, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCloneKernel);
+    BEGIN_CALL(call, clCloneKernel);
     cl_int error = handle_enter(&call, &kernels, original, 0);
     cl_kernel clone = error ? NULL : reserve(&call, program_of(original), &error);
 
@@ -176,19 +176,19 @@ cl_kernel icd_clCloneKernel(cl_kernel original, cl_int *errcode_ret)
 
 cl_int icd_clRetainKernel(cl_kernel kernel)
 {
-    struct call call = CALL(clRetainKernel);
+    BEGIN_CALL(call, clRetainKernel);
     return handle_retain(&call, &kernels, kernel);
 }
 
 cl_int icd_clReleaseKernel(cl_kernel kernel)
 {
-    struct call call = CALL(clReleaseKernel);
+    BEGIN_CALL(call, clReleaseKernel);
     return handle_release(&call, &kernels, kernel);
 }
 
 cl_int icd_clGetKernelInfo(cl_kernel kernel, cl_kernel_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetKernelInfo);
+    BEGIN_CALL(call, clGetKernelInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &kernels, kernel, 0);
 
@@ -213,7 +213,7 @@ cl_int icd_clGetKernelInfo(cl_kernel kernel, cl_kernel_info query, ANSWER_PARAME
 cl_int icd_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info query,
                               ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetKernelArgInfo);
+    BEGIN_CALL(call, clGetKernelArgInfo);
     cl_int error = handle_enter(&call, &kernels, kernel, 0);
 
     if (error)
@@ -238,7 +238,7 @@ size_t kernel_largest_group(cl_kernel kernel, cl_device_id device)
 cl_int icd_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                     cl_kernel_work_group_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetKernelWorkGroupInfo);
+    BEGIN_CALL(call, clGetKernelWorkGroupInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &kernels, kernel, 0);
 

@@ -155,14 +155,14 @@ cl_int icd_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_u
                                   const size_t *offset, const size_t *global, const size_t *local,
                                   EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueNDRangeKernel, CL_COMMAND_NDRANGE_KERNEL);
+    BEGIN_COMMAND(command, clEnqueueNDRangeKernel, CL_COMMAND_NDRANGE_KERNEL);
     return launch(&command, queue, kernel, &(struct grid){dimensions, offset, global, local},
                   PASS_EVENTS);
 }
 
 cl_int icd_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueTask, CL_COMMAND_TASK);
+    BEGIN_COMMAND(command, clEnqueueTask, CL_COMMAND_TASK);
     const size_t one = 1;
 
     return launch(&command, queue, kernel, &(struct grid){1, NULL, &one, &one}, PASS_EVENTS);
@@ -172,7 +172,7 @@ cl_int icd_clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *funct
                                  void *arguments, size_t size, cl_uint count, const cl_mem *buffers,
                                  const void **places, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueNativeKernel, CL_COMMAND_NATIVE_KERNEL);
+    BEGIN_COMMAND(command, clEnqueueNativeKernel, CL_COMMAND_NATIVE_KERNEL);
     cl_mem *used = calloc(count + 1, sizeof(cl_mem));
 
     command_begin(&command, queue, 0, PASS_EVENTS);

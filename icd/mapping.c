@@ -94,7 +94,7 @@ void *icd_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool bloc
                              cl_map_flags flags, size_t offset, size_t size, EVENT_PARAMETERS,
                              cl_int *errcode_ret)
 {
-    struct command command = COMMAND(clEnqueueMapBuffer, CL_COMMAND_MAP_BUFFER);
+    BEGIN_COMMAND(command, clEnqueueMapBuffer, CL_COMMAND_MAP_BUFFER);
     void *pointer = NULL;
 
     command_begin(&command, queue, size, PASS_EVENTS);
@@ -111,7 +111,7 @@ void *icd_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocki
                             size_t *row_pitch, size_t *slice_pitch, EVENT_PARAMETERS,
                             cl_int *errcode_ret)
 {
-    struct command command = COMMAND(clEnqueueMapImage, CL_COMMAND_MAP_IMAGE);
+    BEGIN_COMMAND(command, clEnqueueMapImage, CL_COMMAND_MAP_IMAGE);
     uint64_t bytes = image_region_bytes(image, region);
     void *pointer = NULL;
 
@@ -128,7 +128,7 @@ void *icd_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocki
 cl_int icd_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem mem, void *pointer,
                                    EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueUnmapMemObject, CL_COMMAND_UNMAP_MEM_OBJECT);
+    BEGIN_COMMAND(command, clEnqueueUnmapMemObject, CL_COMMAND_UNMAP_MEM_OBJECT);
     struct mapping *mapping = NULL;
 
     command_begin(&command, queue, 0, PASS_EVENTS);

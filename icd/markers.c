@@ -16,32 +16,32 @@ static cl_int enqueue(struct command *command, cl_int error, cl_command_queue qu
 
 cl_int icd_clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueMarkerWithWaitList, CL_COMMAND_MARKER);
+    BEGIN_COMMAND(command, clEnqueueMarkerWithWaitList, CL_COMMAND_MARKER);
     return enqueue(&command, CL_SUCCESS, queue, PASS_EVENTS);
 }
 
 cl_int icd_clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueBarrierWithWaitList, CL_COMMAND_BARRIER);
+    BEGIN_COMMAND(command, clEnqueueBarrierWithWaitList, CL_COMMAND_BARRIER);
     return enqueue(&command, CL_SUCCESS, queue, PASS_EVENTS);
 }
 
 cl_int icd_clEnqueueMarker(cl_command_queue queue, cl_event *event_ret)
 {
-    struct command command = COMMAND(clEnqueueMarker, CL_COMMAND_MARKER);
+    BEGIN_COMMAND(command, clEnqueueMarker, CL_COMMAND_MARKER);
     return enqueue(&command, event_ret ? CL_SUCCESS : CL_INVALID_VALUE, queue, 0, NULL, event_ret);
 }
 
 cl_int icd_clEnqueueBarrier(cl_command_queue queue)
 {
-    struct command command = COMMAND(clEnqueueBarrier, CL_COMMAND_BARRIER);
+    BEGIN_COMMAND(command, clEnqueueBarrier, CL_COMMAND_BARRIER);
     return enqueue(&command, CL_SUCCESS, queue, 0, NULL, NULL);
 }
 
 /* As a barrier, since pocl 3.1 ends the process on its own version. */
 cl_int icd_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *list)
 {
-    struct command command = COMMAND(clEnqueueWaitForEvents, CL_COMMAND_BARRIER);
+    BEGIN_COMMAND(command, clEnqueueWaitForEvents, CL_COMMAND_BARRIER);
 
     if (!count || !list)
         return enqueue(&command, CL_INVALID_VALUE, queue, 0, NULL, NULL);

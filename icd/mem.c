@@ -197,19 +197,19 @@ cl_int mem_start(cl_mem mem)
 
 cl_int icd_clRetainMemObject(cl_mem mem)
 {
-    struct call call = CALL(clRetainMemObject);
+    BEGIN_CALL(call, clRetainMemObject);
     return handle_retain(&call, &mems, mem);
 }
 
 cl_int icd_clReleaseMemObject(cl_mem mem)
 {
-    struct call call = CALL(clReleaseMemObject);
+    BEGIN_CALL(call, clReleaseMemObject);
     return handle_release(&call, &mems, mem);
 }
 
 cl_int icd_clGetMemObjectInfo(cl_mem mem, cl_mem_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetMemObjectInfo);
+    BEGIN_CALL(call, clGetMemObjectInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &mems, mem, 0);
 
@@ -248,7 +248,7 @@ cl_int icd_clGetMemObjectInfo(cl_mem mem, cl_mem_info query, ANSWER_PARAMETERS)
 cl_int icd_clSetMemObjectDestructorCallback(cl_mem mem, void(CL_CALLBACK *function)(cl_mem, void *),
                                             void *data)
 {
-    struct call call = CALL(clSetMemObjectDestructorCallback);
+    BEGIN_CALL(call, clSetMemObjectDestructorCallback);
     cl_int error = handle_enter(&call, &mems, mem, 0);
 
     return error ? error : handle_add_destructor(&mem->destructors, (void (*)(void))function, data);

@@ -158,7 +158,7 @@ static cl_int enter(struct call *call, cl_platform_id platform)
 
 cl_int icd_clGetPlatformInfo(cl_platform_id handle, cl_platform_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetPlatformInfo);
+    BEGIN_CALL(call, clGetPlatformInfo);
     struct answer answer = TAKE_ANSWER;
     cl_platform_id platform = platform_find(handle);
     cl_int error = enter(&call, platform);
@@ -202,12 +202,12 @@ cl_int icd_clGetPlatformInfo(cl_platform_id handle, cl_platform_info query, ANSW
 /* Unloading the compiler is only a hint. */
 cl_int icd_clUnloadCompiler(void)
 {
-    CALL(clUnloadCompiler);
+    BEGIN_CALL(call, clUnloadCompiler);
     return CL_SUCCESS;
 }
 
 cl_int icd_clUnloadPlatformCompiler(cl_platform_id platform)
 {
-    struct call call = CALL(clUnloadPlatformCompiler);
+    BEGIN_CALL(call, clUnloadPlatformCompiler);
     return enter(&call, platform_find(platform));
 }

@@ -134,7 +134,7 @@ static cl_int join_source(cl_program program, cl_uint count, const char **string
 cl_program icd_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                          const size_t *lengths, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateProgramWithSource);
+    BEGIN_CALL(call, clCreateProgramWithSource);
     cl_int error = handle_enter(&call, &contexts, context, 0);
     cl_program program = program_reserve(&call, context, 0, NULL, &error);
 
@@ -160,7 +160,7 @@ cl_program icd_clCreateProgramWithBinary(cl_context context, cl_uint count,
                                          const unsigned char **binaries, cl_int *statuses,
                                          cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateProgramWithBinary);
+    BEGIN_CALL(call, clCreateProgramWithBinary);
     cl_int error = handle_enter(&call, &contexts, context, 0);
 
     if (!error)
@@ -182,13 +182,13 @@ cl_program icd_clCreateProgramWithBinary(cl_context context, cl_uint count,
 
 cl_int icd_clRetainProgram(cl_program program)
 {
-    struct call call = CALL(clRetainProgram);
+    BEGIN_CALL(call, clRetainProgram);
     return handle_retain(&call, &programs, program);
 }
 
 cl_int icd_clReleaseProgram(cl_program program)
 {
-    struct call call = CALL(clReleaseProgram);
+    BEGIN_CALL(call, clReleaseProgram);
     return handle_release(&call, &programs, program);
 }
 
@@ -227,7 +227,7 @@ static cl_int answer_from_executable(cl_program program, cl_program_info query,
 
 cl_int icd_clGetProgramInfo(cl_program program, cl_program_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetProgramInfo);
+    BEGIN_CALL(call, clGetProgramInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &programs, program, 0);
 

@@ -102,7 +102,7 @@ static cl_command_queue create(struct call *call, cl_context context, cl_device_
 cl_command_queue icd_clCreateCommandQueue(cl_context context, cl_device_id device,
                                           cl_command_queue_properties flags, cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateCommandQueue);
+    BEGIN_CALL(call, clCreateCommandQueue);
     return create(&call, context, device, flags, NULL, errcode_ret);
 }
 
@@ -110,26 +110,26 @@ cl_command_queue icd_clCreateCommandQueueWithProperties(cl_context context, cl_d
                                                         const cl_queue_properties *properties,
                                                         cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateCommandQueueWithProperties);
+    BEGIN_CALL(call, clCreateCommandQueueWithProperties);
     return create(&call, context, device, 0, properties, errcode_ret);
 }
 
 cl_int icd_clRetainCommandQueue(cl_command_queue queue)
 {
-    struct call call = CALL(clRetainCommandQueue);
+    BEGIN_CALL(call, clRetainCommandQueue);
     return handle_retain(&call, &queues, queue);
 }
 
 cl_int icd_clReleaseCommandQueue(cl_command_queue queue)
 {
-    struct call call = CALL(clReleaseCommandQueue);
+    BEGIN_CALL(call, clReleaseCommandQueue);
     return handle_release(&call, &queues, queue);
 }
 
 cl_int icd_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info query,
                                  ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetCommandQueueInfo);
+    BEGIN_CALL(call, clGetCommandQueueInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &queues, queue, 0);
 
@@ -173,7 +173,7 @@ static cl_int flush(struct call *call, cl_command_queue queue, bool wait)
 cl_int icd_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags,
                                      cl_bool enable, cl_command_queue_properties *old_flags)
 {
-    struct call call = CALL(clSetCommandQueueProperty);
+    BEGIN_CALL(call, clSetCommandQueueProperty);
     cl_int error = handle_enter(&call, &queues, queue, 0);
 
     if (!error)
@@ -196,7 +196,7 @@ cl_int icd_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_pr
 
 cl_int icd_clFlush(cl_command_queue queue)
 {
-    struct call call = CALL(clFlush);
+    BEGIN_CALL(call, clFlush);
     cl_int error = handle_enter(&call, &queues, queue, 0);
 
     return error ? error : flush(&call, queue, false);
@@ -211,7 +211,7 @@ cl_int queue_synchronised(const struct object *object, const struct call *call, 
 
 cl_int icd_clFinish(cl_command_queue queue)
 {
-    struct call call = CALL(clFinish);
+    BEGIN_CALL(call, clFinish);
     cl_int error = handle_check(&call, &queues, queue);
 
     if (error)

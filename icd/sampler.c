@@ -69,7 +69,7 @@ cl_sampler icd_clCreateSampler(cl_context context, cl_bool normalised,
                                cl_addressing_mode addressing, cl_filter_mode filter,
                                cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateSampler);
+    BEGIN_CALL(call, clCreateSampler);
     return create(&call, context, (cl_uint[]){normalised, addressing, filter}, NULL, errcode_ret);
 }
 
@@ -77,26 +77,26 @@ cl_sampler icd_clCreateSamplerWithProperties(cl_context context,
                                              const cl_sampler_properties *properties,
                                              cl_int *errcode_ret)
 {
-    struct call call = CALL(clCreateSamplerWithProperties);
+    BEGIN_CALL(call, clCreateSamplerWithProperties);
     return create(&call, context, (cl_uint[]){CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST},
                   properties, errcode_ret);
 }
 
 cl_int icd_clRetainSampler(cl_sampler sampler)
 {
-    struct call call = CALL(clRetainSampler);
+    BEGIN_CALL(call, clRetainSampler);
     return handle_retain(&call, &samplers, sampler);
 }
 
 cl_int icd_clReleaseSampler(cl_sampler sampler)
 {
-    struct call call = CALL(clReleaseSampler);
+    BEGIN_CALL(call, clReleaseSampler);
     return handle_release(&call, &samplers, sampler);
 }
 
 cl_int icd_clGetSamplerInfo(cl_sampler sampler, cl_sampler_info query, ANSWER_PARAMETERS)
 {
-    struct call call = CALL(clGetSamplerInfo);
+    BEGIN_CALL(call, clGetSamplerInfo);
     struct answer answer = TAKE_ANSWER;
     cl_int error = handle_enter(&call, &samplers, sampler, 0);
 

@@ -109,7 +109,7 @@ static cl_int map_storage(struct svm *svm, size_t size)
 
 void *icd_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    struct call call = CALL(clSVMAlloc);
+    BEGIN_CALL(call, clSVMAlloc);
     cl_int error = handle_enter(&call, &contexts, context, size);
 
     if (error || !are_valid(context, flags, size, alignment) ||
@@ -146,7 +146,7 @@ static struct object *find_to_free(struct call *call, cl_context context, const 
 
 void icd_clSVMFree(cl_context context, void *pointer)
 {
-    struct call call = CALL(clSVMFree);
+    BEGIN_CALL(call, clSVMFree);
     const struct object *known = svm_find(pointer);
     /* After a first free the context may be gone too, and the second free is the news. */
     bool is_freed = known && !object_is_usable(known);
@@ -213,7 +213,7 @@ static void release_now(struct command *command, void *const *pointers, cl_uint 
 cl_int icd_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
                             svm_free_function function, void *data, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueSVMFree, CL_COMMAND_SVM_FREE);
+    BEGIN_COMMAND(command, clEnqueueSVMFree, CL_COMMAND_SVM_FREE);
     struct queued_free *queued = malloc(sizeof *queued + count * sizeof(void *));
 
     begin(&command, queue, 0, PASS_EVENTS);
@@ -242,7 +242,7 @@ cl_int icd_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointer
 cl_int icd_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
                               size_t size, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueSVMMemcpy, CL_COMMAND_SVM_MEMCPY);
+    BEGIN_COMMAND(command, clEnqueueSVMMemcpy, CL_COMMAND_SVM_MEMCPY);
 
     begin(&command, queue, size, PASS_EVENTS);
     use_bytes(&command, from, size);
@@ -261,7 +261,7 @@ cl_int icd_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to
 cl_int icd_clEnqueueSVMMemFill(cl_command_queue queue, void *pointer, const void *pattern,
                                size_t pattern_size, size_t size, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueSVMMemFill, CL_COMMAND_SVM_MEMFILL);
+    BEGIN_COMMAND(command, clEnqueueSVMMemFill, CL_COMMAND_SVM_MEMFILL);
 
     begin(&command, queue, size, PASS_EVENTS);
     use_bytes(&command, pointer, size);
@@ -276,7 +276,7 @@ cl_int icd_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const v
                                   const size_t *sizes, cl_mem_migration_flags flags,
                                   EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueSVMMigrateMem, CL_COMMAND_SVM_MIGRATE_MEM);
+    BEGIN_COMMAND(command, clEnqueueSVMMigrateMem, CL_COMMAND_SVM_MIGRATE_MEM);
 
     begin(&command, queue, 0, PASS_EVENTS);
     command_refuse_if(&command, !count || !pointers || flags & ~MIGRATION_FLAGS, CL_INVALID_VALUE);
@@ -292,7 +292,7 @@ cl_int icd_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const v
 cl_int icd_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
                            void *pointer, size_t size, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueSVMMap, CL_COMMAND_SVM_MAP);
+    BEGIN_COMMAND(command, clEnqueueSVMMap, CL_COMMAND_SVM_MAP);
 
     begin(&command, queue, size, PASS_EVENTS);
     use_bytes(&command, pointer, size);
@@ -303,7 +303,7 @@ cl_int icd_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flag
 
 cl_int icd_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, EVENT_PARAMETERS)
 {
-    struct command command = COMMAND(clEnqueueSVMUnmap, CL_COMMAND_SVM_UNMAP);
+    BEGIN_COMMAND(command, clEnqueueSVMUnmap, CL_COMMAND_SVM_UNMAP);
 
     begin(&command, queue, 0, PASS_EVENTS);
     use_bytes(&command, pointer, 0);

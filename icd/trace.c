@@ -197,6 +197,7 @@ static void write_call(enum call_id call, bool by_loader, uintptr_t result, cl_i
 
 void trace_loader_call(enum call_id call, uintptr_t result, const uintptr_t *arguments)
 {
+    DEFER_INTERRUPTIONS();
     if (process.setup.traces)
         write_call(call, true, result, signatures[call].result == 'e' ? (cl_int)result : 0,
                    arguments);
@@ -216,6 +217,7 @@ static any_function *untraced[] = {OPENCL_TRACED_CALLS(UNTRACED_ROW)};
 
 static uintptr_t pass_on(enum call_id call, const void *frame, uintptr_t *arguments)
 {
+    DEFER_INTERRUPTIONS();
     const char *parameters = signatures[call].parameters, *errcode = strstr(parameters, "E:");
     uintptr_t *errcode_ret = errcode ? arguments : NULL;
     cl_int error = CL_SUCCESS;

@@ -1,10 +1,10 @@
 /* What a loader does with a driver: loads it, asks for its functions and platforms, and unloads it.
  */
+#include "common/util/locate.h"
 #include "icd/dispatch.h"
 #include "icd/platform.h"
 #include "icd/shim.h"
 #include "icd/trace.h"
-#include "tracker/helper.h"
 #include "tracker/teardown.h"
 
 #include <dlfcn.h>
@@ -18,7 +18,7 @@ static struct shim {
 } shims[MAX_VENDORS];
 
 /* A shim's destructor also runs at exit, and then the shim stays in memory. */
-static void discount_exit(void)
+static void uncount_unloads_at_exit(void)
 {
     for (size_t i = 0; i < MAX_VENDORS; i++) {
         Dl_info place;
@@ -35,10 +35,11 @@ static void discount_exit(void)
 
 static void load(unsigned vendor, clIcdGetPlatformIDsKHR_fn list)
 {
+    DEFER_INTERRUPTIONS();
     if (vendor >= MAX_VENDORS)
         return;
     process_start();
-    process_at_end(discount_exit);
+    process_at_end(uncount_unloads_at_exit);
     process_lock();
     shims[vendor] = (struct shim){.list = list, .is_loaded = true};
     process.ledger->loads[vendor]++;
@@ -48,6 +49,7 @@ static void load(unsigned vendor, clIcdGetPlatformIDsKHR_fn list)
 
 static void unload(unsigned vendor)
 {
+    DEFER_INTERRUPTIONS();
     bool any_left = false;
 
     if (vendor >= MAX_VENDORS)
@@ -66,7 +68,7 @@ static void unload(unsigned vendor)
 static cl_int list_platforms(unsigned vendor, cl_uint room, cl_platform_id *platforms,
                              cl_uint *count_ret)
 {
-    struct call call = CALL(clGetPlatformIDs);
+    BEGIN_CALL(call, clGetPlatformIDs);
     bool exists = process_start() && vendor < process.setup.vendor_count;
     cl_int error = exists ? fault_gate(&call, 0, 0) : CL_PLATFORM_NOT_FOUND_KHR;
     cl_uint count = 0;
@@ -110,13 +112,13 @@ static cl_int describe(cl_platform_id platform, cl_platform_info query, size_t r
 
 static void *find_for_dispatch(cl_platform_id platform, const char *name)
 {
-    CALL(clIcdGetFunctionAddressForPlatformKHR);
+    BEGIN_CALL(call, clIcdGetFunctionAddressForPlatformKHR);
     return name && platform_is_ours(platform) ? dispatch_find(name) : NULL;
 }
 
 static cl_int set_dispatch_data(cl_platform_id platform, void *data)
 {
-    CALL(clIcdSetPlatformDispatchDataKHR);
+    BEGIN_CALL(call, clIcdSetPlatformDispatchDataKHR);
     if (!platform_is_ours(platform))
         return CL_INVALID_PLATFORM;
     platform_set_dispatch_data(platform, data);
@@ -145,7 +147,7 @@ static void *find_function(unsigned vendor, const char *name)
 
 static void *find(unsigned vendor, const char *name)
 {
-    CALL(clGetExtensionFunctionAddress);
+    BEGIN_CALL(call, clGetExtensionFunctionAddress);
     void *function = find_function(vendor, name);
 
     trace_loader_call(CALL_clGetExtensionFunctionAddress, (uintptr_t)function,
@@ -155,13 +157,13 @@ static void *find(unsigned vendor, const char *name)
 
 void *icd_clGetExtensionFunctionAddress(const char *name)
 {
-    CALL(clGetExtensionFunctionAddress);
+    BEGIN_CALL(call, clGetExtensionFunctionAddress);
     return find_function(0, name);
 }
 
 void *icd_clGetExtensionFunctionAddressForPlatform(cl_platform_id handle, const char *name)
 {
-    CALL(clGetExtensionFunctionAddressForPlatform);
+    BEGIN_CALL(call, clGetExtensionFunctionAddressForPlatform);
     cl_platform_id platform = platform_find(handle);
     return platform ? find_function(platform->vendor, name) : NULL;
 }

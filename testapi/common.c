@@ -3,8 +3,8 @@
 #include "testapi/attach.h"
 #include "testapi/other_drivers.h"
 #include "tracker/fault.h"
-#include "tracker/helper.h"
 #include "tracker/hooks.h"
+#include "tracker/message.h"
 
 #include <stdarg.h>
 
@@ -22,7 +22,7 @@ int api_fail(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(last_error, sizeof last_error, format, arguments);
     va_end(arguments);
-    helper_say("%s", last_error);
+    message_print("%s", last_error);
     return -1;
 }
 

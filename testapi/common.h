@@ -1,7 +1,10 @@
-/* What the functions of <decoygpu.h> share. Those that fail here return -1, with the error told. */
+/* What the functions of <decoygpu.h> share. Each starts with DEFER_INTERRUPTIONS. Those that
+ * fail here print the error and return -1. They are called with no lock held, except for api_fail,
+ * api_devices and api_leave. */
 #pragma once
 
 #include "include/decoygpu.h"
+#include "tracker/interruptions.h"
 #include "tracker/process.h"
 
 int api_fail(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -20,10 +23,10 @@ static inline int64_t api_leave(int64_t result)
     return result;
 }
 
-/* The devices that a number stands for; none, with the error told, for a bad one. */
+/* The devices that a number stands for; none, with the error printed, for a bad one. */
 device_set api_devices(int device);
 
 void api_wait_for_callbacks(void);
 
-/* Takes the tracker lock. */
+/* Drops the newer of the test's rules, brings lost devices back and clears sticky errors. */
 void api_reset_faults(size_t rules_to_keep);

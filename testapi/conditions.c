@@ -4,7 +4,7 @@
 #include "common/scenario/scenario.h"
 #include "common/util/quantity.h"
 #include "tracker/fault.h"
-#include "tracker/helper.h"
+#include "tracker/message.h"
 
 #include <string.h>
 
@@ -31,6 +31,7 @@ static int arm(const struct rule *rule)
 
 int decoygpu_inject(const char *rule)
 {
+    DEFER_INTERRUPTIONS();
     struct rule parsed;
 
     api_wait_for_callbacks();
@@ -68,6 +69,7 @@ static int64_t count_fired(const struct rule_text *wanted)
 
 long decoygpu_fired(const char *rule)
 {
+    DEFER_INTERRUPTIONS();
     struct rule parsed;
 
     if (api_enter_to_ask(DECOYGPU_NOW) < 0)
@@ -82,6 +84,7 @@ long decoygpu_fired(const char *rule)
 
 void decoygpu_clear_faults(void)
 {
+    DEFER_INTERRUPTIONS();
     api_wait_for_callbacks();
     if (api_enter() < 0)
         return;
@@ -115,11 +118,13 @@ static int set_memory(int device, const uint64_t *limit, const uint64_t *reserve
 
 int decoygpu_set_memory_limit(int device, uint64_t bytes)
 {
+    DEFER_INTERRUPTIONS();
     return set_memory(device, &bytes, NULL);
 }
 
 int decoygpu_set_reserved_memory(int device, uint64_t bytes)
 {
+    DEFER_INTERRUPTIONS();
     return set_memory(device, NULL, &bytes);
 }
 
@@ -185,7 +190,7 @@ static int take_scenario(const struct scenario *scenario, const char *path)
     if (scenario->has_kernel_mode)
         process.setup.skip_kernels = setup->skip_kernels;
     if (scenario->has_expectations)
-        helper_say(
+        message_print(
             "warning: %s: \"expect\" is checked only by the runner, or with " SCENARIO_VARIABLE,
             path);
     process_record_setup();
@@ -194,6 +199,7 @@ static int take_scenario(const struct scenario *scenario, const char *path)
 
 int decoygpu_load_scenario(const char *path)
 {
+    DEFER_INTERRUPTIONS();
     struct problem problem;
     struct scenario *scenario = scenario_load(path ? path : "", &(struct options){0}, &problem);
 
@@ -229,6 +235,7 @@ static int end_test(bool judge)
 
 decoygpu_mark_t decoygpu_begin_test(void)
 {
+    DEFER_INTERRUPTIONS();
     if (end_test(false) < 0 || api_enter() < 0)
         return DECOYGPU_NOW;
     before.is_open = true;
@@ -243,5 +250,6 @@ decoygpu_mark_t decoygpu_begin_test(void)
 
 int decoygpu_end_test(void)
 {
+    DEFER_INTERRUPTIONS();
     return end_test(true);
 }

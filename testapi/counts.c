@@ -41,6 +41,7 @@ static int64_t add_up(decoygpu_count_t what, const char *kind, const struct coun
 
 int64_t decoygpu_count(decoygpu_count_t what, const char *kind, int device)
 {
+    DEFER_INTERRUPTIONS();
     if ((size_t)what >= COUNT_OF(fields))
         return api_fail("there is no count with the number %d", (int)what);
     if (api_enter_to_ask(DECOYGPU_NOW) < 0)
@@ -59,6 +60,7 @@ long decoygpu_live_count(const char *kind)
 
 long decoygpu_call_count(const char *call)
 {
+    DEFER_INTERRUPTIONS();
     bool chosen[CALL_COUNT];
     struct problem problem;
     uint64_t total = 0;
@@ -82,6 +84,7 @@ static void reset_peaks(struct counts *counts)
 
 void decoygpu_reset_peaks(void)
 {
+    DEFER_INTERRUPTIONS();
     api_wait_for_callbacks();
     if (api_enter() < 0)
         return;
@@ -96,11 +99,13 @@ void decoygpu_reset_peaks(void)
 
 int decoygpu_device_count(void)
 {
+    DEFER_INTERRUPTIONS();
     return api_enter() < 0 ? -1 : (int)api_leave(process.setup.device_count);
 }
 
 int64_t decoygpu_memory(decoygpu_memory_t what, int device)
 {
+    DEFER_INTERRUPTIONS();
     uint64_t total = 0;
 
     if ((unsigned)what > DECOYGPU_MEMORY_PEAK)

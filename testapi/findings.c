@@ -10,6 +10,7 @@
 
 decoygpu_mark_t decoygpu_mark(void)
 {
+    DEFER_INTERRUPTIONS();
     api_wait_for_callbacks();
     return api_enter() < 0 ? DECOYGPU_NOW : (decoygpu_mark_t)api_leave((int64_t)marks_take());
 }
@@ -34,6 +35,7 @@ static int select_spans(const decoygpu_mark_t *marks, size_t span_count,
 
 long decoygpu_live_since(decoygpu_mark_t mark)
 {
+    DEFER_INTERRUPTIONS();
     struct selection selection = {0};
 
     if (select_spans((decoygpu_mark_t[]){mark, DECOYGPU_NOW}, 1, &selection) < 0)
@@ -43,6 +45,7 @@ long decoygpu_live_since(decoygpu_mark_t mark)
 
 int64_t decoygpu_bytes_since(decoygpu_mark_t mark)
 {
+    DEFER_INTERRUPTIONS();
     struct selection selection = {0};
 
     if (select_spans((decoygpu_mark_t[]){mark, DECOYGPU_NOW}, 1, &selection) < 0)
@@ -55,7 +58,7 @@ static long describe(struct selection selection, char **text)
 {
     if (!selection.made && !selection.retained && !selection.incidents)
         return 0;
-    long count = helper_ask((const char *[]){"describe-ledger", NULL}, true, text);
+    long count = helper_run_on_ledger((const char *[]){"describe-ledger", NULL}, text);
     if (count >= 0)
         return count;
     return api_fail("cannot run %s to describe the findings: %s", helper_path(),
@@ -64,6 +67,7 @@ static long describe(struct selection selection, char **text)
 
 long decoygpu_check_spans(const decoygpu_mark_t *marks, size_t span_count, char **description)
 {
+    DEFER_INTERRUPTIONS();
     struct selection selection = {0};
     char *text = NULL;
     long count = select_spans(marks, span_count, &selection) < 0
@@ -86,6 +90,7 @@ long decoygpu_check(decoygpu_mark_t mark, char **description)
 
 int decoygpu_suppress(const char *suppression)
 {
+    DEFER_INTERRUPTIONS();
     struct problem problem;
 
     if (api_enter() < 0)
@@ -100,6 +105,7 @@ int decoygpu_suppress(const char *suppression)
 
 void decoygpu_judge_at_exit(int enabled)
 {
+    DEFER_INTERRUPTIONS();
     if (api_enter() < 0)
         return;
     process.skips_verdict = !enabled;

@@ -17,22 +17,22 @@ struct other_drivers {
     char opencl[128], cuda[128];
 };
 
-struct census {
+struct library_list {
     struct text_list paths;
     unsigned long long known_loads, loads;
 };
 
 static int note_library(struct dl_phdr_info *info, size_t size, void *target)
 {
-    struct census *census = target;
+    struct library_list *libraries = target;
     struct problem problem;
 
     (void)size;
-    census->loads = info->dlpi_adds;
-    if (census->loads == census->known_loads)
+    libraries->loads = info->dlpi_adds;
+    if (libraries->loads == libraries->known_loads)
         return 1;
     if (*info->dlpi_name && !text_starts_with(text_file_name(info->dlpi_name), "libdecoygpu"))
-        text_list_add(&census->paths, &problem, "%s", info->dlpi_name);
+        text_list_add(&libraries->paths, &problem, "%s", info->dlpi_name);
     return 0;
 }
 
@@ -79,7 +79,7 @@ static void examine(const char *path, struct other_drivers *other_drivers)
     dlclose(library);
 }
 
-/* A driver that was there once stays a rival, even if it has been unloaded. */
+/* A driver that was there once still counts after it has been unloaded. */
 static struct other_drivers find_other_drivers(void)
 {
     static struct other_drivers known;
@@ -88,14 +88,14 @@ static struct other_drivers find_other_drivers(void)
     struct other_drivers other_drivers = known;
     process_unlock();
     for (;;) {
-        struct census census = {.known_loads = other_drivers.loads};
-        dl_iterate_phdr(note_library, &census);
-        if (census.loads == other_drivers.loads)
+        struct library_list libraries = {.known_loads = other_drivers.loads};
+        dl_iterate_phdr(note_library, &libraries);
+        if (libraries.loads == other_drivers.loads)
             break;
-        other_drivers.loads = census.loads;
-        for (size_t i = 0; i < census.paths.count; i++)
-            examine(census.paths.items[i], &other_drivers);
-        text_list_clear(&census.paths);
+        other_drivers.loads = libraries.loads;
+        for (size_t i = 0; i < libraries.paths.count; i++)
+            examine(libraries.paths.items[i], &other_drivers);
+        text_list_clear(&libraries.paths);
         dlerror();
     }
     process_lock();

@@ -15,6 +15,7 @@
 
 int decoygpu_push_scope(const char *name)
 {
+    DEFER_INTERRUPTIONS();
     if (!name)
         return api_fail("a scope needs a name");
     if (api_enter() < 0)
@@ -25,6 +26,7 @@ int decoygpu_push_scope(const char *name)
 
 int decoygpu_pop_scope(void)
 {
+    DEFER_INTERRUPTIONS();
     api_wait_for_callbacks();
     return scope_pop(OWN_GROUP) < 0 ? api_fail("this thread has no scope to pop") : 0;
 }
@@ -74,6 +76,7 @@ static struct name name_of(const struct nvtx_attributes *attributes)
 /* The handle of a string, and of a domain, is a lasting copy of its text. */
 static const char *keep_text(const char *text)
 {
+    DEFER_INTERRUPTIONS();
     static struct map kept;
     uint64_t key = hash_bytes(0, text, text ? strlen(text) : 0);
 

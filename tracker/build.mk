@@ -15,6 +15,7 @@ tracker_sources = \
 	tracker/loads.c tracker/loads.h \
 	tracker/lock.c tracker/lock.h \
 	tracker/marks.c tracker/marks.h \
+	tracker/message.c tracker/message.h \
 	tracker/modules.c tracker/modules.h \
 	tracker/object.c tracker/object.h \
 	tracker/points.c tracker/points.h \

@@ -1,7 +1,8 @@
-/* One call from the program into a driver. Every entry point starts with CALL(name), which counts
- * it. The struct belongs to the calling thread. */
+/* One call from the program into a driver. Every entry point starts by counting it. The struct
+ * belongs to the calling thread; no locking unless a function says otherwise. */
 #pragma once
 
+#include "tracker/interruptions.h"
 #include "tracker/process.h"
 #include "tracker/stack.h"
 
@@ -11,16 +12,18 @@ struct call {
     const void *frame;  /* the entry point's */
     uint64_t ordinal;   /* among this process's calls of the same name, from 1 */
     bool sticks;        /* its injected error is to stay with the context */
+    bool is_deferring;  /* interruptions, until call_end */
     int deferred_error; /* a fault let it succeed, to fail at the next synchronisation */
     enum kind subject_kind;
     uint64_t subject_id; /* of what it made or released, for a trace */
 };
 
+/* Ends an iteration, or reports a call after teardown. Takes the tracker lock. */
 void call_observe(struct call *call);
 
-/* `has_turn`: the caller holds a lock that every call of this name takes, which saves an atomic
- * addition. */
-static inline void call_count(struct call *call, bool has_turn)
+/* `is_serialised`: the caller holds a lock that every call of this name takes, which saves an
+ * atomic addition. */
+static inline void call_count(struct call *call, bool is_serialised)
 {
     if (!__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
         process_start();
@@ -31,7 +34,7 @@ static inline void call_count(struct call *call, bool has_turn)
     __atomic_store_n(&ledger->recent_calls[recent % RECENT_CALLS], (uint16_t)call->id,
                      __ATOMIC_RELAXED);
     __atomic_store_n(&ledger->recent_count, recent + 1, __ATOMIC_RELAXED);
-    if (has_turn)
+    if (is_serialised)
         __atomic_store_n(count, call->ordinal = *count + 1, __ATOMIC_RELAXED);
     else
         call->ordinal = __atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
@@ -39,19 +42,33 @@ static inline void call_count(struct call *call, bool has_turn)
         call_observe(call);
 }
 
-#define CALL(name) call_begin(CALL_##name, __builtin_dwarf_cfa())
+#define CALLS_PER_SIGNAL_POLL 512
 
 static inline struct call call_begin(enum call_id id, const void *frame)
 {
-    struct call call = {.id = id, .frame = frame};
+    struct call call = {.id = id, .frame = frame, .is_deferring = interruptions_defer_if_handled()};
 
     call_count(&call, false);
+    if (call.ordinal % CALLS_PER_SIGNAL_POLL == 1)
+        interruptions_poll();
     return call;
 }
 
-/* For these two the caller holds the tracker lock. */
+static inline void call_end(const struct call *call)
+{
+    interruptions_end_block(&call->is_deferring);
+}
+
+/* Declares `variable` for a call that lasts until the enclosing block ends. */
+#define BEGIN_CALL(variable, name) \
+    __attribute__((cleanup(call_end), unused)) struct call variable = \
+        call_begin(CALL_##name, __builtin_dwarf_cfa())
+
+/* Whether the ICD loader made the call for itself, as it does while it looks for drivers. The
+ * caller holds the tracker lock. */
 bool call_is_loaders_own(struct call *call);
 
+/* Captures the stack, the first time. The caller holds the tracker lock. */
 static inline struct site call_site(struct call *call)
 {
     if (!call->stack)

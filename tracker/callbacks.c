@@ -2,6 +2,7 @@
 
 #include "common/util/array.h"
 #include "common/util/clock.h"
+#include "tracker/interruptions.h"
 #include "tracker/process.h"
 
 #include <pthread.h>
@@ -188,6 +189,7 @@ void callbacks_wake_all(void)
 /* The caller holds the lock. Gives up at `end_ms`, or when no watch has run for `blocked_ms`. */
 static void wait_for_pass(uint64_t blocked_ms, uint64_t end_ms)
 {
+    DEFER_INTERRUPTIONS();
     request_pass();
     for (uint64_t wanted = state.requests; state.pending && state.requests_served < wanted;) {
         uint64_t runs = state.runs;

@@ -97,9 +97,17 @@ static int add_frame_word(struct text_list *words, const struct frame *frame)
                          module->path);
 }
 
-/* Function and file names need DWARF, so the command is asked, once for each stack. */
-static int ask_origin(const char *pattern, const struct stack_entry *stack)
+static uint64_t origin_key(const char *pattern, cell_id stack)
 {
+    return hash_bytes(stack, pattern, strlen(pattern));
+}
+
+/* Function and file names need DWARF, so the helper is asked, once for each stack. The tracker lock
+ * is released meanwhile, and `pattern` may then move. */
+static bool find_origin(const char *pattern, cell_id stack_id)
+{
+    const struct stack_entry *stack = ledger_at(stack_id);
+    uint64_t key = origin_key(pattern, stack_id);
     struct text_list words = {0};
     struct problem problem;
     bool failed = text_list_add(&words, &problem, "match-frames") < 0 ||
@@ -107,47 +115,75 @@ static int ask_origin(const char *pattern, const struct stack_entry *stack)
 
     for (size_t i = 0; !failed && i < stack->depth; i++)
         failed = stack->frames[i].module && add_frame_word(&words, &stack->frames[i]) < 0;
-    long answer = failed ? -ENOMEM : helper_ask((const char *const *)words.items, false, NULL);
+    process_unlock();
+    long answer = failed ? -ENOMEM : helper_run((const char *const *)words.items, NULL);
     text_list_clear(&words);
+    process_lock();
     if (answer < 0)
         ledger_internal_error("cannot run %s for a fault's \"from\" filter: %s", helper_path(),
                               strerror((int)-answer));
-    return answer > 0 ? FROM_THERE : FROM_ELSEWHERE;
+    return map_put(&origins, key, answer > 0 ? FROM_THERE : FROM_ELSEWHERE);
 }
 
-static bool comes_from(const char *pattern, cell_id stack)
+static bool passes_quick_filters(const struct rule *rule, struct call *call, device_set devices,
+                                 uint64_t bytes)
 {
-    uint64_t key = hash_bytes(stack, pattern, strlen(pattern)), origin = map_get(&origins, key);
+    return rule->covers[call->id] && bytes >= rule->min_size &&
+           (rule->device == ANY_DEVICE || devices & DEVICE_BIT(rule->device)) &&
+           (!rule->site || points_is_at(call, rule->site)) &&
+           (!*rule->scope || scope_matches(rule->scope));
+}
 
-    if (!origin && stack) {
-        origin = (uint64_t)ask_origin(pattern, ledger_at(stack));
-        map_put(&origins, key, origin);
+/* 0 if it is not known yet. */
+static uint64_t known_origin(const struct rule *rule, struct call *call)
+{
+    cell_id stack = call_site(call).stack;
+    return stack ? map_get(&origins, origin_key(rule->from, stack)) : FROM_ELSEWHERE;
+}
+
+/* Comes before the rules are applied, so that they all count the call under one hold of the lock.
+ */
+static void find_origins(struct call *call, device_set devices, uint64_t bytes)
+{
+    size_t scenario_count = process.setup.rule_count;
+
+    for (size_t i = 0; i < scenario_count + fault_test_rules.count; i++) {
+        const struct rule *rule = i < scenario_count
+                                      ? &process.setup.rules[i]
+                                      : &fault_test_rules.items[i - scenario_count].rule;
+        if (*rule->from && (i >= scenario_count || armed[i]) &&
+            passes_quick_filters(rule, call, devices, bytes) && !known_origin(rule, call) &&
+            !find_origin(rule->from, call->stack))
+            ledger_internal_error(NO_HOST_MEMORY);
     }
-    return origin == FROM_THERE;
+}
+
+void fault_prepare(struct call *call)
+{
+    process_lock();
+    find_origins(call, ALL_DEVICES, UINT64_MAX);
+    process_unlock();
 }
 
 static bool passes_filters(const struct rule *rule, struct call *call, device_set devices,
                            uint64_t bytes)
 {
-    return rule->covers[call->id] && bytes >= rule->min_size &&
-           (rule->device == ANY_DEVICE || devices & DEVICE_BIT(rule->device)) &&
-           (!rule->site || points_is_at(call, rule->site)) &&
-           (!*rule->scope || scope_matches(rule->scope)) &&
-           (!*rule->from || comes_from(rule->from, call_site(call).stack));
+    return passes_quick_filters(rule, call, devices, bytes) &&
+           (!*rule->from || known_origin(rule, call) == FROM_THERE);
 }
 
 static int fire(const struct rule *rule, struct call *call, device_set devices)
 {
     int error = rule_error(rule, call->id);
-    device_set struck = rule->device != ANY_DEVICE ? DEVICE_BIT(rule->device)
-                        : devices                  ? devices
-                                                   : ALL_DEVICES;
+    device_set affected = rule->device != ANY_DEVICE ? DEVICE_BIT(rule->device)
+                          : devices                  ? devices
+                                                     : ALL_DEVICES;
 
     if (rule->effect == EFFECT_DEFERRED) {
-        FOR_EACH_DEVICE (device, struck) {
+        FOR_EACH_DEVICE (device, affected) {
             deferred_errors[device] = error;
             deferred_apis[device] = catalog_calls[call->id].api;
-            deferred_on[device] = struck;
+            deferred_on[device] = affected;
         }
         __atomic_store_n(&ever_deferred, true, __ATOMIC_RELAXED);
         call->deferred_error = error;
@@ -157,14 +193,14 @@ static int fire(const struct rule *rule, struct call *call, device_set devices)
     /* OpenCL has no state between a working device and a lost one. */
     if (rule->effect == EFFECT_DEVICE_LOST ||
         (call->sticks && catalog_calls[call->id].api == API_OPENCL)) {
-        __atomic_or_fetch(&lost, struck, __ATOMIC_RELAXED);
+        __atomic_or_fetch(&lost, affected, __ATOMIC_RELAXED);
         choose_watched();
     }
     return error;
 }
 
-static bool strikes(const struct rule *rule, const struct call *call, bool passes,
-                    uint64_t *matched, uint64_t fired)
+static bool should_fire(const struct rule *rule, const struct call *call, bool passes,
+                        uint64_t *matched, uint64_t fired)
 {
     bool triggers = passes && rule_triggers(rule, ++*matched);
     return (triggers || (fired && rule->then_covers[call->id])) && fired < rule->times;
@@ -175,13 +211,14 @@ static int apply_rules(struct call *call, device_set devices, uint64_t bytes)
 {
     int error = 0;
 
+    find_origins(call, devices, bytes);
     points_note(call);
     for (size_t i = 0; i < process.setup.rule_count; i++) {
         const struct rule *rule = &process.setup.rules[i];
         bool passes = armed[i] && passes_filters(rule, call, devices, bytes) &&
-                      (!rule->occurrence || points_turn(i) == rule->occurrence);
-        if (strikes(rule, call, passes, &process.ledger->rule_matched[i],
-                    process.ledger->rule_fired[i]) &&
+                      (!rule->occurrence || points_process_rank(i) == rule->occurrence);
+        if (should_fire(rule, call, passes, &process.ledger->rule_matched[i],
+                        process.ledger->rule_fired[i]) &&
             !error) {
             process.ledger->rule_fired[i]++;
             incident_fault(call, INCIDENT_FAULT, (uint32_t)i, rule_error(rule, call->id));
@@ -193,7 +230,7 @@ static int apply_rules(struct call *call, device_set devices, uint64_t bytes)
         const struct rule *rule = &added->rule;
         bool passes = passes_filters(rule, call, devices, bytes) && is_process(rule->process) &&
                       rule->occurrence <= 1;
-        if (strikes(rule, call, passes, &added->matched, added->fired) && !error) {
+        if (should_fire(rule, call, passes, &added->matched, added->fired) && !error) {
             added->fired++;
             incident_fault(call, INCIDENT_TEST_FAULT, ledger_add_text(rule_describe(rule).text),
                            rule_error(rule, call->id));

@@ -12,7 +12,11 @@ static inline bool fault_is_watching(const struct call *call)
     return __atomic_load_n(&fault_watched[call->id], __ATOMIC_RELAXED);
 }
 
-/* The gate that every call passes. Returns the API's error to inject, or 0. `devices` are those
+/* A rule's `from` filter runs a helper process the first time it meets a stack. A driver that holds
+ * a lock around fault_gate calls this before it takes that lock, if fault_is_watching. */
+void fault_prepare(struct call *call);
+
+/* The check that every call passes. Returns the API's error to inject, or 0. `devices` are those
  * that the call acts on, and `bytes` is how much it allocates or moves. */
 static inline int fault_gate(struct call *call, device_set devices, uint64_t bytes)
 {

@@ -1,15 +1,14 @@
 #include "tracker/helper.h"
 
 #include "common/util/array.h"
-#include "common/util/problem.h"
 #include "common/util/text.h"
-#include "tracker/ledger.h"
+#include "tracker/interruptions.h"
 #include "tracker/modules.h"
+#include "tracker/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +17,6 @@
 #include <unistd.h>
 
 #define LOWEST_SPARE_DESCRIPTOR 3
-
-static char *command;
 
 char *helper_locate(enum place place, const char *name)
 {
@@ -32,9 +29,17 @@ char *helper_locate(enum place place, const char *name)
 
 const char *helper_path(void)
 {
-    if (!command)
-        command = helper_locate(PLACE_COMMAND, "decoygpu");
-    return command ? command : "decoygpu";
+    static char *path;
+    char *known = __atomic_load_n(&path, __ATOMIC_ACQUIRE);
+
+    if (known)
+        return known;
+    char *found = helper_locate(PLACE_COMMAND, "decoygpu");
+    if (__atomic_compare_exchange_n(&path, &known, found, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return found ? found : "decoygpu";
+    free(found);
+    return known;
 }
 
 /* Not the program's whole environment: that may preload a sanitizer or a profiler. */
@@ -53,6 +58,8 @@ static void choose_environment(char **chosen, size_t room)
 static int spawn(const char *const *arguments, int input, int output, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t no_signals;
     char *environment[8];
     size_t count = 0;
 
@@ -70,8 +77,13 @@ static int spawn(const char *const *arguments, int input, int output, pid_t *chi
     if (input >= 0)
         posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, spare, STDOUT_FILENO);
+    sigemptyset(&no_signals); /* this thread may have deferred them */
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &no_signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     int error =
-        spare < 0 ? errno : posix_spawn(child, words[0], &actions, NULL, words, environment);
+        spare < 0 ? errno : posix_spawn(child, words[0], &actions, &attributes, words, environment);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (spare >= 0)
         close(spare);
@@ -99,7 +111,7 @@ static long read_answer(int descriptor, char **text)
     return is_whole ? number : -EIO;
 }
 
-static long converse(const char *const *arguments, int input, char **text)
+static long run_with_input(const char *const *arguments, int input, char **text)
 {
     int ends[2];
     pid_t child = 0;
@@ -116,27 +128,24 @@ static long converse(const char *const *arguments, int input, char **text)
     return result;
 }
 
-long helper_ask(const char *const *arguments, bool with_ledger, char **text)
+long helper_run(const char *const *arguments, char **text)
 {
-    if (!with_ledger)
-        return converse(arguments, -1, text);
+    DEFER_INTERRUPTIONS();
+    return run_with_input(arguments, -1, text);
+}
+
+long helper_run_on_ledger(const char *const *arguments, char **text)
+{
+    DEFER_INTERRUPTIONS();
     int copy = memfd_create("decoygpu-ledger", MFD_CLOEXEC);
+
     if (copy < 0)
         return -errno;
     long result = ledger_copy_to(copy);
+    process_unlock();
     if (result == 0)
-        result = converse(arguments, copy, text);
+        result = run_with_input(arguments, copy, text);
     close(copy);
+    process_lock();
     return result;
-}
-
-void helper_say(const char *format, ...)
-{
-    struct problem message;
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(message.text, sizeof message.text, format, arguments);
-    va_end(arguments);
-    dprintf(STDERR_FILENO, "decoygpu: %s\n", message.text);
 }

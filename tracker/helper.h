@@ -1,20 +1,20 @@
-/* How a driver speaks from inside someone else's program: a line on stderr, or a question to the
- * decoygpu command, which keeps DWARF and JSON readers out of this process. Questions are
- * asked under the tracker lock. */
+/* Runs the decoygpu command as a helper process, for what needs DWARF or JSON readers, which stay
+ * out of the program. That takes long, so callers hold no lock unless a function says otherwise. */
 #pragma once
 
 #include "common/util/base.h"
 #include "common/util/locate.h"
 
-/* One of our files, to be freed; or NULL. Needs no lock. */
+/* One of our files, to be freed; or NULL. */
 char *helper_locate(enum place place, const char *name);
 
 const char *helper_path(void);
 
-/* Runs the command with `arguments`, which end with NULL, and with a copy of the ledger as its
- * stdin if that is asked for. Returns the number on the first line of its stdout, or a negative
- * errno; not an exit status, because the program may reap or ignore its children. `*text`, unless
- * `text` is NULL, gets the lines that follow, to be freed. */
-long helper_ask(const char *const *arguments, bool with_ledger, char **text);
+/* Runs the command with `arguments`, which end with NULL. Returns the number on the first line of
+ * its stdout, or a negative errno; not an exit status, because the program may reap or ignore its
+ * children. `*text`, unless `text` is NULL, gets the lines that follow, to be freed. */
+long helper_run(const char *const *arguments, char **text);
 
-void helper_say(const char *format, ...) PRINTF_LIKE(1, 2);
+/* The same with a copy of the ledger as its stdin. The caller holds the tracker lock, which is
+ * released once the copy is made and taken again at the end. */
+long helper_run_on_ledger(const char *const *arguments, char **text);

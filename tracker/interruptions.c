@@ -2,15 +2,12 @@
 
 #include "tracker/lock.h"
 
-/* Blocking signals takes two system calls, which is more than most calls take, so it is done only
- * for a program that has a handler. Nothing tells us when one is installed, so we ask for one of
- * the usual signals every few calls. Until then lock_take covers the rare handler that strikes. */
-#define CALLS_PER_QUESTION 64
+#define CALLS_PER_POLL 64
 
 static const int usual_signals[] = {SIGINT,  SIGTERM, SIGALRM, SIGHUP,    SIGQUIT, SIGUSR1, SIGUSR2,
                                     SIGPIPE, SIGCHLD, SIGPROF, SIGVTALRM, SIGXCPU, SIGIO};
 
-static bool has_handler;
+bool interruptions_have_handler;
 static _Thread_local struct thread {
     struct interruptions now;
     unsigned calls;
@@ -23,20 +20,21 @@ static bool look_for_handler(int number)
                       action.sa_handler != SIG_IGN;
 
     if (is_handled)
-        __atomic_store_n(&has_handler, true, __ATOMIC_RELAXED);
+        __atomic_store_n(&interruptions_have_handler, true, __ATOMIC_RELAXED);
     return is_handled;
 }
 
-static bool program_has_handler(unsigned calls)
+/* The first time, it asks about all of them. */
+void interruptions_poll(void)
 {
-    if (__atomic_load_n(&has_handler, __ATOMIC_RELAXED))
-        return true;
-    if (calls % CALLS_PER_QUESTION)
-        return false;
+    static unsigned polls;
+
+    if (__atomic_load_n(&interruptions_have_handler, __ATOMIC_RELAXED))
+        return;
+    unsigned turn = __atomic_fetch_add(&polls, 1, __ATOMIC_RELAXED);
     for (size_t i = 0; i < COUNT_OF(usual_signals); i++)
-        if (!calls || i == calls / CALLS_PER_QUESTION % COUNT_OF(usual_signals))
+        if (!turn || i == turn % COUNT_OF(usual_signals))
             look_for_handler(usual_signals[i]);
-    return __atomic_load_n(&has_handler, __ATOMIC_RELAXED);
 }
 
 void interruptions_fill_mask(sigset_t *mask)
@@ -72,7 +70,9 @@ void interruptions_defer(void)
     struct interruptions *now = &thread->now;
 
     if (!now->depth) {
-        bool blocks_signals = program_has_handler(thread->calls++);
+        if (thread->calls++ % CALLS_PER_POLL == 0)
+            interruptions_poll();
+        bool blocks_signals = __atomic_load_n(&interruptions_have_handler, __ATOMIC_RELAXED);
         if (blocks_signals)
             block_signals(&now->program_mask);
         now->blocks_signals = blocks_signals;

@@ -1,6 +1,10 @@
-/* Holds back signals and thread cancellation until a call into a driver ends. A handler that calls
- * exit, or a cancelled thread, would otherwise leave locks held and tables half changed, and the
- * program's destructors call the driver again. The state is per thread; no locking. */
+/* Holds back signals and thread cancellation. A signal handler that calls exit, or a cancelled
+ * thread, would otherwise leave locks held and tables half changed, and the program's destructors
+ * call the driver again. The state is per thread; no locking.
+ *
+ * Blocking signals costs more than most calls do, so it is done only once the program is known to
+ * have a handler. Nothing tells us when one is installed, so calls poll for it. Until then
+ * tracker/lock.h covers the rare handler that runs inside a call. */
 #pragma once
 
 #include "common/util/base.h"
@@ -19,10 +23,26 @@ struct interruptions {
 void interruptions_defer(void);
 void interruptions_resume(void);
 
-static inline void interruptions_end_block(const bool *unused)
+extern bool interruptions_have_handler __attribute__((visibility("hidden")));
+
+/* For a call that takes nanoseconds: defers only if the program has a signal handler, and says
+ * whether it did. Cancellation then stays on, so each function below an entry point that reaches a
+ * cancellation point, such as open or write, has its own DEFER_INTERRUPTIONS. */
+static inline bool interruptions_defer_if_handled(void)
 {
-    (void)unused;
-    interruptions_resume();
+    if (__builtin_expect(!__atomic_load_n(&interruptions_have_handler, __ATOMIC_RELAXED), true))
+        return false;
+    interruptions_defer();
+    return true;
+}
+
+/* Asks whether the next of the usual signals has a handler, in one system call. */
+void interruptions_poll(void);
+
+static inline void interruptions_end_block(const bool *is_deferring)
+{
+    if (*is_deferring)
+        interruptions_resume();
 }
 
 /* Defers them until the enclosing block ends. */
@@ -34,6 +54,16 @@ static inline void interruptions_end_block(const bool *unused)
  * Cancellation stays off. */
 void interruptions_allow_signals(struct interruptions *saved);
 void interruptions_restore(const struct interruptions *saved);
+
+/* Runs a callback of the program's from inside a call. */
+#define CALL_PROGRAM(statement) \
+    do { \
+        DEFER_INTERRUPTIONS(); \
+        struct interruptions saved; \
+        interruptions_allow_signals(&saved); \
+        statement; \
+        interruptions_restore(&saved); \
+    } while (0)
 
 /* Every signal but those that the thread's own faults raise, which cannot wait. */
 void interruptions_fill_mask(sigset_t *mask);

@@ -3,6 +3,7 @@
 #include "common/format/ending.h"
 #include "common/util/clock.h"
 #include "common/util/map.h"
+#include "tracker/interruptions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -162,6 +163,7 @@ cell_id ledger_add(size_t bytes)
         return 0;
     size_t left = chunk_count * CHUNK_CELLS - header->end;
     if (cells > left) {
+        DEFER_INTERRUPTIONS();
         int result = cells > CHUNK_CELLS ? -E2BIG
                      : *path             ? map_chunk_and_close(open(path, O_RDWR | O_CLOEXEC))
                                          : map_chunk(-1);

@@ -2,6 +2,7 @@
 
 #include "common/util/map.h"
 #include "common/util/text.h"
+#include "tracker/interruptions.h"
 #include "tracker/ledger.h"
 
 #include <link.h>
@@ -25,6 +26,7 @@ struct search {
 
 char *modules_path_at(uintptr_t address)
 {
+    DEFER_INTERRUPTIONS();
     FILE *maps = fopen("/proc/self/maps", "re");
     char *line = NULL, *path = NULL;
     size_t room = 0;

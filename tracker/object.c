@@ -283,7 +283,7 @@ bool object_is_usable_slowly(const struct object *object)
     return usable;
 }
 
-void object_blame(struct call *call, struct object_type *type, const void *handle)
+void object_report_bad_handle(struct call *call, struct object_type *type, const void *handle)
 {
     if (!handle)
         return;
@@ -427,7 +427,7 @@ int object_charge(struct call *call, struct object *object, unsigned device)
     return result;
 }
 
-void object_settle_charge(struct object *object, unsigned device, bool keep)
+void object_finish_charge(struct object *object, unsigned device, bool keep)
 {
     process_lock();
     if (keep) {

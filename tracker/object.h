@@ -82,7 +82,7 @@ static inline bool object_is_inherited(const struct object *object)
 }
 
 /* Records why object_find fails. */
-void object_blame(struct call *call, struct object_type *type, const void *handle);
+void object_report_bad_handle(struct call *call, struct object_type *type, const void *handle);
 
 /* The object behind a handle. NULL for a dead or foreign one, which is recorded as misuse, and for
  * NULL itself, which is an ordinary error. */
@@ -90,7 +90,7 @@ static inline void *object_find(struct call *call, struct object_type *type, con
 {
     if (pool_contains(&type->pool, handle) && object_is_usable(handle))
         return (void *)handle;
-    object_blame(call, type, handle);
+    object_report_bad_handle(call, type, handle);
     return NULL;
 }
 
@@ -107,7 +107,7 @@ void object_unpin(struct object *object);
 void object_retire(struct object *object);
 
 /* Charges the object's bytes to a device at first use. Returns 1 if that is new, 0 if it was
- * charged already, or a negative errno. After 1, object_settle_charge keeps the charge or takes it
+ * charged already, or a negative errno. After 1, object_finish_charge keeps the charge or takes it
  * back. */
 int object_charge(struct call *call, struct object *object, unsigned device);
-void object_settle_charge(struct object *object, unsigned device, bool keep);
+void object_finish_charge(struct object *object, unsigned device, bool keep);

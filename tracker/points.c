@@ -2,6 +2,7 @@
 
 #include "common/util/clock.h"
 #include "common/util/map.h"
+#include "tracker/interruptions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 static struct map keys, entries; /* by call and stack */
-static uint64_t passes[CALL_COUNT], turns[MAX_RULES];
+static uint64_t passes[CALL_COUNT], ranks[MAX_RULES];
 static pthread_t first_thread;
 static bool has_first_thread;
 
@@ -97,23 +98,24 @@ uint64_t points_plain_nth(const struct call *call)
 }
 
 /* Each process appends a byte to one file. */
-uint64_t points_turn(size_t rule)
+uint64_t points_process_rank(size_t rule)
 {
+    DEFER_INTERRUPTIONS();
     char path[PATH_MAX];
     int saved_errno = errno;
 
-    if (turns[rule] || !process.run_folder)
-        return max_u64(turns[rule], 1);
-    snprintf(path, sizeof path, "%s/turns-%zu", process.run_folder, rule);
+    if (ranks[rule] || !process.run_folder)
+        return max_u64(ranks[rule], 1);
+    snprintf(path, sizeof path, "%s/ranks-%zu", process.run_folder, rule);
     int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (file >= 0 && write(file, "", 1) == 1)
-        turns[rule] = (uint64_t)lseek(file, 0, SEEK_CUR);
+        ranks[rule] = (uint64_t)lseek(file, 0, SEEK_CUR);
     else
         ledger_internal_error("cannot write to the temporary folder: %s", strerror(errno));
     if (file >= 0)
         close(file);
     errno = saved_errno;
-    return turns[rule];
+    return ranks[rule];
 }
 
 void points_forget(void)
@@ -121,6 +123,6 @@ void points_forget(void)
     map_clear(&keys);
     map_clear(&entries);
     memset(passes, 0, sizeof passes);
-    memset(turns, 0, sizeof turns);
+    memset(ranks, 0, sizeof ranks);
     has_first_thread = false;
 }

@@ -14,6 +14,6 @@ bool points_is_at(struct call *call, uint64_t site);
 uint64_t points_plain_nth(const struct call *call);
 
 /* This process's place, from 1, among those that have asked about this rule. */
-uint64_t points_turn(size_t rule);
+uint64_t points_process_rank(size_t rule);
 
 void points_forget(void);

@@ -4,11 +4,12 @@
 #include "tracker/budget.h"
 #include "tracker/fault.h"
 #include "tracker/growth.h"
-#include "tracker/helper.h"
 #include "tracker/host_leaks.h"
 #include "tracker/incident.h"
+#include "tracker/interruptions.h"
 #include "tracker/lock.h"
 #include "tracker/marks.h"
+#include "tracker/message.h"
 #include "tracker/points.h"
 #include "tracker/stack.h"
 #include "tracker/standalone.h"
@@ -51,13 +52,14 @@ void process_record_setup(void)
 
 static void begin_ledger(void)
 {
+    DEFER_INTERRUPTIONS();
     const char *run_folder = process.run_folder;
     int saved_errno = errno;
     struct ledger_header *ledger = ledger_open(usable ? run_folder : NULL);
 
     if (*ledger->internal_error && run_folder &&
         setup_store_internal_error(run_folder, ledger->internal_error) < 0) {
-        helper_say("%s", ledger->internal_error);
+        message_print("%s", ledger->internal_error);
         usable = false;
     }
     if (!*ledger->internal_error && usable && run_folder)
@@ -118,15 +120,21 @@ static void in_forked_child(void)
     process_unlock();
 }
 
-static void start(void)
+static const char *find_run_folder(void)
 {
     const char *folder = secure_getenv(RUN_FOLDER_VARIABLE);
+    return folder && *folder ? folder : NULL;
+}
+
+static void start(void)
+{
+    const char *folder = find_run_folder();
 
     ending_read_command(process.command, sizeof process.command);
     if (!*process.command)
         snprintf(process.command, sizeof process.command, "%s", program_invocation_name);
     process.start_folder = getcwd(NULL, 0);
-    if (folder && *folder) {
+    if (folder) {
         process.run_folder = strdup(folder);
         usable = (process.run_folder ? setup_fetch(&process.setup, folder, &start_problem)
                                      : problem_no_memory(&start_problem)) == 0 &&
@@ -139,9 +147,9 @@ static void start(void)
         usable = standalone_load(&start_problem) == 0;
     }
     if (!usable)
-        helper_say("%s", start_problem.text);
+        message_print("%s", start_problem.text);
     pthread_atfork(before_fork, process_unlock, in_forked_child);
-    started = true;
+    __atomic_store_n(&started, true, __ATOMIC_RELEASE);
 }
 
 const char *process_start_problem(void)
@@ -151,7 +159,12 @@ const char *process_start_problem(void)
 
 bool process_start(void)
 {
-    pthread_once(&once, start);
+    if (!__atomic_load_n(&started, __ATOMIC_ACQUIRE)) {
+        DEFER_INTERRUPTIONS();
+        if (!find_run_folder())
+            standalone_read();
+        pthread_once(&once, start);
+    }
     process_lock();
     process_unlock();
     return usable;
@@ -166,13 +179,14 @@ void process_internal_error(const char *message)
 
 void process_fail(const char *message)
 {
+    DEFER_INTERRUPTIONS();
     process_lock(); /* for good, so that only one thread speaks */
     ledger_internal_error("%s", message);
     process.ledger->life.ending = ENDING_OUR_FAULT;
     process.ledger->life.seal = LEDGER_MAGIC;
     process.ledger->exit_code = STATUS_ERROR + 1;
     if (!process.run_folder)
-        helper_say("FAIL: %s", message);
+        message_print("FAIL: %s", message);
     if (ftrylockfile(stdout) == 0)
         fflush(stdout);
     _exit(STATUS_ERROR);
@@ -192,6 +206,7 @@ void process_at_end(void (*hook)(void))
 
 static void end(int status, void *unused)
 {
+    DEFER_INTERRUPTIONS();
     (void)unused;
     if (!process.ledger || ledger_owner != getpid())
         return;

@@ -1,5 +1,10 @@
 /* This process's part in a run: its setup, its ledger, and the tracker lock that guards the ledger
- * and everything recorded in it. A driver's own locks are taken before the tracker lock. */
+ * and everything recorded in it.
+ *
+ * A driver's own locks are taken before the tracker lock. Under it nothing waits for pocl or a
+ * helper process, runs the program's code, or calls dlopen, dlsym or dladdr: a plugin's constructor
+ * holds their lock while it calls us. dl_iterate_phdr and the unwinder are allowed, since they take
+ * another lock, which is free while constructors run. */
 #pragma once
 
 #include "common/scenario/setup.h"
@@ -19,7 +24,8 @@ struct process {
 
 extern struct process process __attribute__((visibility("hidden")));
 
-/* Loads the setup on first use. If false, the user has been told why, and there are no devices. */
+/* Loads the setup on first use, when the caller must hold no lock. If false, the user has been told
+ * why, and there are no devices. */
 bool process_start(void);
 
 const char *process_start_problem(void);

@@ -1,6 +1,7 @@
 #include "tracker/scope.h"
 
 #include "tracker/growth.h"
+#include "tracker/interruptions.h"
 #include "tracker/process.h"
 
 #include <ctype.h>
@@ -151,6 +152,7 @@ static int find_pushed(const struct nest *nest, uint64_t group, struct scope **i
 
 int scope_push(uint64_t group, const char *name)
 {
+    DEFER_INTERRUPTIONS();
     struct scope *innermost;
 
     process_start();
@@ -167,6 +169,7 @@ int scope_push(uint64_t group, const char *name)
 
 int scope_pop(uint64_t group)
 {
+    DEFER_INTERRUPTIONS();
     struct scope *innermost = NULL;
 
     process_start();
@@ -183,6 +186,7 @@ int scope_pop(uint64_t group)
 
 uint64_t scope_start(const char *name)
 {
+    DEFER_INTERRUPTIONS();
     process_start();
     process_lock();
     struct nest *nest = need_nest();
@@ -199,6 +203,7 @@ uint64_t scope_start(const char *name)
 
 void scope_end(uint64_t id)
 {
+    DEFER_INTERRUPTIONS();
     process_start();
     process_lock();
     struct scope **link = &started;

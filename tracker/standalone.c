@@ -2,11 +2,20 @@
 
 #include "common/scenario/scenario.h"
 #include "tracker/helper.h"
+#include "tracker/message.h"
 #include "tracker/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct environment {
+    char *scenario_path, *option_line;
+    struct scenario *scenario; /* NULL if there is a problem */
+    struct problem problem;
+};
+
+static struct environment *first_read;
 
 /* As they were at the start, since the program may change them. */
 static char *scenario_path, *option_line;
@@ -17,20 +26,44 @@ static char *keep_variable(const char *name)
     return strdup(value ? value : "");
 }
 
+void standalone_read(void)
+{
+    struct environment *own = calloc(1, sizeof *own), *none = NULL;
+    struct options options = {0};
+
+    if (!own)
+        return;
+    own->scenario_path = keep_variable(SCENARIO_VARIABLE);
+    own->option_line = keep_variable(OPTIONS_VARIABLE);
+    if (!own->scenario_path || !own->option_line)
+        problem_no_memory(&own->problem);
+    else if (options_parse_variables(&options, own->scenario_path, own->option_line,
+                                     &own->problem) == 0)
+        own->scenario =
+            scenario_load(options_get(&options, OPTION_SCENARIO), &options, &own->problem);
+    options_clear(&options);
+    if (__atomic_compare_exchange_n(&first_read, &none, own, false, __ATOMIC_RELEASE,
+                                    __ATOMIC_RELAXED))
+        return;
+    if (own->scenario)
+        scenario_free(own->scenario);
+    free(own->scenario_path);
+    free(own->option_line);
+    free(own);
+}
+
 int standalone_load(struct problem *problem)
 {
-    struct options options = {0};
-    struct scenario *scenario = NULL;
+    struct environment *environment = __atomic_load_n(&first_read, __ATOMIC_ACQUIRE);
 
-    scenario_path = keep_variable(SCENARIO_VARIABLE);
-    option_line = keep_variable(OPTIONS_VARIABLE);
-    if (!scenario_path || !option_line)
+    if (!environment)
         return problem_no_memory(problem);
-    if (options_parse_variables(&options, scenario_path, option_line, problem) == 0)
-        scenario = scenario_load(options_get(&options, OPTION_SCENARIO), &options, problem);
-    options_clear(&options);
+    struct scenario *scenario = environment->scenario;
+    environment->scenario = NULL;
+    scenario_path = environment->scenario_path;
+    option_line = environment->option_line;
     if (!scenario)
-        return -EINVAL;
+        return problem_set(problem, "%s", environment->problem.text);
     if (scenario->setup.host_leaks || scenario->setup.vendor_count > 1) {
         scenario_free(scenario);
         return problem_set(problem, "--host-leaks, and more than one driver, need `decoygpu run`");
@@ -69,7 +102,7 @@ int standalone_judge(int exit_code)
         return STATUS_PASS;
     if (!was_used(process.ledger)) {
         if (*scenario_path || *option_line)
-            helper_say(
+            message_print(
                 "warning: %s is set, but %s never used a decoygpu device, so nothing was checked",
                 *scenario_path ? SCENARIO_VARIABLE : OPTIONS_VARIABLE,
                 program_invocation_short_name);
@@ -83,10 +116,10 @@ int standalone_judge(int exit_code)
                                code,
                                process.is_test ? "quiet" : "",
                                NULL};
-    long verdict = helper_ask(arguments, true, NULL);
+    long verdict = helper_run_on_ledger(arguments, NULL);
     if (verdict >= 0)
         return (int)verdict;
-    helper_say("FAIL: cannot run %s to judge this program: %s", helper_path(),
-               strerror((int)-verdict));
+    message_print("FAIL: cannot run %s to judge this program: %s", helper_path(),
+                  strerror((int)-verdict));
     return STATUS_ERROR;
 }
