@@ -1,6 +1,7 @@
 #include "tracker/interruptions.h"
 
 #include "tracker/lock.h"
+#include "tracker/modules.h"
 
 #define CALLS_PER_POLL 64
 
@@ -13,11 +14,13 @@ static _Thread_local struct thread {
     unsigned calls;
 } this_thread;
 
+/* The runner's crash recorder has handlers too, which never call exit. */
 static bool look_for_handler(int number)
 {
     struct sigaction action;
     bool is_handled = sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
-                      action.sa_handler != SIG_IGN;
+                      action.sa_handler != SIG_IGN &&
+                      !modules_is_ours((uintptr_t)action.sa_handler);
 
     if (is_handled)
         __atomic_store_n(&interruptions_have_handler, true, __ATOMIC_RELAXED);

@@ -179,3 +179,19 @@ void modules_find_linker(uintptr_t *start, uintptr_t *end)
             *end = max_u64(*end, *start + segment->p_vaddr + segment->p_memsz);
     }
 }
+
+static int holds_in_ours(struct dl_phdr_info *info, size_t size, void *address)
+{
+    (void)size;
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+         segment++)
+        if (segment->p_type == PT_LOAD &&
+            (uintptr_t)address - info->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return library_role(text_file_name(info->dlpi_name)) == MODULE_OURS ? 1 : -1;
+    return 0;
+}
+
+bool modules_is_ours(uintptr_t address)
+{
+    return dl_iterate_phdr(holds_in_ours, (void *)address) > 0;
+}

@@ -35,3 +35,6 @@ char *modules_path_at(uintptr_t address);
 
 /* The addresses that the dynamic linker occupies. Needs no lock. */
 void modules_find_linker(uintptr_t *start, uintptr_t *end);
+
+/* Whether the address is in one of decoygpu's libraries. Needs no lock. */
+bool modules_is_ours(uintptr_t address);
