@@ -55,7 +55,7 @@ uninstall-hook:
 # One library holds the ledger and every driver, and stays loaded once it is in a process.
 noinst_LTLIBRARIES += libdecoygpu.la
 libdecoygpu_la_SOURCES = $(tracker_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
-	$(machine_sources) $(testapi_sources) $(patch_sources)
+	$(machine_sources) $(testapi_sources)
 libdecoygpu_la_LIBADD = $(device_code) libcommon.la -liberty -lm
 libdecoygpu_la_LDFLAGS = $(shared) -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map

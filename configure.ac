@@ -9,15 +9,14 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_PROG_CXX
-AM_PROG_AS
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
 PKG_PROG_PKG_CONFIG
 
 AM_CONDITIONAL([CAN_RUN_COMMAND], [test "$cross_compiling" = no])
-AM_CONDITIONAL([WITH_CUDA], [test "$host_cpu" = x86_64])
-AM_COND_IF([WITH_CUDA], [AC_DEFINE([WITH_CUDA])],
-    [AC_MSG_WARN([the CUDA libraries are for x86-64 only, so this build has just OpenCL])])
+AM_CONDITIONAL([WITH_AUDITOR], [test "$host_cpu" = x86_64])
+AM_COND_IF([WITH_AUDITOR], [AC_DEFINE([WITH_AUDITOR])],
+    [AC_MSG_WARN([only x86-64 has the auditor, so CUDA programs must use the shared runtime])])
 
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([REPORT], [libdw libelf jansson >= 2.13])

@@ -9,17 +9,16 @@
 #define CALL_ROW(api, name, classes, ...) {#name, api, classes, (const int[]){__VA_ARGS__, 0}},
 #define OPENCL_ROW(name, ...) CALL_ROW(API_OPENCL, name, __VA_ARGS__)
 #define UNSUPPORTED_ROW(name, position) OPENCL_ROW(name, CLASS_OTHER, 0)
-#define DRIVER_ROW(name, classes, traits, ...) CALL_ROW(API_CUDA_DRIVER, name, classes, __VA_ARGS__)
-#define RUNTIME_ROW(name, classes, traits, ...) \
-    CALL_ROW(API_CUDA_RUNTIME, name, classes, __VA_ARGS__)
-#define NVML_ROW(name, classes, traits, ...) CALL_ROW(API_NVML, name, classes, __VA_ARGS__)
 const struct call_info catalog_calls[CALL_COUNT] = {
     OPENCL_CALLS(OPENCL_ROW)
     OPENCL_UNSUPPORTED_CALLS(UNSUPPORTED_ROW)
     OPENCL_LOADER_CALLS(OPENCL_ROW)
-    CUDA_DRIVER_API(DRIVER_ROW, NO_ROW)
-    CUDA_RUNTIME_API(RUNTIME_ROW, NO_ROW)
-    NVML_API(NVML_ROW, NO_ROW)
+#define API_CALL(name, classes, traits, ...) CALL_ROW(API_CUDA_DRIVER, name, classes, __VA_ARGS__)
+#include "api/cuda_driver_calls.def"
+#define API_CALL(name, classes, traits, ...) CALL_ROW(API_CUDA_RUNTIME, name, classes, __VA_ARGS__)
+#include "api/cuda_runtime_calls.def"
+#define API_CALL(name, classes, traits, ...) CALL_ROW(API_NVML, name, classes, __VA_ARGS__)
+#include "api/nvml_calls.def"
     OPENCL_ROW(malloc, CLASS_OTHER, 0)
 };
 

@@ -3,9 +3,6 @@
 #pragma once
 
 #include "api/cuda_attributes.h"
-#include "api/cuda_driver_calls.h"
-#include "api/cuda_runtime_calls.h"
-#include "api/nvml_calls.h"
 #include "api/opencl_attributes.h"
 #include "api/opencl_calls.h"
 
@@ -29,16 +26,18 @@ enum call_class {
 };
 #define CLASS_COUNT 10
 
-#define NO_ROW(...)
 #define CALL_ID(name, ...) CALL_##name,
 /* clang-format off */
 enum call_id {
     OPENCL_CALLS(CALL_ID)
     OPENCL_UNSUPPORTED_CALLS(CALL_ID)
     OPENCL_LOADER_CALLS(CALL_ID)
-    CUDA_DRIVER_API(CALL_ID, NO_ROW)
-    CUDA_RUNTIME_API(CALL_ID, NO_ROW)
-    NVML_API(CALL_ID, NO_ROW)
+#define API_CALL CALL_ID
+#include "api/cuda_driver_calls.def"
+#define API_CALL CALL_ID
+#include "api/cuda_runtime_calls.def"
+#define API_CALL CALL_ID
+#include "api/nvml_calls.def"
     CALL_malloc, /* stands for whatever made a block of the host's heap */
     CALL_COUNT
 };

@@ -9,6 +9,27 @@
 
 typedef uintptr_t address;
 
+/* What handles point to. */
+struct array;
+struct context;
+struct event;
+struct fat_binary;
+struct function;
+struct graph;
+struct library;
+struct link;
+struct memory_pool;
+struct module;
+struct node;
+struct physical;
+struct stream;
+struct texture;
+struct user_object;
+
+typedef void (*host_function)(void *data);
+typedef void (*stream_callback)(struct stream *handle, int status, void *data);
+typedef size_t (*shared_size_function)(int block_size);
+
 struct dim3 {
     unsigned x, y, z;
 };
@@ -17,6 +38,31 @@ enum { LOCATION_DEVICE = 1, LOCATION_HOST, LOCATION_HOST_NUMA, LOCATION_HOST_NUM
 enum { MEMORY_HOST = 1, MEMORY_DEVICE, MEMORY_ARRAY, MEMORY_UNIFIED };
 enum { ACCESS_NONE = 0, ACCESS_READ = 1, ACCESS_READ_WRITE = 3 };
 enum { ALLOCATION_PINNED = 1 };
+
+enum {
+    POINTER_CONTEXT = 1,
+    POINTER_MEMORY_TYPE,
+    POINTER_ON_DEVICE,
+    POINTER_ON_HOST,
+    POINTER_PEER_TOKENS,
+    POINTER_SYNCHRONOUS,
+    POINTER_BUFFER_ID,
+    POINTER_IS_MANAGED,
+    POINTER_ORDINAL,
+    POINTER_IPC_CAPABLE,
+    POINTER_RANGE_START,
+    POINTER_RANGE_SIZE,
+    POINTER_IS_MAPPED,
+    POINTER_HANDLE_TYPES,
+    POINTER_RDMA_CAPABLE,
+    POINTER_ACCESS,
+    POINTER_POOL,
+    POINTER_MAPPING_SIZE,
+    POINTER_MAPPING_START,
+    POINTER_BLOCK_ID,
+    POINTER_CAN_DECOMPRESS,
+    POINTER_ATTRIBUTE_END
+};
 
 struct location {
     int type, id;
@@ -192,7 +238,7 @@ struct kernel_parameters_v2 {
 };
 
 struct host_parameters {
-    void (*function)(void *data);
+    host_function function;
     void *data;
 };
 

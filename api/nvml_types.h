@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 
+/* A device's handle is its place in the setup. */
+typedef const struct device_spec *nvml_handle;
+
 struct nvml_pci {
     char short_id[16];
     unsigned domain, bus, slot, product, subsystem;

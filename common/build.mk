@@ -3,17 +3,20 @@ noinst_LTLIBRARIES += libcommon.la
 libcommon_la_SOURCES = \
 	api/catalog.c api/catalog.h \
 	api/cuda_attributes.h \
-	api/cuda_driver_calls.h \
+	api/cuda_driver_calls.def \
 	api/cuda_driver_types.h \
 	api/cuda_errors.h \
-	api/cuda_runtime_calls.h \
+	api/cuda_runtime_calls.def \
 	api/cuda_runtime_types.h \
-	api/nvml_calls.h \
+	api/nvml_calls.def \
 	api/nvml_types.h \
 	api/opencl_attributes.h \
 	api/opencl_calls.h \
 	api/opencl_headers.h \
 	api/opencl_traced_calls.h \
+	api/parameters.h \
+	api/symbol_numbers.h \
+	api/table_begin.h api/table_end.h \
 	common/util/array.h \
 	common/util/base.h \
 	common/util/clock.h \

@@ -1,19 +1,20 @@
-if WITH_CUDA
 cuda_sources = \
-	fakecuda/gate.S \
-	fakecuda/symbols.h \
 	fakecuda/driver/addresses.c fakecuda/driver/addresses.h \
 	fakecuda/driver/array.c fakecuda/driver/array.h \
 	fakecuda/driver/attributes.c fakecuda/driver/attributes.h \
+	fakecuda/driver/calls.h \
 	fakecuda/driver/capture.c fakecuda/driver/capture.h \
+	fakecuda/driver/checks.c fakecuda/driver/checks.h \
 	fakecuda/driver/context.c fakecuda/driver/context.h \
 	fakecuda/driver/context_settings.c \
 	fakecuda/driver/device.c fakecuda/driver/device.h \
 	fakecuda/driver/device_queries.c \
 	fakecuda/driver/entry.c fakecuda/driver/entry.h \
-	fakecuda/driver/error_text.c \
+	fakecuda/driver/entry_points.c fakecuda/driver/entry_points.h \
+	fakecuda/driver/error_text.c fakecuda/driver/error_text.h \
 	fakecuda/driver/event.c fakecuda/driver/event.h \
 	fakecuda/driver/function.c fakecuda/driver/function.h \
+	fakecuda/driver/gate.c fakecuda/driver/gate.h \
 	fakecuda/driver/graph.c fakecuda/driver/graph.h \
 	fakecuda/driver/graph_edges.c \
 	fakecuda/driver/graph_launch.c fakecuda/driver/graph_launch.h \
@@ -24,6 +25,7 @@ cuda_sources = \
 	fakecuda/driver/kernel_names.c fakecuda/driver/kernel_names.h \
 	fakecuda/driver/launch.c fakecuda/driver/launch.h \
 	fakecuda/driver/link.c \
+	fakecuda/driver/lock.c fakecuda/driver/lock.h \
 	fakecuda/driver/lookup.c \
 	fakecuda/driver/managed.c \
 	fakecuda/driver/memory.c fakecuda/driver/memory.h \
@@ -34,19 +36,27 @@ cuda_sources = \
 	fakecuda/driver/pool.c fakecuda/driver/pool.h \
 	fakecuda/driver/region.c fakecuda/driver/region.h \
 	fakecuda/driver/schedule.c fakecuda/driver/schedule.h \
+	fakecuda/driver/signature.h \
 	fakecuda/driver/stream.c fakecuda/driver/stream.h \
 	fakecuda/driver/texture.c fakecuda/driver/texture.h \
+	fakecuda/driver/trace.c fakecuda/driver/trace.h \
 	fakecuda/driver/transfer.c fakecuda/driver/transfer.h \
 	fakecuda/driver/transfer_calls.c \
 	fakecuda/driver/user_object.c fakecuda/driver/user_object.h \
 	fakecuda/driver/variables.c fakecuda/driver/variables.h \
 	fakecuda/driver/virtual.c fakecuda/driver/virtual.h \
 	fakecuda/runtime/array.c \
+	fakecuda/runtime/calls.h \
 	fakecuda/runtime/copy.c fakecuda/runtime/copy.h \
+	fakecuda/runtime/entry_points.h \
+	fakecuda/runtime/entry_points_12.c \
+	fakecuda/runtime/entry_points_13.c \
+	fakecuda/runtime/launch.c \
 	fakecuda/runtime/memory.c \
 	fakecuda/runtime/properties.c \
 	fakecuda/runtime/registry.c fakecuda/runtime/registry.h \
 	fakecuda/runtime/state.c fakecuda/runtime/state.h \
+	fakecuda/nvml/entry_points.c \
 	fakecuda/nvml/nvml.c fakecuda/nvml/nvml.h
 
 machine_sources = \
@@ -108,15 +118,20 @@ cuda_libraries = .libs/libcuda.so.1 .libs/libcudart.so.12 .libs/libcudart.so.13 
 private_DATA += $(cuda_libraries)
 CLEANFILES += $(cuda_libraries)
 
-$(cuda_libraries): fakecuda/exports.S fakecuda/symbols.h api/cuda_driver_calls.h \
-		api/cuda_runtime_calls.h api/nvml_calls.h libdecoygpu.la
-	$(AM_V_CCLD)case $(@F) in \
-	libcuda.*) own=-DLIBRARY=DRIVER ;; \
-	libcudart.*) own="-DLIBRARY=RUNTIME -DVERSION=$(subst .,,$(suffix $@)) -Wl,--default-symver" ;; \
-	*) own=-DLIBRARY=NVML ;; \
-	esac; \
-	$(CC) -I$(srcdir) $$own $(LDFLAGS) -shared -nostdlib -Wl,-soname,$(@F) \
-		-Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' -o $@ $(srcdir)/fakecuda/exports.S .libs/libdecoygpu.so
-endif
+table_headers = api/parameters.h api/symbol_numbers.h api/table_begin.h api/table_end.h
 
-EXTRA_DIST += fakecuda/exports.S
+.libs/libcuda.so.1: exports = -DTABLE='"api/cuda_driver_calls.def"' \
+	-DENTRY_POINTS=decoygpu_private_cuda
+.libs/libcudart.so.%: exports = -DTABLE='"api/cuda_runtime_calls.def"' -Wl,--default-symver \
+	-DRUNTIME=$(subst .,,$(suffix $@)) -DENTRY_POINTS=decoygpu_private_cudart$(subst .,,$(suffix $@))
+.libs/libnvidia-ml.so.1: exports = -DTABLE='"api/nvml_calls.def"' \
+	-DENTRY_POINTS=decoygpu_private_nvml
+
+# With -O2 each function is a jump, and so never a frame in a stack; the user's flags don't apply.
+$(cuda_libraries): fakecuda/driver/exports.c $(table_headers) $(wildcard $(srcdir)/api/*.def) \
+		$(wildcard $(srcdir)/api/*_types.h) | libdecoygpu.la
+	$(AM_V_CCLD)$(CC) -std=gnu11 -O2 -g $(WARNINGS) -I$(srcdir) $(exports) -fPIC -fno-stack-protector \
+		$(LDFLAGS) -shared -nostdlib -Wl,-soname,$(@F) -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' \
+		-o $@ $(srcdir)/fakecuda/driver/exports.c .libs/libdecoygpu.so
+
+EXTRA_DIST += fakecuda/driver/exports.c

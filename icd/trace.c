@@ -71,17 +71,6 @@ static void put_list(struct trace_line *line, const uintptr_t *items, size_t cou
     trace_put(line, !count ? "[]" : count > MOST_ITEMS ? ", ...]" : "]");
 }
 
-static void put_string(struct trace_line *line, const char *text)
-{
-    trace_put(line, "\"");
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            trace_put(line, "\\x%02x", *text);
-        else
-            trace_put(line, "%c", *text);
-    trace_put(line, "\"");
-}
-
 static void put_kernel_argument(struct trace_line *line, const unsigned char *bytes, size_t size)
 {
     const void *handle = NULL;
@@ -112,7 +101,7 @@ static void put_pointer(struct trace_line *line, char type, const uintptr_t *arg
 
     switch (type) {
     case 's':
-        put_string(line, pointer);
+        trace_put_string(line, pointer);
         break;
     case 'L':
     case 'W':

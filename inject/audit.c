@@ -1,6 +1,8 @@
 /* The dynamic linker's auditor in every process of a run. It leads each request for one of NVIDIA's
  * libraries to ours, even one by absolute path, and patches static runtimes as they load. It must
  * have no la_symbind: with one, glibc loses a block in each dlopen. */
+#include "inject/audit.h"
+
 #include "common/util/base.h"
 #include "common/util/locate.h"
 #include "inject/elf_symbols.h"
@@ -16,21 +18,6 @@ static char folder[PATH_MAX]; /* with its slash, and then the name that was last
 static size_t folder_length;
 static const struct link_map *program;
 static char **first_arguments, **first_variables; /* until the program's libraries are loaded */
-
-void *audit_gate; /* decoygpu_private_cuda, once it is loaded */
-void audit_landing(void);
-void audit_load_gate(void);
-
-/* Saves the argument registers around the first load. */
-__asm__(".text\n"
-        ".globl audit_landing\n.hidden audit_landing\n"
-        "audit_landing:\n"
-        "    cmpq $0, audit_gate(%rip)\n"
-        "    jne 1f\n"
-        "    push %rdi; push %rsi; push %rdx; push %rcx; push %r8; push %r9; push %r11\n"
-        "    call audit_load_gate\n"
-        "    pop %r11; pop %r9; pop %r8; pop %rcx; pop %rdx; pop %rsi; pop %rdi\n"
-        "1:  jmp *audit_gate(%rip)\n");
 
 static const char *own_file(char *path, const char *name)
 {
@@ -81,7 +68,7 @@ static void *find_in_libc(const char *name)
     return found;
 }
 
-void audit_load_gate(void)
+const void *audit_find_own_symbol(const char *name)
 {
     static const char message[] = "decoygpu: cannot load its CUDA runtime; run `decoygpu doctor`\n";
     __typeof__(&dlmopen) open_in = (__typeof__(&dlmopen))find_in_libc("dlmopen");
@@ -89,13 +76,13 @@ void audit_load_gate(void)
     char path[PATH_MAX];
     void *library =
         open_in && find ? open_in(LM_ID_BASE, own_file(path, "libcuda.so.1"), RTLD_LAZY) : NULL;
-    void *gate = library ? find(library, "decoygpu_private_cuda") : NULL;
+    const void *found = library ? find(library, name) : NULL;
 
-    if (!gate) { /* the patched function is gone, so there is nothing to return to */
+    if (!found) { /* the patched function is gone, so there is nothing to return to */
         system_call(SYS_write, 2, (long)message, sizeof message - 1, 0, 0);
         system_call(SYS_exit_group, STATUS_ERROR, 0, 0, 0, 0);
     }
-    __atomic_store_n(&audit_gate, gate, __ATOMIC_RELEASE);
+    return found;
 }
 
 /* What follows ".so" in STEM.so..., or in the STEM-HASH.so... of a Python wheel; otherwise NULL. */
@@ -169,7 +156,7 @@ EXPORTED unsigned la_objopen(struct link_map *module, Lmid_t namespace, uintptr_
         program = module;
     else if (first_arguments)
         static_tls_admit(module, first_arguments, first_variables);
-    patch_runtime(module, audit_landing);
+    patch_runtime(module);
     line_info_request(module);
     return 0;
 }

@@ -24,20 +24,18 @@ $(quiet_lists): .libs/%: inject/%
 	$(AM_V_GEN)$(MKDIR_P) .libs && cat $< > $@
 
 audit_sources = inject/audit.c inject/elf_symbols.c inject/lsan_tls.c inject/patch.c \
-	inject/line_info.c inject/static_tls.c
+	inject/landing.c inject/line_info.c inject/static_tls.c
 audit_headers = inject/elf_symbols.h inject/freestanding.h inject/lsan_tls.h inject/patch.h \
-	inject/line_info.h inject/static_tls.h
+	inject/audit.h inject/landing.h inject/line_info.h inject/static_tls.h
 EXTRA_DIST += $(audit_sources) $(audit_headers)
 
-if WITH_CUDA
-patch_sources = inject/elf_symbols.c inject/patch.c
-
+if WITH_AUDITOR
 private_DATA += .libs/libdecoygpu-audit.so
 CLEANFILES += .libs/libdecoygpu-audit.so
 
 # It has no libc, so the user's flags, which may ask for a sanitizer, don't apply.
-.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) common/util/locate.h api/cuda_driver_calls.h \
-		api/cuda_runtime_calls.h fakecuda/symbols.h
+.libs/libdecoygpu-audit.so: $(audit_sources) $(audit_headers) common/util/locate.h \
+		api/cuda_runtime_calls.def $(table_headers)
 	$(AM_V_CCLD)$(MKDIR_P) .libs && $(CC) -std=gnu11 -O2 -g $(WARNINGS) -D_GNU_SOURCE -I$(srcdir) \
 		-ffreestanding -fno-stack-protector -fvisibility=hidden -fPIC -shared -nostdlib -Wl,-z,defs \
 		-o $@ $(addprefix $(srcdir)/,$(audit_sources))

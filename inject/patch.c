@@ -1,7 +1,10 @@
 #include "inject/patch.h"
 
-#include "fakecuda/symbols.h"
 #include "inject/elf_symbols.h"
+#include "inject/landing.h"
+
+#define TABLE "api/cuda_runtime_calls.def"
+#include "api/symbol_numbers.h"
 
 #include <stdint.h>
 #include <sys/mman.h>
@@ -19,17 +22,16 @@ struct __attribute__((packed)) hop {
     int32_t distance;
 };
 
-#define NAME_ROW(name, suffix, version, function) \
-    {#name #suffix, SYMBOL_##name##suffix##_##version, version},
 static const struct {
     char name[64];
-    unsigned number, only_version;
-} runtime[] = {CUDA_RUNTIME_API(NO_CALL, NAME_ROW)};
-
-#define RUNTIME_COUNT (sizeof runtime / sizeof *runtime)
+    unsigned only_version;
+} runtime[SYMBOL_COUNT] = {
+#define ENTRY_POINT(call, symbol, version, ...) {#symbol, version},
+#include TABLE
+};
 
 /* The dynamic linker calls us under its lock. */
-static const Elf64_Sym *found[RUNTIME_COUNT];
+static const Elf64_Sym *found[SYMBOL_COUNT];
 
 /* Returns the runtime's major version; 0 if the module has none, or one that we don't replace. */
 static unsigned find_functions(const struct elf_symbols *symbols)
@@ -37,7 +39,7 @@ static unsigned find_functions(const struct elf_symbols *symbols)
     unsigned version = 13;
     bool has_runtime = false;
 
-    for (size_t i = 0; i < RUNTIME_COUNT; i++)
+    for (size_t i = 0; i < SYMBOL_COUNT; i++)
         found[i] = NULL;
     for (size_t i = 0; i < symbols->count; i++) {
         const char *name = elf_function_name(symbols, i);
@@ -47,7 +49,7 @@ static unsigned find_functions(const struct elf_symbols *symbols)
             continue;
         if (are_equal(name, "cudaBindTexture")) /* CUDA 11 or older */
             return 0;
-        for (size_t row = 0; row < RUNTIME_COUNT; row++)
+        for (size_t row = 0; row < SYMBOL_COUNT; row++)
             if (are_equal(name, runtime[row].name))
                 found[row] = &symbols->items[i];
         if (are_equal(name, "cudaGetDeviceProperties_v2"))
@@ -60,7 +62,7 @@ static bool protect(const struct link_map *module, int protection)
 {
     Elf64_Addr start = UINT64_MAX, end = 0;
 
-    for (size_t i = 0; i < RUNTIME_COUNT; i++) {
+    for (size_t i = 0; i < SYMBOL_COUNT; i++) {
         if (found[i] && found[i]->st_value < start)
             start = found[i]->st_value;
         if (found[i] && found[i]->st_value + found[i]->st_size > end)
@@ -74,18 +76,18 @@ static bool protect(const struct link_map *module, int protection)
 /* A function that is too short for a stub hops to one in the dead body of a long one. */
 static char *spare_place(const struct link_map *module, size_t *donor, size_t *used)
 {
-    for (; *donor < RUNTIME_COUNT; ++*donor, *used = 0)
+    for (; *donor < SYMBOL_COUNT; ++*donor, *used = 0)
         if (found[*donor] && found[*donor]->st_size >= (*used + 2) * sizeof(struct stub))
             return (char *)(module->l_addr + found[*donor]->st_value) +
                    ++*used * sizeof(struct stub);
     return NULL;
 }
 
-static void write_stubs(const struct link_map *module, unsigned version, void (*landing)(void))
+static void write_stubs(const struct link_map *module, unsigned version)
 {
     size_t donor = 0, used = 0;
 
-    for (size_t i = 0; i < RUNTIME_COUNT; i++) {
+    for (size_t i = 0; i < SYMBOL_COUNT; i++) {
         if (!found[i] || found[i]->st_size < sizeof(struct hop) ||
             (runtime[i].only_version && runtime[i].only_version != version))
             continue;
@@ -94,15 +96,15 @@ static void write_stubs(const struct link_map *module, unsigned version, void (*
             found[i]->st_size >= sizeof(struct stub) ? start : spare_place(module, &donor, &used);
         if (!place)
             continue;
-        *(struct stub *)place = (struct stub){0xbb41, runtime[i].number | version << VERSION_SHIFT,
-                                              0xb848, (uintptr_t)landing, 0xe0ff};
+        *(struct stub *)place =
+            (struct stub){0xbb41, (uint32_t)i, 0xb848, landing_for(version), 0xe0ff};
         if (place != start)
             *(struct hop *)start =
                 (struct hop){0xe9, (int32_t)(place - (start + sizeof(struct hop)))};
     }
 }
 
-bool patch_is_needed(const struct link_map *module)
+bool decoygpu_private_needs_patch(const struct link_map *module)
 {
     struct elf_symbols symbols;
 
@@ -114,7 +116,7 @@ bool patch_is_needed(const struct link_map *module)
 }
 
 /* If this fails, NVIDIA's runtime asks our driver for its private interface, which is a finding. */
-void patch_runtime(const struct link_map *module, void (*landing)(void))
+void patch_runtime(const struct link_map *module)
 {
     struct elf_symbols symbols;
 
@@ -122,7 +124,7 @@ void patch_runtime(const struct link_map *module, void (*landing)(void))
         return;
     unsigned version = find_functions(&symbols);
     if (version && protect(module, PROT_READ | PROT_WRITE)) {
-        write_stubs(module, version, landing);
+        write_stubs(module, version);
         protect(module, PROT_READ | PROT_EXEC);
     }
     elf_symbols_close(&symbols);

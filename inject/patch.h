@@ -2,12 +2,12 @@
  * stand-in driver, and nvcc links it in by default. */
 #pragma once
 
+#include "common/util/base.h"
+
 #include <link.h>
-#include <stdbool.h>
 
-/* Whether the module has a runtime that patch_runtime would replace. */
-bool patch_is_needed(const struct link_map *module);
+/* Whether the module has a runtime that patch_runtime would replace. The test API asks this. */
+EXPORTED bool decoygpu_private_needs_patch(const struct link_map *module);
 
-/* For a module that is mapped, and whose constructors have not run. `landing` gets each call, with
- * the symbol's number in r11. */
-void patch_runtime(const struct link_map *module, void (*landing)(void));
+/* For a module that is mapped, and whose constructors have not run. */
+void patch_runtime(const struct link_map *module);

@@ -3,10 +3,6 @@
 #include "common/util/text.h"
 #include "tracker/helper.h"
 
-#ifdef WITH_CUDA
-#include "inject/patch.h"
-#endif
-
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
@@ -52,7 +48,7 @@ static void load_cuda(void)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char *path = helper_locate(PLACE_PRIVATE_LIBRARIES, names[i]);
         if (path && !dlopen(path, RTLD_LAZY))
-            dlerror(); /* this build has no CUDA */
+            dlerror(); /* the program's own first call will say so */
         free(path);
     }
 }
@@ -92,20 +88,33 @@ static bool needs_us(const struct link_map *module)
     return false;
 }
 
-#ifdef WITH_CUDA
+/* The auditor knows a static runtime when it sees one. A build without it can replace nothing. */
+static bool has_nvidias_code(const char *auditor_path)
+{
+    void *auditor = dlopen(auditor_path, RTLD_LAZY);
+    bool (*needs_patch)(const struct link_map *) =
+        auditor ? (bool (*)(const struct link_map *))dlsym(auditor, "decoygpu_private_needs_patch")
+                : NULL;
+    const struct link_map *module = needs_patch ? _r_debug.r_map : NULL;
+
+    while (module && !(has_cuda_name(module) ? !needs_us(module) : needs_patch(module)))
+        module = module->l_next;
+    if (auditor)
+        dlclose(auditor);
+    dlerror();
+    return module;
+}
+
 /* NVIDIA's code is in the process already, and only the auditor can replace it, from the start. */
 static void start_again_if_needed(char **arguments)
 {
-    const struct link_map *module = _r_debug.r_map;
-
     /* Valgrind would lose the program. */
     if (!is_wanted() || holds("LD_AUDIT", AUDIT_LIBRARY) || holds("LD_PRELOAD", "vgpreload") ||
         !getauxval(AT_BASE))
         return;
-    while (module && !(has_cuda_name(module) ? !needs_us(module) : patch_is_needed(module)))
-        module = module->l_next;
-    char *auditor = module ? helper_locate(PLACE_PRIVATE_LIBRARIES, AUDIT_LIBRARY) : NULL;
-    char *program = auditor ? realpath("/proc/self/exe", NULL) : NULL, *auditors = NULL;
+    char *auditor = helper_locate(PLACE_PRIVATE_LIBRARIES, AUDIT_LIBRARY);
+    char *program = auditor && has_nvidias_code(auditor) ? realpath("/proc/self/exe", NULL) : NULL,
+         *auditors = NULL;
     const char *others = getenv("LD_AUDIT");
     if (program &&
         asprintf(&auditors, "%s%s%s", others ? others : "", others ? ":" : "", auditor) > 0) {
@@ -116,7 +125,6 @@ static void start_again_if_needed(char **arguments)
     free(program);
     free(auditor);
 }
-#endif
 
 /* Our own drivers need this library too, and are no sign of a test. */
 __attribute__((constructor)) static void attach_if_linked(int count, char **arguments)
@@ -127,10 +135,8 @@ __attribute__((constructor)) static void attach_if_linked(int count, char **argu
     while (module && (!needs_us(module) || has_cuda_name(module) ||
                       text_starts_with(text_file_name(module->l_name), "libdecoygpu")))
         module = module->l_next;
-#ifdef WITH_CUDA
     if (module && module == _r_debug.r_map)
         start_again_if_needed(arguments);
-#endif
     if (module)
         attach();
 }

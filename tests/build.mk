@@ -1,8 +1,6 @@
 if CAN_TEST
 check_PROGRAMS += tests/check-unit tests/check-icd tests/check-fuzz
-if WITH_CUDA
 check_PROGRAMS += tests/check-translate
-endif
 
 check-local: all $(check_PROGRAMS)
 	$(TEST_SETTINGS) $(SHELL) $(srcdir)/tests/run-all

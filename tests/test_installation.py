@@ -10,6 +10,9 @@ EXPORTS = {
     "libdecoygpu.so": {
         "decoygpu_private_icd",
         "decoygpu_private_cuda",
+        "decoygpu_private_cudart12",
+        "decoygpu_private_cudart13",
+        "decoygpu_private_nvml",
         "decoygpu_private_host",
         "InitializeInjectionNvtx2",
         *re.findall(r"(decoygpu_\w+)\(", (SOURCE / "include/decoygpu.h").read_text()),
@@ -26,7 +29,13 @@ EXPORTS = {
         "_ZdlPvm",
         "_ZdaPvm",
     },
-    "libdecoygpu-audit.so": {"la_version", "la_objsearch", "la_objopen", "la_activity"},
+    "libdecoygpu-audit.so": {
+        "la_version",
+        "la_objsearch",
+        "la_objopen",
+        "la_activity",
+        "decoygpu_private_needs_patch",
+    },
     "libdecoygpu-icd.so": {
         "clIcdGetPlatformIDsKHR",
         "clGetPlatformInfo",

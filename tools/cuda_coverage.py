@@ -1,13 +1,14 @@
 """Prints docs/cuda-calls.md, from the call tables."""
 
 import re
+import subprocess
 import textwrap
 from pathlib import Path
 
 TABLES = {
-    "Driver": "cuda_driver_calls.h",
-    "Runtime": "cuda_runtime_calls.h",
-    "NVML": "nvml_calls.h",
+    "Driver": "cuda_driver_calls.def",
+    "Runtime": "cuda_runtime_calls.def",
+    "NVML": "nvml_calls.def",
 }
 STATES = ("Implemented", "Absent", "Unsupported")
 HEAD = """\
@@ -22,14 +23,19 @@ a query that gets that answer from real cards too, and is no finding.
 
 
 def calls_by_state(table: str) -> dict[str, list[str]]:
-    functions: dict[str, set[str]] = {}
-    text = (Path(__file__).resolve().parent.parent / "api" / table).read_text()
-    for name, function in re.findall(r"SYMBOL\((\w+), \w*, \d+, (\w+)\)", text):
-        functions.setdefault(name, set()).add(function)
-    states = {frozenset({"cu_unsupported"}): "Unsupported", frozenset({"nvml_absent"}): "Absent"}
+    row = "-DENTRY_POINT(call, symbol, version, per_thread, kind, result, given, body)=@call body@"
+    root = Path(__file__).resolve().parent.parent
+    text = subprocess.check_output(["cpp", "-P", "-I.", row, f"api/{table}"], cwd=root, text=True)
+    bodies: dict[str, set[str]] = {}
+    for name, body in re.findall(r"@(\w+) ([^@]*)@", text):
+        bodies.setdefault(name, set()).add(body)
+    states = {
+        frozenset({"entry_unsupported(NULL)"}): "Unsupported",
+        frozenset({"NVML_ERROR_NOT_SUPPORTED"}): "Absent",
+    }
     result: dict[str, list[str]] = {state: [] for state in STATES}
-    for name in sorted(functions):
-        result[states.get(frozenset(functions[name]), "Implemented")].append(name)
+    for name in sorted(bodies):
+        result[states.get(frozenset(bodies[name]), "Implemented")].append(name)
     return result
 
 

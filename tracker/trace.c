@@ -15,6 +15,21 @@ void trace_put(struct trace_line *line, const char *format, ...)
     line->length = min_u64(line->length + (size_t)(length < 0 ? 0 : length), sizeof line->text - 1);
 }
 
+void trace_put_string(struct trace_line *line, const char *text)
+{
+    if (!text) {
+        trace_put(line, "NULL");
+        return;
+    }
+    trace_put(line, "\"");
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+            trace_put(line, "\\x%02x", *text);
+        else
+            trace_put(line, "%c", *text);
+    trace_put(line, "\"");
+}
+
 void trace_put_object(struct trace_line *line, enum kind kind, uint64_t id)
 {
     trace_put(line, "%s#%" PRIu64, catalog_kinds[kind].name, id);
@@ -40,18 +55,4 @@ void trace_record(const struct trace_line *line)
         ledger_publish(id, ENTRY_TRACE);
     }
     process_unlock();
-}
-
-void trace_briefly(const struct call *call, int error)
-{
-    struct trace_line line = {.length = 0};
-
-    trace_put(&line, "%s", catalog_calls[call->id].name);
-    if (call->subject_id) {
-        trace_put(&line, " ");
-        trace_put_object(&line, call->subject_kind, call->subject_id);
-    }
-    trace_put(&line, " = ");
-    trace_put_error(&line, catalog_calls[call->id].api, error);
-    trace_record(&line);
 }

@@ -11,12 +11,12 @@ struct trace_line {
 /* What does not fit is cut. */
 void trace_put(struct trace_line *line, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* In quotes; `text` may be NULL. */
+void trace_put_string(struct trace_line *line, const char *text);
+
 /* "cl.buffer#3". */
 void trace_put_object(struct trace_line *line, enum kind kind, uint64_t id);
 void trace_put_error(struct trace_line *line, enum api api, int error);
 
 /* Takes the tracker lock. */
 void trace_record(const struct trace_line *line);
-
-/* For a call whose arguments are not known: its name, what it made or released, and its result. */
-void trace_briefly(const struct call *call, int error);

@@ -1,5 +1,6 @@
 #include "fakecuda/driver/array.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/schedule.h"
 #include "tracker/budget.h"

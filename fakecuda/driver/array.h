@@ -31,8 +31,3 @@ static inline size_t array_element_size(const struct array_shape *shape)
 
 /* NULL if the host refuses, which is recorded. */
 char *array_bytes(struct array *array);
-
-int cu_array_create_3d(struct array **result, const struct array_shape *shape);
-int cu_mipmap_create(struct array **result, const struct array_shape *shape, unsigned level_count);
-int cu_array_destroy(struct array *array);
-int cu_mipmap_destroy(struct array *mipmap);

@@ -1,6 +1,7 @@
 #include "fakecuda/driver/capture.h"
 
 #include "common/util/array.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/graph.h"
 
 enum mode { MODE_GLOBAL, MODE_THREAD_LOCAL, MODE_RELAXED };
@@ -9,7 +10,7 @@ enum { STATUS_NONE, STATUS_ACTIVE, STATUS_INVALIDATED };
 struct capture {
     struct capture *next;
     struct graph *graph;
-    bool owns_graph, spoilt;
+    bool owns_graph, is_invalidated;
     enum mode mode;
     pthread_t thread;
     uint64_t id;
@@ -21,9 +22,9 @@ static struct capture *captures;
 static uint64_t last_id;
 static _Thread_local enum mode thread_mode;
 
-static int spoil(struct capture *capture, int error)
+static int invalidate(struct capture *capture, int error)
 {
-    capture->spoilt = true;
+    capture->is_invalidated = true;
     return error;
 }
 
@@ -81,7 +82,7 @@ void capture_abandon(struct stream *stream)
 int capture_add(struct stream *stream, struct operation *operation)
 {
     struct node *node;
-    int error = stream->capture->spoilt
+    int error = stream->capture->is_invalidated
                     ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
                     : graph_add(&node, stream->capture->graph, stream->tails.items,
                                 stream->tails.count, operation);
@@ -94,7 +95,7 @@ int capture_add(struct stream *stream, struct operation *operation)
 
 int capture_record(struct stream *stream, struct event *event)
 {
-    if (stream->capture->spoilt)
+    if (stream->capture->is_invalidated)
         return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
     event->capture_id = stream->capture->id;
     event->tails.count = 0;
@@ -106,20 +107,21 @@ int capture_wait(struct stream *stream, const struct event *event)
     struct capture *source = capture_with_id(event->capture_id);
 
     if (!event->capture_id)
-        return event->time_ns ? spoil(stream->capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION) : 0;
-    if (!source || source->spoilt)
+        return event->time_ns ? invalidate(stream->capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION)
+                              : 0;
+    if (!source || source->is_invalidated)
         return source ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED : CUDA_ERROR_INVALID_VALUE;
     if (stream->is_legacy)
-        return spoil(source, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+        return invalidate(source, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
     if (stream->capture && stream->capture != source)
-        return spoil(stream->capture, CUDA_ERROR_STREAM_CAPTURE_MERGE);
+        return invalidate(stream->capture, CUDA_ERROR_STREAM_CAPTURE_MERGE);
     int error = stream->capture ? 0 : join(source, stream);
     return error ? error : node_list_add(&stream->tails, event->tails.items, event->tails.count);
 }
 
 int capture_forbid(struct stream *stream)
 {
-    return spoil(stream->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    return invalidate(stream->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 static struct capture *capture_in(const struct context *context, bool only_blocking)
@@ -135,19 +137,19 @@ static struct capture *capture_in(const struct context *context, bool only_block
 int capture_forbid_implicit(const struct stream *stream)
 {
     struct capture *capture = stream->is_legacy ? capture_in(stream->owned.context, true) : NULL;
-    return capture ? spoil(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT) : 0;
+    return capture ? invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT) : 0;
 }
 
 int capture_forbid_event(const struct event *event)
 {
     struct capture *capture = capture_with_id(event->capture_id);
-    return capture ? spoil(capture, CUDA_ERROR_CAPTURED_EVENT) : CUDA_ERROR_INVALID_VALUE;
+    return capture ? invalidate(capture, CUDA_ERROR_CAPTURED_EVENT) : CUDA_ERROR_INVALID_VALUE;
 }
 
 int capture_forbid_in_context(const struct context *context)
 {
     struct capture *capture = capture_in(context, false);
-    return capture ? spoil(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED) : 0;
+    return capture ? invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED) : 0;
 }
 
 int capture_forbid_unsafe(void)
@@ -159,7 +161,7 @@ int capture_forbid_unsafe(void)
         if (pthread_equal(capture->thread, pthread_self())
                 ? capture->mode != MODE_RELAXED
                 : capture->mode == MODE_GLOBAL && thread_mode == MODE_GLOBAL)
-            error = spoil(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+            error = invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
     return error;
 }
 
@@ -235,14 +237,14 @@ int cu_capture_end(struct stream *handle, struct graph **result)
         return error ? error : CUDA_ERROR_ILLEGAL_STATE;
     struct capture *capture = stream->capture;
     if (capture->streams[0] != stream)
-        return spoil(capture, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+        return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
     if (capture->mode != MODE_RELAXED && !pthread_equal(capture->thread, pthread_self()))
-        return spoil(capture, CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD);
+        return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD);
     error = entry_gate(stream->owned.object.devices, 0);
     if (!error)
-        error = capture->spoilt      ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
-                : is_joined(capture) ? 0
-                                     : CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+        error = capture->is_invalidated ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
+                : is_joined(capture)    ? 0
+                                        : CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
     PUT(result, error ? NULL : capture->graph);
     finish(capture, !error && result);
     return error;
@@ -257,7 +259,7 @@ int cu_capture_info_v3(struct stream *handle, int *status, uint64_t *id, struct 
     if (error || (stream->is_legacy && capture_in(stream->owned.context, true)))
         return error ? error : CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
     const struct capture *capture = stream->capture;
-    *status = !capture ? STATUS_NONE : capture->spoilt ? STATUS_INVALIDATED : STATUS_ACTIVE;
+    *status = !capture ? STATUS_NONE : capture->is_invalidated ? STATUS_INVALIDATED : STATUS_ACTIVE;
     if (*status != STATUS_ACTIVE || !capture)
         return 0;
     PUT(id, capture->id);

@@ -1,5 +1,6 @@
-/* Stream capture: work goes into a graph, and what a graph cannot hold spoils the capture. Each
- * capture_forbid function returns the API's error if a capture is in the way, and spoils it. */
+/* Stream capture: work goes into a graph, and what a graph cannot hold invalidates the capture.
+ * Each capture_forbid function returns the API's error if a capture is in the way, and invalidates
+ * it. */
 #pragma once
 
 #include "fakecuda/driver/event.h"

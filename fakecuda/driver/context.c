@@ -1,6 +1,7 @@
 #include "fakecuda/driver/context.h"
 
 #include "common/util/array.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/pool.h"
 #include "fakecuda/driver/schedule.h"
@@ -79,7 +80,7 @@ int context_find(struct context *handle, struct context **context)
                                                  : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-bool context_is_spoilt_by(int error)
+bool context_error_is_sticky(int error)
 {
     static const int sticky[] = {CUDA_STICKY_ERRORS};
 
@@ -92,7 +93,7 @@ bool context_is_spoilt_by(int error)
 void context_note_error(struct context *context, int error, bool always)
 {
     if (!context || !context->active || context->device->sticky_error ||
-        !(always || context_is_spoilt_by(error)))
+        !(always || context_error_is_sticky(error)))
         return;
     context->device->sticky_error = error;
 }

@@ -43,7 +43,7 @@ static inline device_set context_devices(const struct context *context)
     return DEVICE_BIT(context->device->index);
 }
 
-bool context_is_spoilt_by(int error);
+bool context_error_is_sticky(int error);
 
 /* Makes the error stay, if it is of the kind that does or if `always`. */
 void context_note_error(struct context *context, int error, bool always);
@@ -56,7 +56,6 @@ bool context_flags_are_valid(unsigned flags);
 /* NULL if memory runs out. */
 struct context *context_primary(struct device *device);
 int context_activate(struct context *context);
-int cu_primary_reset(int ordinal);
 
 /* Reserves an object of this context, on its device. NULL if a limit or the host refuses. */
 void *context_reserve_object(struct context *context, struct object_plan plan);

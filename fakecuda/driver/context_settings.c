@@ -1,4 +1,5 @@
 /* A context's flags, limits and peers. */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/context.h"
 
 enum { LIMIT_SYNC_DEPTH = 3, LAST_CACHE_CONFIG = 3, LAST_BANK_CONFIG = 2, FOUR_BYTE_BANKS = 1 };
@@ -162,12 +163,12 @@ int cu_context_disable_peer(struct context *peer)
     return set_peer_of(peer, false);
 }
 
-int rt_enable_peer(int ordinal, unsigned flags)
+int cu_device_enable_peer(int ordinal, unsigned flags)
 {
     return flags ? CUDA_ERROR_INVALID_VALUE : set_peer(device_at(ordinal), true);
 }
 
-int rt_disable_peer(int ordinal)
+int cu_device_disable_peer(int ordinal)
 {
     return set_peer(device_at(ordinal), false);
 }

@@ -1,5 +1,6 @@
 #include "fakecuda/driver/device.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/identity.h"
 
 #include <stdlib.h>

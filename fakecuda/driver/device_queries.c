@@ -1,4 +1,5 @@
 /* What a program can ask about a device. */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/device.h"
 #include "fakecuda/driver/identity.h"
 
@@ -14,7 +15,7 @@ static int check(int ordinal, bool has_output)
 int cu_driver_version(int *version)
 {
     int error = driver_check();
-    return error == CUDA_ERROR_DEINITIALIZED && !entry->runtime_version
+    return error == CUDA_ERROR_DEINITIALIZED && !entry->library->runtime_version
                ? error
                : REPLY(version, DRIVER_VERSION);
 }
@@ -95,11 +96,6 @@ int cu_device_linear_texture_width(size_t *width, unsigned format, unsigned chan
     return error ? error
                  : REPLY(width, (size_t)device_number(device_at(ordinal),
                                                       CUDA_maximum_texture1d_linear_width));
-}
-
-int rt_device_linear_texture_width(size_t *width, const void *format, int ordinal)
-{
-    return cu_device_linear_texture_width(width, format != NULL, 1, ordinal);
 }
 
 int cu_device_bus_id(char *text, int room, int ordinal)

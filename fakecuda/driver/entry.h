@@ -1,23 +1,18 @@
-/* The gate of the CUDA driver, the runtime and NVML. It counts a call, checks what the call's row
- * in its API's table asks for, injects faults, and then calls the row's function with the program's
- * own arguments. A function can so serve several symbols, of the driver and the runtime alike.
+/* The CUDA call that this thread is in, and the tracker's services on its behalf.
  *
- * Those functions are named cu_, rt_ and nvml_, and like most helpers return 0 or the API's error.
- * They run under the CUDA lock, which guards everything in fakecuda/. It is taken before the core
- * lock, and never held while the program's code runs. */
+ * The functions that serve calls are named cu_, rt_ and nvml_, and like most helpers return 0 or
+ * the API's error. They run under the CUDA lock; see fakecuda/driver/lock.h. */
 #pragma once
 
 #include "api/cuda_driver_types.h"
 #include "api/cuda_errors.h"
+#include "fakecuda/driver/lock.h"
+#include "fakecuda/driver/signature.h"
 #include "tracker/fault.h"
 #include "tracker/incident.h"
 #include "tracker/object.h"
 
-#include <pthread.h>
-
-/* Only assembly refers to most entry points. */
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
-
+/* What a row of an api/ table says about its call. */
 enum trait {
     ANYTIME = 0,
     STARTED = 1 << 0,              /* the driver is initialised; the runtime sees to that itself */
@@ -25,45 +20,44 @@ enum trait {
     UNSAFE = 1 << 2,               /* forbidden during a stream capture that is not relaxed */
     RAW = 1 << 3,                  /* the result is a value, not an error */
     QUIET = 1 << 4,                /* a compiler's hook, which is no use of the GPU */
-    ASYNC = 1 << 5,                /* a copy or a fill that has a stream as its last argument */
-    OWN_GATE = 1 << 6,             /* it has something to undo if a fault strikes */
-    TRANSLATED = 1 << 7, /* a runtime call that passes on a copy in the form of the driver */
-    DEVICE_SHIFT = 8,
-    NODE_SHIFT = 12,
+    ASYNC = 1 << 5,                /* a copy that may return before it is done */
+    OWN_GATE = 1 << 6,             /* it calls entry_gate itself, to undo something on a fault */
 };
 
-/* The argument, from 0, that is the device's ordinal; and the type of graph node that it is about.
- */
-#define ON_DEVICE(position) (((position) + 1) << DEVICE_SHIFT)
-#define NODE(type) (OPERATION_##type << NODE_SHIFT)
+struct entry_state;
 
-struct symbol {
-    enum call_id call;
-    int version; /* the driver's first with this symbol; or the only runtime that has it, or 0 */
-    const char *suffix;
+/* How the calls of one of NVIDIA's libraries differ from another's. */
+struct api_library {
+    int not_supported;   /* its error for that */
+    int runtime_version; /* 12 or 13 for a runtime, otherwise 0 */
+    /* The error for a STARTED call that may not run now, or 0. */
+    int (*check)(const struct entry_state *state);
+    /* The devices that a call acts on. `argument` points to its DEVICE parameter, or is NULL. */
+    device_set (*devices)(const void *argument);
+
+    /* These may be NULL. */
+    void (*note_fault)(int error); /* an injected one */
+    void (*note_error)(int error); /* any that a call returns */
+    int (*find_kernel)(const void *host_stub, struct function **kernel);
 };
 
 struct entry_state {
     struct call call;
-    const struct symbol *symbol;
-    unsigned traits;
-    int runtime_version; /* 12 or 13 in a call to the runtime, otherwise 0 */
-    int refusal;         /* what a release is to return, though it counts as made */
-    bool gated;
+    const struct api_library *library;
+    const struct signature *signature;
+    void *const *arguments;    /* a pointer to each */
+    struct entry_state *outer; /* the call that a callback or a signal handler has interrupted */
+    int saved_errno;
+    int gate_error; /* what the call returns, whatever its body says */
+    int refusal;    /* what a release is to return, though it counts as made */
+    bool gated;     /* the fault rules have seen it */
 };
 
-#define RUNTIME_VERSION (entry->runtime_version == 12 ? 12090 : 13000)
-
 extern _Thread_local struct entry_state *entry; /* NULL outside a call */
-extern const struct symbol entry_symbols[];
-extern const char entry_stubs[];
 
-uintptr_t entry_dispatch(unsigned number, const uintptr_t *registers, const uintptr_t *stack);
-
-/* The fault gate. A call that allocates or moves memory passes it once it knows how much. */
+/* Applies the fault rules, once. A call that allocates or moves memory asks when it knows how much.
+ */
 int entry_gate(device_set devices, uint64_t bytes);
-
-bool entry_has_suffix(const char *part);
 
 /* Reports the call as unsupported, and returns the error for that. `note` may be NULL. */
 int entry_unsupported(const char *note);
@@ -73,17 +67,17 @@ static inline void entry_misuse(enum misuse misuse, const struct object *object)
     incident_report_misuse(&entry->call, misuse, object);
 }
 
-/* The core's objects, for the current call. */
+/* NULL for a dead or foreign handle, which is recorded. */
 static inline void *entry_find(struct object_type *type, const void *handle)
 {
     return object_find(&entry->call, type, handle);
 }
 
 /* NULL if a limit or the host refuses. */
-static inline void *entry_reserve(struct object_plan plan)
-{
-    return object_reserve(&entry->call, &plan, &(int){0});
-}
+void *entry_reserve(struct object_plan plan);
+
+/* The object, alive or dead, if this is a handle of any type; only while calls are traced. */
+const struct object *entry_object_behind(const void *handle);
 
 static inline void entry_publish(struct object *object)
 {
@@ -98,8 +92,6 @@ static inline void entry_drop(struct object *object)
 {
     object_release(&entry->call, object, false);
 }
-
-extern pthread_mutex_t entry_lock;
 
 /* Outputs that CUDA lets the program leave out. */
 #define PUT(output, value) ((output) ? (void)(*(output) = (value)) : (void)0)

@@ -1,12 +1,12 @@
-/* The names and descriptions of errors. */
-#include "fakecuda/driver/entry.h"
+#include "fakecuda/driver/error_text.h"
+
+#include "fakecuda/driver/calls.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define HIGHEST_CODE 999
-#define UNRECOGNISED "unrecognized error code"
 
 /* Programs look for these words. Any other error is described by the words of its name. */
 static const char *const known_texts[] = {
@@ -40,8 +40,7 @@ static char *words_of(const char *name)
     return text;
 }
 
-/* NULL for a number that is no error. */
-static const char *describe(enum api api, int code)
+const char *error_text(enum api api, int code)
 {
     static char *made[API_COUNT][HIGHEST_CODE + 1];
     const char *name = catalog_error_name(api, code);
@@ -70,23 +69,5 @@ int cu_error_name(int code, const char **name)
 
 int cu_error_text(int code, const char **text)
 {
-    return give(text, describe(API_CUDA_DRIVER, code));
-}
-
-const char *rt_error_name(int code)
-{
-    const char *name = code ? catalog_error_name(API_CUDA_RUNTIME, code) : "cudaSuccess";
-    return name ? name : UNRECOGNISED;
-}
-
-const char *rt_error_text(int code)
-{
-    const char *text = describe(API_CUDA_RUNTIME, code);
-    return text ? text : UNRECOGNISED;
-}
-
-const char *nvml_error_text(int code)
-{
-    const char *text = describe(API_NVML, code);
-    return text ? text : "Unknown Error";
+    return give(text, error_text(API_CUDA_DRIVER, code));
 }

@@ -1,5 +1,6 @@
 #include "fakecuda/driver/event.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/capture.h"
 
 #include <stdlib.h>
@@ -41,11 +42,6 @@ int cu_event_create(struct event **result, unsigned flags)
     event->flags = flags;
     entry_publish(&event->owned.object);
     return REPLY(result, event);
-}
-
-int rt_event_create(struct event **result)
-{
-    return cu_event_create(result, 0);
 }
 
 int cu_event_destroy(struct event *event)

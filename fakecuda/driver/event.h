@@ -14,5 +14,3 @@ struct event {
 
 struct event *cuda_event_find(const struct event *handle);
 void event_stamp(struct event *event, ticket work, uint64_t time_ns);
-
-int cu_event_record(struct event *event, struct stream *handle);

@@ -1,7 +1,6 @@
 #include "fakecuda/driver/function.h"
 
-#include "api/cuda_runtime_types.h"
-#include "fakecuda/runtime/registry.h"
+#include "fakecuda/driver/calls.h"
 
 #define WARP 32
 #define REGISTER_UNIT 256
@@ -15,8 +14,8 @@ int function_resolve(const void *handle, struct context *context, struct functio
 {
     int error = 0;
 
-    if (entry->runtime_version && !function_is_handle(handle))
-        error = registry_kernel(handle, function);
+    if (entry->library->find_kernel && !function_is_handle(handle))
+        error = entry->library->find_kernel(handle, function);
     else if (!(*function = function_find(handle)))
         error = CUDA_ERROR_INVALID_HANDLE;
     if (error || (*function)->module)
@@ -85,7 +84,7 @@ int function_occupancy(const struct function *function, const struct device *dev
 /* The driver keeps its two kinds of handle apart; the runtime takes any. */
 static int find(const void *handle, bool is_kernel, struct function **function)
 {
-    if (entry->runtime_version)
+    if (entry->library->runtime_version)
         return function_resolve(handle, context_current(), function);
     *function = function_find(handle);
     return *function && !(*function)->module == is_kernel ? 0 : CUDA_ERROR_INVALID_HANDLE;
@@ -141,27 +140,6 @@ static int describe_parameter(const struct function *function, size_t index, siz
     return REPLY(offset, function_info(function)->parameters[index].offset);
 }
 
-static int describe(const struct function *function, struct function_attributes *result)
-{
-    int values[FUNCTION_ATTRIBUTE_COUNT];
-
-    for (int i = 0; i < FUNCTION_ATTRIBUTE_COUNT; i++)
-        values[i] = function_attribute(function, device_of(function), i);
-    const int *cluster = values + FUNCTION_NEEDS_CLUSTER;
-    return REPLY(result, ((struct function_attributes){(size_t)values[FUNCTION_SHARED],
-                                                       (size_t)values[FUNCTION_CONSTANT],
-                                                       (size_t)values[FUNCTION_LOCAL],
-                                                       values[FUNCTION_MAX_THREADS],
-                                                       values[FUNCTION_REGISTERS],
-                                                       values[FUNCTION_PTX_VERSION],
-                                                       values[FUNCTION_BINARY_VERSION],
-                                                       values[FUNCTION_CACHE_MODE],
-                                                       values[FUNCTION_MAX_DYNAMIC_SHARED],
-                                                       values[FUNCTION_CARVEOUT],
-                                                       {cluster[0], cluster[1], cluster[2],
-                                                        cluster[3], cluster[5], cluster[4]}}));
-}
-
 /* clang-format off */
 WITH_FUNCTION(cu_function_attribute, (int *value, unsigned attribute, void *handle), false,
               get_attribute(value, attribute, function, device_of(function)))
@@ -171,10 +149,6 @@ WITH_FUNCTION(cu_function_set_attribute, (void *handle, unsigned attribute, int 
               set_attribute(function, attribute, value, device_of(function)))
 WITH_FUNCTION(cu_kernel_set_attribute, (unsigned attribute, int value, void *handle, int ordinal),
               true, set_attribute(function, attribute, value, device_at(ordinal)))
-WITH_FUNCTION(rt_kernel_set_attribute, (void *handle, unsigned attribute, int value, int ordinal),
-              true, set_attribute(function, attribute, value, device_at(ordinal)))
-WITH_FUNCTION(rt_function_attributes, (struct function_attributes *result, void *handle), false,
-              describe(function, result))
 WITH_FUNCTION(cu_function_configure, (void *handle, unsigned config), false,
               config > LAST_CONFIG ? CUDA_ERROR_INVALID_VALUE : 0)
 WITH_FUNCTION(cu_kernel_configure, (void *handle, unsigned config, int ordinal), true,

@@ -3,6 +3,7 @@
 #include "common/util/array.h"
 #include "fakecuda/driver/addresses.h"
 #include "fakecuda/driver/attributes.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/region.h"
 #include "fakecuda/driver/user_object.h"
 

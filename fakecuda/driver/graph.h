@@ -56,5 +56,3 @@ bool graph_has_memory_nodes(const struct graph *graph);
 
 /* Sets `marked` on these nodes and all that they depend on, and clears it on the rest. */
 void graph_mark_ancestors(const struct graph *graph, const struct node_list *last);
-
-int cu_graph_create(struct graph **result, unsigned flags);

@@ -1,6 +1,7 @@
 #include "fakecuda/driver/graph_launch.h"
 
 #include "common/util/array.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/pool.h"

@@ -2,35 +2,22 @@
 
 #include "fakecuda/driver/addresses.h"
 #include "fakecuda/driver/attributes.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/event.h"
 #include "fakecuda/driver/graph_launch.h"
 #include "fakecuda/driver/launch.h"
 #include "fakecuda/driver/region.h"
-#include "fakecuda/runtime/copy.h"
 
 #include <string.h>
 
 #define COPY_NODE_HEADER 16
 
-struct request {
-    enum operation_type type;
-    void *parameters;
-    bool is_runtime_copy, has_kernel_handle;
-};
-
-static struct request typed_request(void *parameters)
+/* Only the driver's own struct, which has no `format`, can name a kernel by its handle. */
+static struct node_request general_request(struct node_parameters *general,
+                                           const struct copy_format *format)
 {
-    return (struct request){.type = entry->traits >> NODE_SHIFT,
-                            .parameters = parameters,
-                            .is_runtime_copy =
-                                entry->runtime_version && !(entry->traits & TRANSLATED),
-                            .has_kernel_handle = entry_has_suffix("_v2")};
-}
-
-static struct request general_request(struct node_parameters *general)
-{
-    struct request request = {(enum operation_type)general->type, general->of_type,
-                              entry->runtime_version, !entry->runtime_version};
+    struct node_request request = {(enum operation_type)general->type, general->of_type, !format,
+                                   format};
 
     if (request.type == OPERATION_COPY)
         request.parameters = (char *)general->of_type + COPY_NODE_HEADER;
@@ -46,7 +33,7 @@ static bool is_promised(address start)
     return addresses_are_claimed(start) && !region_at(start);
 }
 
-static int read_launch(struct request request, struct operation *operation)
+static int read_launch(struct node_request request, struct operation *operation)
 {
     const struct kernel_parameters_v2 *extended = request.parameters;
     struct kernel_parameters given = *(const struct kernel_parameters *)request.parameters;
@@ -56,18 +43,18 @@ static int read_launch(struct request request, struct operation *operation)
     return launch_prepare(operation, &given, context_current());
 }
 
-static int read_copy(struct request request, struct operation *operation)
+static int read_copy(struct node_request request, struct operation *operation)
 {
     struct copy *copy = &operation->copy;
-    int error = request.is_runtime_copy ? runtime_translate_copy(request.parameters, copy)
-                                        : REPLY(copy, *(const struct copy *)request.parameters);
+    int error = request.copy_format ? request.copy_format->read(request.parameters, copy)
+                                    : REPLY(copy, *(const struct copy *)request.parameters);
 
     return error || is_promised(copy->from.device) || is_promised(copy->to.device)
                ? error
                : operation_check(operation);
 }
 
-static int read_struct(struct request request, struct operation *operation)
+static int read_struct(struct node_request request, struct operation *operation)
 {
     switch (request.type) {
     case OPERATION_LAUNCH:
@@ -92,7 +79,7 @@ static int read_struct(struct request request, struct operation *operation)
     }
 }
 
-static int read_request(struct request request, struct operation *operation)
+static int read_request(struct node_request request, struct operation *operation)
 {
     *operation = (struct operation){.type = request.type};
     switch (request.type) {
@@ -113,8 +100,8 @@ static int read_request(struct request request, struct operation *operation)
     }
 }
 
-static int add(struct node **result, struct graph *graph, struct node *const *dependencies,
-               size_t count, struct request request)
+int cu_node_add(struct node **result, struct graph *graph, struct node *const *dependencies,
+                size_t count, struct node_request request)
 {
     struct operation operation = {0};
     int error = graph_find(graph) ? read_request(request, &operation) : CUDA_ERROR_INVALID_VALUE;
@@ -127,34 +114,22 @@ static int add(struct node **result, struct graph *graph, struct node *const *de
     return error;
 }
 
-int cu_node_add(struct node **result, struct graph *graph, struct node *const *dependencies,
-                size_t count, void *parameters)
-{
-    return add(result, graph, dependencies, count, typed_request(parameters));
-}
-
 int cu_node_add_general(struct node **result, struct graph *graph, struct node *const *dependencies,
-                        size_t count, struct node_parameters *general)
+                        size_t count, struct node_parameters *general,
+                        const struct copy_format *format)
 {
-    int error = general ? add(result, graph, dependencies, count, general_request(general))
-                        : CUDA_ERROR_INVALID_VALUE;
+    int error =
+        general ? cu_node_add(result, graph, dependencies, count, general_request(general, format))
+                : CUDA_ERROR_INVALID_VALUE;
 
     /* The program may hand the child over, which we copy in any case. */
     if (!error && general->type == OPERATION_GRAPH && (int)general->of_type[1])
-        entry_release(general_request(general).parameters);
+        entry_release(general_request(general, format).parameters);
     return error;
 }
 
-int cu_node_add_general_v2(struct node **result, struct graph *graph,
-                           struct node *const *dependencies, const void *edges, size_t count,
-                           struct node_parameters *general)
-{
-    (void)edges;
-    return cu_node_add_general(result, graph, dependencies, count, general);
-}
-
 /* `node` may be NULL. */
-static int set(struct node *node, struct request request, bool in_executable)
+static int set(struct node *node, struct node_request request, bool in_executable)
 {
     struct operation operation = {0};
     bool can_change = node && node->operation.type == request.type &&
@@ -178,32 +153,35 @@ static struct node *find_in_executable(const struct graph *executable, const str
                : NULL;
 }
 
-int cu_node_set(struct node *node, void *parameters)
+int cu_node_set(struct node *node, struct node_request request)
 {
-    return set(graph_find_node(node), typed_request(parameters), false);
+    return set(graph_find_node(node), request, false);
 }
 
-int cu_node_set_general(struct node *node, struct node_parameters *general)
+int cu_node_set_general(struct node *node, struct node_parameters *general,
+                        const struct copy_format *format)
 {
-    return general ? set(graph_find_node(node), general_request(general), false)
+    return general ? set(graph_find_node(node), general_request(general, format), false)
                    : CUDA_ERROR_INVALID_VALUE;
 }
 
-int cu_executable_node_set(struct graph *executable, struct node *node, void *parameters)
+int cu_executable_node_set(struct graph *executable, struct node *node, struct node_request request)
 {
-    return set(find_in_executable(executable, node), typed_request(parameters), true);
+    return set(find_in_executable(executable, node), request, true);
 }
 
 int cu_executable_node_set_general(struct graph *executable, struct node *node,
-                                   struct node_parameters *general)
+                                   struct node_parameters *general,
+                                   const struct copy_format *format)
 {
-    return general ? set(find_in_executable(executable, node), general_request(general), true)
-                   : CUDA_ERROR_INVALID_VALUE;
+    return general
+               ? set(find_in_executable(executable, node), general_request(general, format), true)
+               : CUDA_ERROR_INVALID_VALUE;
 }
 
-int cu_node_get(struct node *node, void *parameters)
+int cu_node_get(struct node *node, struct node_request request)
 {
-    struct request request = typed_request(parameters);
+    void *parameters = request.parameters;
 
     if (!graph_find_node(node) || node->operation.type != request.type || !parameters)
         return CUDA_ERROR_INVALID_VALUE;
@@ -214,8 +192,10 @@ int cu_node_get(struct node *node, void *parameters)
             *(struct kernel_parameters_v2 *)parameters = (struct kernel_parameters_v2){0};
         return REPLY((struct kernel_parameters *)parameters, operation->launch.given);
     case OPERATION_COPY:
-        return request.is_runtime_copy ? runtime_describe_copy(&operation->copy, parameters)
-                                       : REPLY((struct copy *)parameters, operation->copy);
+        if (!request.copy_format)
+            return REPLY((struct copy *)parameters, operation->copy);
+        request.copy_format->write(&operation->copy, parameters);
+        return 0;
     case OPERATION_FILL:
         return REPLY((struct fill *)parameters, operation->fill);
     case OPERATION_HOST:

@@ -11,7 +11,7 @@ static struct sigaction former;
 /* The fault is this thread's own doing, outside any call of ours, so it holds none of our locks. */
 static void record(address touched)
 {
-    pthread_mutex_lock(&entry_lock);
+    cuda_lock();
     const struct region *region = region_last_at(touched);
     if (region) {
         const struct object *object = &region->owned.object;
@@ -26,7 +26,7 @@ static void record(address touched)
         process_unlock();
         incident_explain_misuse(&call, MISUSE_HOST_ACCESS, object, note);
     }
-    pthread_mutex_unlock(&entry_lock);
+    cuda_unlock();
 }
 
 static void handle(int number, siginfo_t *info, void *context)

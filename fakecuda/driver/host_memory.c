@@ -1,4 +1,5 @@
 /* Pinned and registered memory of the host. */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/memory.h"
 
 enum { HOST_MAPPED = 2, ALL_ALLOCATION_FLAGS = 7, ALL_REGISTRATION_FLAGS = 15 };

@@ -1,5 +1,6 @@
 #include "fakecuda/driver/launch.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/event.h"
 #include "fakecuda/driver/function.h"
 #include "fakecuda/driver/kernel_names.h"
@@ -32,8 +33,8 @@ static int check_shape(const struct kernel_parameters *given, const struct funct
     if (!fits(given->grid, device, CUDA_max_grid_dim_x) ||
         !fits(given->block, device, CUDA_max_block_dim_x) ||
         threads > (uint64_t)device_number(device, CUDA_max_threads_per_block))
-        return entry->runtime_version == 12 ? cudaErrorInvalidConfiguration
-                                            : CUDA_ERROR_INVALID_VALUE;
+        return entry->library->runtime_version == 12 ? cudaErrorInvalidConfiguration
+                                                     : CUDA_ERROR_INVALID_VALUE;
     if ((info->max_threads && threads > info->max_threads) ||
         given->shared > (unsigned)function_attribute(function, device, FUNCTION_MAX_DYNAMIC_SHARED))
         return CUDA_ERROR_INVALID_VALUE;
@@ -156,7 +157,7 @@ static bool is_resident(const struct launch *launch, const struct device *device
            (uint64_t)blocks * (uint64_t)device_number(device, CUDA_multiprocessor_count);
 }
 
-static int launch(const struct kernel_parameters *given, struct stream *handle, bool cooperative)
+int cu_launch(const struct kernel_parameters *given, struct stream *handle, bool cooperative)
 {
     struct operation operation = {0};
     struct stream *stream;
@@ -175,32 +176,8 @@ static int launch(const struct kernel_parameters *given, struct stream *handle, 
     return error;
 }
 
-int cu_launch(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-              unsigned block_y, unsigned block_z, unsigned shared, struct stream *stream,
-              void **arguments, void **extra)
-{
-    bool cooperative = entry->call.id == CALL_cuLaunchCooperativeKernel; /* which has no `extra` */
-
-    return launch(&(struct kernel_parameters){function,
-                                              {grid_x, grid_y, grid_z},
-                                              {block_x, block_y, block_z},
-                                              shared,
-                                              arguments,
-                                              cooperative ? NULL : extra},
-                  stream, cooperative);
-}
-
-int rt_launch(void *function, struct dim3 grid, struct dim3 block, void **arguments, size_t shared,
-              struct stream *stream)
-{
-    return launch(&(struct kernel_parameters){function, grid, block,
-                                              (unsigned)min_u64(shared, UINT32_MAX), arguments,
-                                              NULL},
-                  stream, entry->call.id == CALL_cudaLaunchCooperativeKernel);
-}
-
 int cu_launch_configured(const struct launch_config *config, void *function, void **arguments,
-                         void **extra)
+                         void **extra, struct stream *default_stream)
 {
     bool cooperative = false;
 
@@ -215,18 +192,14 @@ int cu_launch_configured(const struct launch_config *config, void *function, voi
              config->grid.z % cluster.z))
             return CUDA_ERROR_INVALID_CLUSTER_SIZE;
     }
-    int error = launch(&(struct kernel_parameters){function, config->grid, config->block,
-                                                   config->shared, arguments, extra},
-                       config->stream, cooperative);
+    struct stream *stream = config->stream ? config->stream : default_stream;
+    int error = cu_launch(&(struct kernel_parameters){function, config->grid, config->block,
+                                                      config->shared, arguments, extra},
+                          stream, cooperative);
     for (size_t i = 0; !error && i < config->attribute_count; i++) {
         const struct launch_attribute *at = &config->attributes[i];
         if (at->id == LAUNCH_TRIGGER_EVENT || at->id == LAUNCH_STARTED_EVENT)
-            error = cu_event_record(at->value.event, config->stream);
+            error = cu_event_record(at->value.event, stream);
     }
     return error;
-}
-
-int rt_launch_configured(const struct launch_config *config, void *function, void **arguments)
-{
-    return cu_launch_configured(config, function, arguments, NULL);
 }

@@ -1,4 +1,5 @@
 /* The linker. It checks its inputs and bundles them, for a later load to read together. */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/module.h"
 
 #include <stdlib.h>

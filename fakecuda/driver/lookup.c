@@ -1,14 +1,31 @@
 /* Finds entry points by name and version. */
 #include "common/util/text.h"
 #include "fakecuda/driver/entry.h"
-#include "fakecuda/symbols.h"
 #include "tracker/modules.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define TABLE "api/cuda_driver_calls.def"
+#include "api/symbol_numbers.h"
+#include "fakecuda/driver/calls.h"
+
+#define FIRST_WITH_PER_THREAD_STREAMS 7000
+
 enum { LEGACY_STREAM = 1, PER_THREAD_STREAM = 2 };
 enum { FOUND, NO_SUCH_SYMBOL, VERSION_TOO_LOW };
+
+static const struct symbol {
+    enum call_id call;
+    int version;
+    bool is_per_thread;
+} symbols[SYMBOL_COUNT] = {
+#define ENTRY_POINT(call, symbol, version, is_per_thread, ...) \
+    {CALL_##call, version, is_per_thread},
+#include TABLE
+};
+
+extern const any_entry_point decoygpu_private_cuda[SYMBOL_COUNT];
 
 static int call_named(const char *name)
 {
@@ -20,19 +37,17 @@ static int call_named(const char *name)
 }
 
 /* The newest symbol that this version knows; a per-thread one wins if it is wanted. */
-static const struct symbol *choose(int call, int version, bool per_thread)
+static const void *choose(int call, int version, bool per_thread)
 {
-    const struct symbol *best = NULL;
+    const void *best = NULL;
     int best_rank = 0;
 
-    for (const struct symbol *symbol = entry_symbols; symbol < entry_symbols + SYMBOL_COUNT;
-         symbol++) {
-        if ((int)symbol->call != call || symbol->version > version)
-            continue;
-        bool is_per_thread = strstr(symbol->suffix, "_pt");
-        int rank = symbol->version * 2 + is_per_thread;
-        if (rank > best_rank && (per_thread || !is_per_thread)) {
-            best = symbol;
+    per_thread = per_thread && version >= FIRST_WITH_PER_THREAD_STREAMS;
+    for (size_t i = 0; i < SYMBOL_COUNT; i++) {
+        int rank = symbols[i].version * 2 + symbols[i].is_per_thread;
+        if ((int)symbols[i].call == call && symbols[i].version <= version && rank > best_rank &&
+            (per_thread || !symbols[i].is_per_thread)) {
+            best = (const void *)decoygpu_private_cuda[i];
             best_rank = rank;
         }
     }
@@ -40,39 +55,26 @@ static const struct symbol *choose(int call, int version, bool per_thread)
 }
 
 int cu_entry_point_v2(const char *name, const void **function, int version, uint64_t flags,
-                      int *status)
+                      int *status, const struct stream *default_stream)
 {
     if (!name || !function || flags > PER_THREAD_STREAM || version / 1000 > DRIVER_VERSION / 1000)
         return CUDA_ERROR_INVALID_VALUE;
     int call = call_named(name);
-    const struct symbol *symbol = choose(call, version, flags == PER_THREAD_STREAM);
-    *function = symbol ? entry_stubs + (symbol - entry_symbols) * STUB_SIZE : NULL;
-    PUT(status, symbol ? FOUND : call < 0 ? NO_SUCH_SYMBOL : VERSION_TOO_LOW);
+    *function = choose(call, version, flags ? flags == PER_THREAD_STREAM : default_stream != NULL);
+    PUT(status, *function ? FOUND : call < 0 ? NO_SUCH_SYMBOL : VERSION_TOO_LOW);
     return 0;
 }
 
 int cu_entry_point(const char *name, const void **function, int version, uint64_t flags)
 {
-    int error = cu_entry_point_v2(name, function, version, flags, NULL);
+    int error = cu_entry_point_v2(name, function, version, flags, NULL, NULL);
     return error || *function ? error : CUDA_ERROR_NOT_FOUND;
 }
 
-int rt_entry_point_by_version(const char *name, const void **function, int version, uint64_t flags,
-                              int *status)
-{
-    return cu_entry_point_v2(name, function, version,
-                             !flags && entry_has_suffix("_pt") ? PER_THREAD_STREAM : flags, status);
-}
-
-int rt_entry_point(const char *name, const void **function, uint64_t flags, int *status)
-{
-    return rt_entry_point_by_version(name, function, RUNTIME_VERSION, flags, status);
-}
-
 /* NVIDIA's own runtime and libraries start by asking for their private interfaces. */
-int cu_export_table(const void **table)
+int cu_export_table(const void **table, const void *return_address)
 {
-    char *caller = modules_path_at(((const uintptr_t *)entry->call.frame)[-1]);
+    char *caller = modules_path_at((uintptr_t)return_address);
     struct problem note;
 
     PUT(table, NULL);

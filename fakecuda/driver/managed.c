@@ -1,4 +1,5 @@
 /* Hints for managed memory. It always stays on the host, so they are only kept and given back. */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/stream.h"
 

@@ -11,10 +11,5 @@ enum { ATTACH_GLOBAL = 1, ATTACH_HOST = 2, ATTACH_SINGLE = 4 };
 /* Takes memory from the device, from its pools' spare memory if need be. */
 bool memory_take(struct device *device, enum kind kind, uint64_t bytes);
 
-int cu_memory_allocate(address *result, size_t size);
-int cu_memory_allocate_pitched(address *result, size_t *pitch, size_t width, size_t height,
-                               unsigned element_size);
-int cu_memory_allocate_managed(address *result, size_t size, unsigned flags);
-
 /* Waits for the work of its context, as a real free does, and releases it. */
 int memory_free(address start, uint64_t kinds);

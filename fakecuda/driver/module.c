@@ -1,5 +1,6 @@
 #include "fakecuda/driver/module.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/schedule.h"
 #include "fakecuda/driver/variables.h"
 

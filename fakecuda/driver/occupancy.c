@@ -1,4 +1,5 @@
-/* The occupancy queries. Their flags only concern caching, so each form with flags is the same. */
+/* The occupancy queries. The flags that some take only concern caching, and are ignored. */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/function.h"
 
 #define WARP 32
@@ -20,15 +21,15 @@ int cu_occupancy_blocks(int *blocks, void *handle, int threads, size_t dynamic_s
                          function_occupancy(function, device(), (uint64_t)threads, dynamic_shared));
 }
 
-static size_t ask_program(size_t (*shared_for)(int threads), int threads)
+static size_t ask_program(shared_size_function shared_for, int threads)
 {
-    pthread_mutex_unlock(&entry_lock);
+    cuda_unlock();
     size_t bytes = shared_for(threads);
-    pthread_mutex_lock(&entry_lock);
+    cuda_lock();
     return bytes;
 }
 
-int cu_occupancy_best_block(int *grid, int *block, void *handle, size_t (*shared_for)(int),
+int cu_occupancy_best_block(int *grid, int *block, void *handle, shared_size_function shared_for,
                             size_t dynamic_shared, int most)
 {
     struct function *function;

@@ -18,8 +18,6 @@ enum operation_type {
     OPERATION_VALUE
 };
 
-struct stream;
-
 struct launch {
     struct kernel_parameters given; /* its `arguments` point into the operation's own bytes */
     struct function *function;
@@ -30,8 +28,7 @@ struct launch {
 
 struct host_call {
     struct host_parameters plain;
-    void (*with_status)(struct stream *handle, int status,
-                        void *data); /* in place of the plain one */
+    stream_callback with_status; /* in place of the plain one */
     struct stream *handle;
 };
 

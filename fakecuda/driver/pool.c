@@ -1,5 +1,6 @@
 #include "fakecuda/driver/pool.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/schedule.h"
@@ -202,7 +203,7 @@ int cu_pool_free(address start, struct stream *handle)
     struct stream *stream = NULL;
     int error = entry->refusal ? 0 : stream_find(handle, &stream);
 
-    if (context_is_spoilt_by(error))
+    if (context_error_is_sticky(error))
         entry->refusal = error;
     else if (error || !start)
         return error;

@@ -25,7 +25,7 @@ struct task {
 
 static struct task *queue, **queue_end = &queue; /* in the order of the calls */
 static ticket last_ticket;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static struct condition changed;
 static _Thread_local bool is_worker;
 
 static struct lane lane_of(const struct stream *stream)
@@ -68,12 +68,12 @@ static void call_host(const struct task *task)
     const struct host_call *call = &task->operation.host;
     int status = task->lane.context ? task->lane.context->device->sticky_error : 0;
 
-    pthread_mutex_unlock(&entry_lock);
+    cuda_unlock();
     if (call->with_status)
         call->with_status(call->handle, status, call->plain.data);
     else if (!status)
         call->plain.function(call->plain.data);
-    pthread_mutex_lock(&entry_lock);
+    cuda_lock();
 }
 
 /* Only this thread takes tasks out, so `link` stays valid while the lock is let go. */
@@ -92,7 +92,7 @@ static void run(struct task **link)
         object_unpin(task->pinned);
     operation_clear(&task->operation);
     free(task);
-    pthread_cond_broadcast(&changed);
+    condition_wake(&changed);
 }
 
 static bool can_run(const struct task *task)
@@ -104,9 +104,7 @@ static bool can_run(const struct task *task)
 
 static void rest(void)
 {
-    struct timespec soon = clock_span(clock_ms() + VALUE_POLL_MS + 1);
-
-    pthread_cond_clockwait(&changed, &entry_lock, CLOCK_MONOTONIC, &soon);
+    condition_wait(&changed, VALUE_POLL_MS);
     for (struct task *task = queue; task; task = task->next)
         task->is_resting = false;
 }
@@ -115,7 +113,7 @@ static void *work(void *unused)
 {
     is_worker = true;
     pthread_setname_np(pthread_self(), "decoygpu-stream");
-    pthread_mutex_lock(&entry_lock);
+    cuda_lock();
     for (;;) {
         struct task **link = &queue;
         while (*link && !can_run(*link))
@@ -125,7 +123,7 @@ static void *work(void *unused)
         else if (queue)
             rest();
         else
-            pthread_cond_wait(&changed, &entry_lock);
+            condition_wait(&changed, NO_TIMEOUT);
     }
     return unused;
 }
@@ -146,7 +144,7 @@ static struct task *enqueue(struct lane lane, const struct operation *operation)
     task->own = ++last_ticket;
     *queue_end = task;
     queue_end = &task->next;
-    pthread_cond_broadcast(&changed);
+    condition_wake(&changed);
     return task;
 }
 
@@ -185,7 +183,7 @@ void schedule_call(struct host_parameters call)
 void schedule_wait_for(ticket work)
 {
     while (!schedule_is_done(work))
-        pthread_cond_wait(&changed, &entry_lock);
+        condition_wait(&changed, NO_TIMEOUT);
 }
 
 void schedule_wait_for_stream(const struct stream *stream)
@@ -193,7 +191,7 @@ void schedule_wait_for_stream(const struct stream *stream)
     struct lane lane = lane_of(stream);
 
     for (ticket last = last_ticket; is_held_up(lane, last);)
-        pthread_cond_wait(&changed, &entry_lock);
+        condition_wait(&changed, NO_TIMEOUT);
 }
 
 void schedule_wait_for_context(const struct context *context)
@@ -202,7 +200,7 @@ void schedule_wait_for_context(const struct context *context)
 
     for (const struct task *task = queue; context && task && task->own <= last;) {
         if (task->lane.context == context) {
-            pthread_cond_wait(&changed, &entry_lock);
+            condition_wait(&changed, NO_TIMEOUT);
             task = queue;
         } else {
             task = task->next;

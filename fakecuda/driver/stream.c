@@ -1,6 +1,7 @@
 #include "fakecuda/driver/stream.h"
 
 #include "fakecuda/driver/attributes.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/capture.h"
 #include "fakecuda/driver/event.h"
 #include "fakecuda/driver/launch.h"
@@ -9,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LEGACY_HANDLE ((struct stream *)1)
-#define PER_THREAD_HANDLE ((struct stream *)2)
 #define NO_SYNC_POLICY (-1)
 
 static uint64_t last_id;
@@ -65,7 +64,7 @@ static struct stream *per_thread_stream(struct context *context)
 
 int stream_find(struct stream *handle, struct stream **stream)
 {
-    if (handle > PER_THREAD_HANDLE) {
+    if (handle > STREAM_PER_THREAD) {
         *stream = entry_find(&streams, handle);
         return *stream ? context_check(handle->owned.context) : CUDA_ERROR_INVALID_HANDLE;
     }
@@ -73,8 +72,7 @@ int stream_find(struct stream *handle, struct stream **stream)
     int error = context_check(context);
     if (error)
         return error;
-    bool per_thread = handle ? handle != LEGACY_HANDLE : entry_has_suffix("_pt");
-    *stream = per_thread ? per_thread_stream(context) : legacy_stream(context);
+    *stream = handle == STREAM_PER_THREAD ? per_thread_stream(context) : legacy_stream(context);
     return *stream ? 0 : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -135,14 +133,9 @@ int cu_stream_create(struct stream **result, unsigned flags)
     return cu_stream_create_with_priority(result, flags, 0);
 }
 
-int rt_stream_create(struct stream **result)
-{
-    return cu_stream_create(result, 0);
-}
-
 int cu_stream_destroy(struct stream *stream)
 {
-    if (stream <= PER_THREAD_HANDLE || !entry_find(&streams, stream))
+    if (stream <= STREAM_PER_THREAD || !entry_find(&streams, stream))
         return CUDA_ERROR_INVALID_HANDLE;
     capture_abandon(stream);
     return context_release(&stream->owned);
@@ -175,18 +168,20 @@ int cu_stream_query(struct stream *handle)
     return synchronise(handle, false);
 }
 
-int cu_stream_host_function(struct stream *handle, void (*function)(void *), void *data)
+int cu_stream_host_function(struct stream *handle, host_function function, void *data)
 {
     return function ? stream_submit_to(handle, &(struct operation){.type = OPERATION_HOST,
                                                                    .host.plain = {function, data}})
                     : CUDA_ERROR_INVALID_VALUE;
 }
 
-int cu_stream_callback(struct stream *handle, void (*function)(struct stream *, int, void *),
-                       void *data, unsigned flags)
+/* The function is given the handle as the program passed it, even NULL. */
+int cu_stream_callback(struct stream *handle, stream_callback function, void *data, unsigned flags,
+                       struct stream *default_stream)
 {
     struct stream *stream;
-    int error = function && !flags ? stream_find(handle, &stream) : CUDA_ERROR_INVALID_VALUE;
+    int error = function && !flags ? stream_find(handle ? handle : default_stream, &stream)
+                                   : CUDA_ERROR_INVALID_VALUE;
 
     if (error || stream->capture)
         return error ? error : capture_forbid(stream);
@@ -212,13 +207,9 @@ int cu_stream_values(struct stream *handle, unsigned count, const struct value_p
     return error;
 }
 
-/* The call's name says whether it waits or writes, and how many bits. */
-int cu_stream_value(struct stream *handle, address target, uint64_t value, unsigned flags)
+int cu_stream_value(struct stream *handle, int action, address target, uint64_t value,
+                    unsigned flags)
 {
-    const char *name = catalog_calls[entry->call.id].name;
-    int action =
-        (strstr(name, "64") ? VALUE_WAIT_64 : VALUE_WAIT_32) + (strstr(name, "Write") != NULL);
-
     return cu_stream_values(handle, 1,
                             &(struct value_parameters){
                                 .action = action, .target = target, .value = value, .flags = flags},

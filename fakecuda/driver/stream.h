@@ -5,6 +5,10 @@
 
 #define STREAM_NON_BLOCKING 1U
 
+/* The special handles. NULL also means the legacy stream. */
+#define STREAM_LEGACY ((struct stream *)1)
+#define STREAM_PER_THREAD ((struct stream *)2)
+
 struct node_list {
     struct node **items;
     size_t count, room;

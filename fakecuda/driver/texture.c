@@ -1,5 +1,6 @@
 #include "fakecuda/driver/texture.h"
 
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/region.h"
 
 struct texture {

@@ -179,9 +179,9 @@ static bool stage_source(struct operation *operation)
 int copy_submit(const struct copy *copy, struct stream *handle)
 {
     struct operation operation = {.type = OPERATION_COPY, .copy = *copy};
-    bool is_async = entry->traits & ASYNC;
+    bool is_async = entry->signature->traits & ASYNC;
     struct stream *stream;
-    int error = stream_find(is_async ? handle : NULL, &stream);
+    int error = stream_find(handle, &stream);
 
     if (!error)
         error = entry_gate(stream->owned.object.devices, copy_size(copy));
@@ -208,7 +208,7 @@ int copy_submit(const struct copy *copy, struct stream *handle)
 int fill_submit(const struct fill *fill, struct stream *handle)
 {
     struct stream *stream;
-    int error = stream_find(entry->traits & ASYNC ? handle : NULL, &stream);
+    int error = stream_find(handle, &stream);
 
     if (!error)
         error = entry_gate(stream->owned.object.devices, fill_size(fill));

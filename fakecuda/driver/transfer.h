@@ -20,7 +20,7 @@ int fill_check(const struct fill *fill);
 void copy_perform(const struct copy *copy);
 void fill_perform(const struct fill *fill);
 
-/* For the calls. Only an ASYNC one has a `handle`; the others use the default stream. */
+/* For the calls. A copy whose call is not ASYNC waits as the real one would. */
 int copy_submit(const struct copy *copy, struct stream *handle);
 int fill_submit(const struct fill *fill, struct stream *handle);
 

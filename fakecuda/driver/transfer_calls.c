@@ -1,8 +1,7 @@
-/* The driver's many ways to ask for a copy or a fill. A call and its Async form share a function:
- * the last argument is read only for the latter. */
+/* The driver's many ways to ask for a copy or a fill. A call and its Async form share a function.
+ */
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/transfer.h"
-
-#include <string.h>
 
 static struct copy_side in_array(struct array *array, size_t offset)
 {
@@ -47,14 +46,6 @@ int cu_copy_peer(address to, struct context *to_context, address from, struct co
     return error ? error : cu_copy_on_device(to, from, size, stream);
 }
 
-int rt_copy_peer(address to, int to_ordinal, address from, int from_ordinal, size_t size,
-                 struct stream *stream)
-{
-    return device_at(to_ordinal) && device_at(from_ordinal)
-               ? cu_copy_on_device(to, from, size, stream)
-               : CUDA_ERROR_INVALID_DEVICE;
-}
-
 int cu_copy_to_array(struct array *to, size_t offset, address from, size_t size,
                      struct stream *stream)
 {
@@ -68,9 +59,9 @@ int cu_copy_from_array(address to, struct array *from, size_t offset, size_t siz
 }
 
 int cu_copy_between_arrays(struct array *to, size_t to_offset, struct array *from,
-                           size_t from_offset, size_t size)
+                           size_t from_offset, size_t size, struct stream *stream)
 {
-    return copy_row(in_array(to, to_offset), in_array(from, from_offset), size, NULL);
+    return copy_row(in_array(to, to_offset), in_array(from, from_offset), size, stream);
 }
 
 static struct copy_side widen(const struct flat_side *side)
@@ -120,24 +111,8 @@ int cu_copy_batch(const address *to, const address *from, const size_t *sizes, s
                             stream);
 }
 
-/* The size of an element is in the call's name. */
-static unsigned element_size(void)
+int cu_fill(address target, size_t pitch, unsigned value, size_t width, size_t height,
+            struct stream *stream, unsigned element_size)
 {
-    const char *name = catalog_calls[entry->call.id].name;
-    return strstr(name, "D32") ? 4 : strstr(name, "D16") ? 2 : 1;
-}
-
-int cu_fill_2d(address target, size_t pitch, unsigned value, size_t width, size_t height,
-               struct stream *stream)
-{
-    unsigned size = element_size();
-
-    return fill_submit(
-        &(struct fill){target, pitch, value & UINT32_MAX >> (32 - 8 * size), size, width, height},
-        stream);
-}
-
-int cu_fill(address target, unsigned value, size_t count, struct stream *stream)
-{
-    return cu_fill_2d(target, 0, value, count, 1, stream);
+    return fill_submit(&(struct fill){target, pitch, value, element_size, width, height}, stream);
 }

@@ -1,6 +1,7 @@
 #include "fakecuda/driver/user_object.h"
 
 #include "common/util/array.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/schedule.h"
 
 #include <limits.h>
@@ -80,7 +81,7 @@ int cu_user_object_release(struct user_object *object, unsigned count)
     return error;
 }
 
-int cu_user_object_create(struct user_object **result, void *data, void (*destroy)(void *),
+int cu_user_object_create(struct user_object **result, void *data, host_function destroy,
                           unsigned count, unsigned flags)
 {
     if (!result || !destroy || !count || count > INT_MAX || flags != NO_DESTRUCTOR_SYNC)

@@ -1,6 +1,7 @@
 #include "fakecuda/driver/virtual.h"
 
 #include "fakecuda/driver/addresses.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/schedule.h"
 #include "tracker/budget.h"

@@ -2,6 +2,7 @@
 
 #include "api/nvml_types.h"
 #include "fakecuda/driver/device.h"
+#include "fakecuda/driver/error_text.h"
 #include "fakecuda/driver/identity.h"
 #include "tracker/budget.h"
 
@@ -14,17 +15,15 @@
 #define NVML_REPLY(output, value) \
     ((output) ? (*(output) = (value), 0) : NVML_ERROR_INVALID_ARGUMENT)
 
-/* A device's handle is its place in the setup. */
-typedef const struct device_spec *handle;
-
 static unsigned starts;
 
-int nvml_check(void)
+int nvml_check(const struct entry_state *state)
 {
+    (void)state;
     return starts ? 0 : NVML_ERROR_UNINITIALIZED;
 }
 
-device_set nvml_device_set(const void *device)
+static device_set nvml_device_set(nvml_handle device)
 {
     for (unsigned i = 0; i < process.setup.device_count; i++)
         if (device == &process.setup.devices[i])
@@ -32,7 +31,12 @@ device_set nvml_device_set(const void *device)
     return 0;
 }
 
-static unsigned index_of(handle device)
+device_set nvml_devices(const void *argument)
+{
+    return argument ? nvml_device_set(*(const nvml_handle *)argument) : 0;
+}
+
+static unsigned index_of(nvml_handle device)
 {
     return (unsigned)(device - process.setup.devices);
 }
@@ -91,29 +95,29 @@ int nvml_count(unsigned *count)
     return NVML_REPLY(count, process.setup.device_count);
 }
 
-int nvml_by_index(unsigned index, handle *device)
+int nvml_by_index(unsigned index, nvml_handle *device)
 {
     return index < process.setup.device_count ? NVML_REPLY(device, &process.setup.devices[index])
                                               : NVML_ERROR_INVALID_ARGUMENT;
 }
 
-static int give_found(int index, handle *device)
+static int give_found(int index, nvml_handle *device)
 {
     return index == IDENTITY_ABSENT ? NVML_ERROR_NOT_FOUND : nvml_by_index((unsigned)index, device);
 }
 
-int nvml_by_uuid(const char *text, handle *device)
+int nvml_by_uuid(const char *text, nvml_handle *device)
 {
     return give_found(text ? identity_find_uuid(text, strlen(text) + 1) : IDENTITY_MALFORMED,
                       device);
 }
 
-int nvml_by_bus_id(const char *text, handle *device)
+int nvml_by_bus_id(const char *text, nvml_handle *device)
 {
     return give_found(text ? identity_find_pci(text) : IDENTITY_MALFORMED, device);
 }
 
-static int describe_pci(handle device, struct nvml_pci *result)
+static int describe_pci(nvml_handle device, struct nvml_pci *result, bool has_long_id)
 {
     struct pci_address pci = identity_pci(index_of(device));
     struct nvml_pci info = {"",
@@ -129,17 +133,17 @@ static int describe_pci(handle device, struct nvml_pci *result)
     snprintf(info.short_id, sizeof info.short_id, "%04X:%02X:%02X.0", pci.domain & 0xffff,
              pci.bus & 0xff, pci.slot & 0xff);
     snprintf(info.id, sizeof info.id, "%08X:%02X:%02X.0", pci.domain, pci.bus, pci.slot);
-    memcpy(result, &info, entry_has_suffix("_v3") ? sizeof info : offsetof(struct nvml_pci, id));
+    memcpy(result, &info, has_long_id ? sizeof info : offsetof(struct nvml_pci, id));
     return 0;
 }
 
-static struct nvml_memory memory_of(handle device)
+static struct nvml_memory memory_of(nvml_handle device)
 {
     uint64_t left = budget_left(index_of(device));
     return (struct nvml_memory){device->memory, left, device->memory - left};
 }
 
-static int describe_memory_v2(handle device, struct nvml_memory_v2 *result)
+static int describe_memory_v2(nvml_handle device, struct nvml_memory_v2 *result)
 {
     struct nvml_memory memory = memory_of(device);
 
@@ -150,24 +154,23 @@ static int describe_memory_v2(handle device, struct nvml_memory_v2 *result)
 }
 
 /* Each process has the device to itself, so at most this one is listed. */
-static int list_processes(handle device, unsigned *count, void *list)
+static int list_processes(nvml_handle device, unsigned *count, void *list, size_t item_size)
 {
     const struct device *cuda = driver_is_inherited() ? NULL : device_with_index(index_of(device));
     struct nvml_process_v2 self = {
         {(unsigned)getpid(), memory_of(device).used - device->reserved}, NO_INSTANCE, NO_INSTANCE};
-    bool is_listed = entry->call.id == CALL_nvmlDeviceGetComputeRunningProcesses &&
-                     (self.common.used || (cuda && cuda->active_contexts));
+    bool is_listed = self.common.used || (cuda && cuda->active_contexts);
 
     if (!count)
         return NVML_ERROR_INVALID_ARGUMENT;
     bool has_room = *count && list;
     *count = is_listed;
     if (is_listed && has_room)
-        memcpy(list, &self, entry_has_suffix("_v") ? sizeof self : sizeof self.common);
+        memcpy(list, &self, item_size);
     return is_listed && !has_room ? NVML_ERROR_INSUFFICIENT_SIZE : 0;
 }
 
-static int describe_capability(handle device, int *major, int *minor)
+static int describe_capability(nvml_handle device, int *major, int *minor)
 {
     PUT(major, device->cuda.attributes[CUDA_compute_capability_major]);
     return major ? NVML_REPLY(minor, device->cuda.attributes[CUDA_compute_capability_minor])
@@ -182,26 +185,28 @@ static int describe_capability(handle device, int *major, int *minor)
     }
 
 /* clang-format off */
-WITH_DEVICE(nvml_name, (handle device, char *text, unsigned room),
+WITH_DEVICE(nvml_name, (nvml_handle device, char *text, unsigned room),
             give_text(text, room, device->name))
-WITH_DEVICE(nvml_uuid, (handle device, char *text, unsigned room),
+WITH_DEVICE(nvml_uuid, (nvml_handle device, char *text, unsigned room),
             give_text(text, room, identity_uuid_text(index_of(device)).text))
-WITH_DEVICE(nvml_index, (handle device, unsigned *index), NVML_REPLY(index, index_of(device)))
-WITH_DEVICE(nvml_pci, (handle device, struct nvml_pci *pci), describe_pci(device, pci))
-WITH_DEVICE(nvml_memory, (handle device, struct nvml_memory *memory),
+WITH_DEVICE(nvml_index, (nvml_handle device, unsigned *index), NVML_REPLY(index, index_of(device)))
+WITH_DEVICE(nvml_pci, (nvml_handle device, struct nvml_pci *pci, bool has_long_id),
+            describe_pci(device, pci, has_long_id))
+WITH_DEVICE(nvml_memory, (nvml_handle device, struct nvml_memory *memory),
             NVML_REPLY(memory, memory_of(device)))
-WITH_DEVICE(nvml_memory_v2, (handle device, struct nvml_memory_v2 *memory),
+WITH_DEVICE(nvml_memory_v2, (nvml_handle device, struct nvml_memory_v2 *memory),
             describe_memory_v2(device, memory))
-WITH_DEVICE(nvml_processes, (handle device, unsigned *count, void *list),
-            list_processes(device, count, list))
-WITH_DEVICE(nvml_capability, (handle device, int *major, int *minor),
+WITH_DEVICE(nvml_processes, (nvml_handle device, unsigned *count, void *list, size_t item_size),
+            list_processes(device, count, list, item_size))
+WITH_DEVICE(nvml_no_processes, (nvml_handle device, unsigned *count), NVML_REPLY(count, 0))
+WITH_DEVICE(nvml_capability, (nvml_handle device, int *major, int *minor),
             describe_capability(device, major, minor))
-WITH_DEVICE(nvml_compute_mode, (handle device, int *mode),
+WITH_DEVICE(nvml_compute_mode, (nvml_handle device, int *mode),
             NVML_REPLY(mode, device->cuda.attributes[CUDA_compute_mode]))
 /* clang-format on */
 
-/* Real cards answer so for the sensors and features that they lack, so it is no finding. */
-int nvml_absent(void)
+const char *nvml_error_text(int code)
 {
-    return NVML_ERROR_NOT_SUPPORTED;
+    const char *text = error_text(API_NVML, code);
+    return text ? text : "Unknown Error";
 }

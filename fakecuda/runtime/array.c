@@ -1,6 +1,8 @@
 /* Arrays, textures and surfaces, which the runtime describes in its own way. */
 #include "api/cuda_runtime_types.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/texture.h"
+#include "fakecuda/runtime/calls.h"
 
 #include <string.h>
 
@@ -162,14 +164,12 @@ int rt_texture_sampling(struct runtime_sampling *result, struct texture *texture
     return 0;
 }
 
-/* Of a texture or a surface. */
-int rt_resource(struct runtime_resource *result, struct texture *texture)
+int rt_resource(struct runtime_resource *result, struct texture *texture, bool is_surface)
 {
     struct resource resource;
-    int error = !result ? CUDA_ERROR_INVALID_VALUE
-                : entry->call.id == CALL_cudaGetSurfaceObjectResourceDesc
-                    ? cu_surface_resource(&resource, texture)
-                    : cu_texture_resource(&resource, texture);
+    int error = !result      ? CUDA_ERROR_INVALID_VALUE
+                : is_surface ? cu_surface_resource(&resource, texture)
+                             : cu_texture_resource(&resource, texture);
 
     if (error)
         return error;

@@ -1,10 +1,11 @@
 #include "fakecuda/runtime/copy.h"
 
 #include "fakecuda/driver/array.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/graph_nodes.h"
+#include "fakecuda/driver/transfer.h"
+#include "fakecuda/runtime/calls.h"
 #include "fakecuda/runtime/registry.h"
-
-#include <string.h>
 
 /* The kind of memory that a direction names at one end. */
 static int type_of(unsigned kind, bool is_target)
@@ -79,10 +80,10 @@ int rt_copy_2d_from_array(address to, size_t pitch, struct array *from, size_t x
 
 int rt_copy_2d_between_arrays(struct array *to, size_t to_x, size_t to_y, struct array *from,
                               size_t from_x, size_t from_y, size_t width, size_t height,
-                              unsigned kind)
+                              unsigned kind, struct stream *stream)
 {
     return submit(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height, kind,
-                  NULL);
+                  stream);
 }
 
 /* How much is left of the row; memory has one endless row. */
@@ -130,9 +131,10 @@ int rt_copy_from_array(address to, struct array *from, size_t x, size_t y, size_
 }
 
 int rt_copy_between_arrays(struct array *to, size_t to_x, size_t to_y, struct array *from,
-                           size_t from_x, size_t from_y, size_t size, unsigned kind)
+                           size_t from_x, size_t from_y, size_t size, unsigned kind,
+                           struct stream *stream)
 {
-    return submit_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind, NULL);
+    return submit_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind, stream);
 }
 
 static size_t element_size(const struct array *array)
@@ -154,8 +156,10 @@ static struct copy_side translate_side(const struct runtime_side *given, unsigne
     return side;
 }
 
-int runtime_translate_copy(const struct runtime_copy *given, struct copy *copy)
+static int translate_copy(const void *parameters, struct copy *copy)
 {
+    const struct runtime_copy *given = parameters;
+
     if (!given || !given->from.array == !given->from.memory.start ||
         !given->to.array == !given->to.memory.start)
         return CUDA_ERROR_INVALID_VALUE;
@@ -182,8 +186,10 @@ static struct runtime_side describe_side(const struct copy_side *side, const str
                                             side->pitch, copy->width, side->height}};
 }
 
-int runtime_describe_copy(const struct copy *copy, struct runtime_copy *result)
+static void describe_copy(const struct copy *copy, void *parameters)
 {
+    struct runtime_copy *result = parameters;
+
     *result = (struct runtime_copy){describe_side(&copy->from, copy),
                                     describe_side(&copy->to, copy),
                                     {copy->width, copy->height, copy->depth},
@@ -192,13 +198,14 @@ int runtime_describe_copy(const struct copy *copy, struct runtime_copy *result)
     if (copy->from.type != MEMORY_UNIFIED && copy->to.type != MEMORY_UNIFIED)
         result->kind = (copy->from.type != MEMORY_HOST ? COPY_DEVICE_TO_HOST : 0) |
                        (copy->to.type != MEMORY_HOST ? COPY_HOST_TO_DEVICE : 0);
-    return 0;
 }
+
+const struct copy_format runtime_copy_format = {translate_copy, describe_copy};
 
 int rt_copy_3d(const struct runtime_copy *given, struct stream *stream)
 {
     struct copy copy;
-    int error = runtime_translate_copy(given, &copy);
+    int error = translate_copy(given, &copy);
 
     return error ? error : copy_submit(&copy, stream);
 }
@@ -211,60 +218,62 @@ int rt_copy_3d_peer(const struct peer_copy *given, struct stream *stream)
         &(struct runtime_copy){given->from, given->to, given->size, COPY_DEVICE_TO_DEVICE}, stream);
 }
 
-/* The calls with a plain range or a symbol say by their name which end is the symbol, if any. */
-static int translate_row(struct copy *copy, address to, address from, size_t size, size_t offset,
-                         unsigned kind)
+static int translate_row(struct row_copy row, struct copy *copy)
 {
-    const char *name = catalog_calls[entry->call.id].name;
-    address *symbol = strstr(name, "ToSymbol") ? &to : strstr(name, "FromSymbol") ? &from : NULL;
+    address *symbol = row.symbol == SYMBOL_IS_TARGET   ? &row.to
+                      : row.symbol == SYMBOL_IS_SOURCE ? &row.from
+                                                       : NULL;
     size_t symbol_size = SIZE_MAX;
-
-    if (!symbol) /* then there is no offset, and the kind stands in its place */
-        kind = (unsigned)offset;
     int error = symbol ? registry_variable((const void *)*symbol, symbol, &symbol_size) : 0;
-    if (!error && symbol && saturating_add(offset, size) > symbol_size)
+
+    if (!error && symbol && saturating_add(row.offset, row.size) > symbol_size)
         error = CUDA_ERROR_INVALID_VALUE;
-    if (!error && symbol && type_of(kind, symbol == &to) == MEMORY_HOST)
+    if (!error && symbol && type_of(row.kind, symbol == &row.to) == MEMORY_HOST)
         error = cudaErrorInvalidMemcpyDirection;
     if (symbol)
-        *symbol += offset;
-    *copy = copy_of_row(in_memory(to, 0, kind, true), in_memory(from, 0, kind, false), size);
-    return error ? error : check(copy, kind);
+        *symbol += row.offset;
+    *copy = copy_of_row(in_memory(row.to, 0, row.kind, true),
+                        in_memory(row.from, 0, row.kind, false), row.size);
+    return error ? error : check(copy, row.kind);
 }
 
-int rt_copy_symbol(address to, address from, size_t size, size_t offset, unsigned kind,
-                   struct stream *stream)
+int rt_copy_row(struct row_copy row, struct stream *stream)
 {
     struct copy copy;
-    int error = translate_row(&copy, to, from, size, offset, kind);
+    int error = translate_row(row, &copy);
 
     return error ? error : copy_submit(&copy, stream);
 }
 
 int rt_node_add_row(struct node **result, struct graph *graph, struct node *const *dependencies,
-                    size_t count, address to, address from, size_t size, size_t offset,
-                    unsigned kind)
+                    size_t count, struct row_copy row)
 {
     struct copy copy;
-    int error = translate_row(&copy, to, from, size, offset, kind);
+    int error = translate_row(row, &copy);
 
-    return error ? error : cu_node_add(result, graph, dependencies, count, &copy);
+    return error ? error : cu_node_add(result, graph, dependencies, count, NODE(COPY, &copy));
 }
 
-int rt_node_set_row(struct node *node, address to, address from, size_t size, size_t offset,
-                    unsigned kind)
+int rt_node_set_row(struct node *node, struct row_copy row)
 {
     struct copy copy;
-    int error = translate_row(&copy, to, from, size, offset, kind);
+    int error = translate_row(row, &copy);
 
-    return error ? error : cu_node_set(node, &copy);
+    return error ? error : cu_node_set(node, NODE(COPY, &copy));
 }
 
-int rt_executable_node_set_row(struct graph *executable, struct node *node, address to,
-                               address from, size_t size, size_t offset, unsigned kind)
+int rt_executable_node_set_row(struct graph *executable, struct node *node, struct row_copy row)
 {
     struct copy copy;
-    int error = translate_row(&copy, to, from, size, offset, kind);
+    int error = translate_row(row, &copy);
 
-    return error ? error : cu_executable_node_set(executable, node, &copy);
+    return error ? error : cu_executable_node_set(executable, node, NODE(COPY, &copy));
+}
+
+int rt_copy_peer(address to, int to_ordinal, address from, int from_ordinal, size_t size,
+                 struct stream *stream)
+{
+    return device_at(to_ordinal) && device_at(from_ordinal)
+               ? cu_copy_on_device(to, from, size, stream)
+               : CUDA_ERROR_INVALID_DEVICE;
 }

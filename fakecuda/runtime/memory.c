@@ -1,7 +1,11 @@
-/* The allocations and fills whose rules differ from the driver's. */
+/* The allocations, fills and pointer queries whose rules differ from the driver's. */
 #include "fakecuda/driver/memory.h"
 #include "api/cuda_runtime_types.h"
+#include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/transfer.h"
+#include "fakecuda/runtime/calls.h"
+
+#include <string.h>
 
 #define ANY_ELEMENT_SIZE 4
 
@@ -55,4 +59,24 @@ int rt_fill_3d(struct pitched target, int value, struct extent size, struct stre
         error = rt_fill_2d(target.start + z * target.pitch * target.height, target.pitch, value,
                            size.x, size.y, stream);
     return error;
+}
+
+int rt_pointer_attributes(struct pointer_attributes *result, address inside)
+{
+    enum { TYPE_MANAGED = 3, RESERVED_SINCE_13 = 64 };
+
+    if (!result)
+        return CUDA_ERROR_INVALID_VALUE;
+    int is_managed = 0;
+    memset(result, 0,
+           sizeof *result + (entry->library->runtime_version >= 13 ? RESERVED_SINCE_13 : 0));
+    cu_pointer_attributes(
+        5,
+        (int[]){POINTER_MEMORY_TYPE, POINTER_ORDINAL, POINTER_ON_DEVICE, POINTER_ON_HOST,
+                POINTER_IS_MANAGED},
+        (void *[]){&result->type, &result->ordinal, &result->device, &result->host, &is_managed},
+        inside);
+    if (is_managed)
+        result->type = TYPE_MANAGED;
+    return 0;
 }

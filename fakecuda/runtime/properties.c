@@ -1,6 +1,7 @@
 /* cudaDeviceProp, whose layout differs between CUDA 12 and 13. */
 #include "fakecuda/driver/device.h"
 #include "fakecuda/driver/identity.h"
+#include "fakecuda/runtime/calls.h"
 
 #include <string.h>
 
@@ -127,10 +128,10 @@ int rt_properties(char *properties, int ordinal)
     snprintf(head.name, sizeof head.name, "%s", device->spec->name);
     identity_uuid(device->index, head.uuid);
     head.memory = device->spec->memory;
-    memset(properties, 0, entry->runtime_version == 12 ? SIZE_IN_12 : SIZE_IN_13);
+    memset(properties, 0, entry->library->runtime_version == 12 ? SIZE_IN_12 : SIZE_IN_13);
     memcpy(properties, &head, sizeof head);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (fields[i].only_version && fields[i].only_version != entry->runtime_version)
+        if (fields[i].only_version && fields[i].only_version != entry->library->runtime_version)
             continue;
         offset = round_up(offset, fields[i].size);
         for (int j = 0; j < fields[i].count; j++, offset += fields[i].size)
@@ -141,8 +142,9 @@ int rt_properties(char *properties, int ordinal)
 }
 
 /* The first device with at least the memory that is asked for, or else the first. */
-int rt_choose_device(int *ordinal, const struct head *wanted)
+int rt_choose_device(int *ordinal, const void *properties)
 {
+    const struct head *wanted = properties;
     for (int i = 0; wanted && i < device_count(); i++)
         if (device_at(i)->spec->memory >= wanted->memory)
             return REPLY(ordinal, i);

@@ -3,13 +3,14 @@
 #include "common/util/map.h"
 #include "fakecuda/driver/function.h"
 #include "fakecuda/driver/variables.h"
+#include "fakecuda/runtime/calls.h"
 
 #include <stdlib.h>
 
 #define FORGOTTEN 1
 #define MOST_NESTED_LAUNCHES 16
 
-enum role { ROLE_KERNEL, ROLE_VARIABLE, ROLE_MANAGED };
+enum role { REGISTERED_KERNEL, REGISTERED_VARIABLE, REGISTERED_MANAGED };
 
 struct registered {
     struct registered *next;
@@ -68,7 +69,7 @@ static int load(struct fat_binary *binary)
 
     for (struct registered *item = binary->items; !error && !binary->has_managed_placed && item;
          item = item->next) {
-        if (item->role != ROLE_MANAGED)
+        if (item->role != REGISTERED_MANAGED)
             continue;
         error = library_managed(binary->library, item->name, item->host, NULL);
         if (!error)
@@ -82,7 +83,7 @@ int registry_kernel(const void *stub, struct function **kernel)
 {
     struct registered *item = find(stub);
 
-    if (!item || item->role != ROLE_KERNEL)
+    if (!item || item->role != REGISTERED_KERNEL)
         return stub ? CUDA_ERROR_INVALID_HANDLE : cudaErrorInvalidDeviceFunction;
     int error = item->kernel ? 0 : load(item->binary);
     if (!error && !item->kernel)
@@ -97,7 +98,7 @@ int registry_variable(const void *shadow, address *start, size_t *size)
     const struct registered *item = find(shadow);
     struct module *module;
 
-    if (!item || item->role == ROLE_KERNEL)
+    if (!item || item->role == REGISTERED_KERNEL)
         return cudaErrorInvalidSymbol;
     int error = load(item->binary);
     if (!error)
@@ -124,7 +125,7 @@ void rt_unregister_binary(struct fat_binary *binary)
         next = item->next;
         if (find(item->host) == item)
             map_put(&by_host, key_of(item->host), FORGOTTEN);
-        if (item->role == ROLE_MANAGED && find(*(void **)item->host) == item)
+        if (item->role == REGISTERED_MANAGED && find(*(void **)item->host) == item)
             map_put(&by_host, key_of(*(void **)item->host), FORGOTTEN);
         free(item);
     }
@@ -134,23 +135,18 @@ void rt_unregister_binary(struct fat_binary *binary)
     free(binary);
 }
 
-void rt_register_kernel(struct fat_binary *binary, void *stub, const void *device_function,
-                        const char *name)
+void rt_register_kernel(struct fat_binary *binary, void *stub, const char *name)
 {
-    (void)device_function;
-    add(binary, ROLE_KERNEL, stub, name);
+    add(binary, REGISTERED_KERNEL, stub, name);
 }
 
-void rt_register_variable(struct fat_binary *binary, void *host, const void *device_address,
-                          const char *name)
+void rt_register_variable(struct fat_binary *binary, void *host, const char *name, bool is_managed)
 {
-    (void)device_address;
-    add(binary, entry->call.id == CALL___cudaRegisterManagedVar ? ROLE_MANAGED : ROLE_VARIABLE,
-        host, name);
+    add(binary, is_managed ? REGISTERED_MANAGED : REGISTERED_VARIABLE, host, name);
 }
 
 /* The host calls it before it touches a managed variable. */
-int rt_init_binary(struct fat_binary *binary)
+bool rt_init_binary(struct fat_binary *binary)
 {
     return binary && !driver_start() && !load(binary);
 }

@@ -1,23 +1,25 @@
 #include "fakecuda/runtime/state.h"
 #include "tracker/hooks.h"
 
+#include "fakecuda/driver/calls.h"
+#include "fakecuda/driver/checks.h"
+#include "fakecuda/driver/error_text.h"
+#include "fakecuda/runtime/calls.h"
+
 #define FLAGS_ARE_VALID 1U
+#define UNRECOGNISED "unrecognized error code"
 
 static _Thread_local int last_error, chosen_ordinal;
 
+/* It then answers questions about devices from memory: in a forked child, and during exit. */
 static bool has_started;
 
-int runtime_start(void)
+static int runtime_start(void)
 {
     int error = driver_start();
 
     has_started |= !error;
     return error;
-}
-
-bool runtime_has_started(void)
-{
-    return has_started;
 }
 
 /* A context that the program made current through the driver decides. */
@@ -46,12 +48,22 @@ static int enter_primary(struct device *device)
     return error;
 }
 
-int runtime_need_context(void)
+static int runtime_need_context(void)
 {
     const struct context *context = context_current();
     int error = !context || context->object.hidden ? enter_primary(current_device()) : 0;
 
     return error ? error : context_check(context_current());
+}
+
+int runtime_check_call(const struct entry_state *state)
+{
+    bool is_device_query = catalog_calls[state->call.id].classes & CLASS_QUERY &&
+                           (state->signature->traits & IN_CONTEXT) != IN_CONTEXT;
+
+    if (has_started && is_device_query && driver_is_inherited())
+        return 0;
+    return checks_for_call(state, runtime_start, runtime_need_context);
 }
 
 void runtime_note_error(int error)
@@ -72,11 +84,6 @@ int rt_take_error(void)
 
     last_error = 0;
     return error;
-}
-
-int rt_version(int *version)
-{
-    return REPLY(version, RUNTIME_VERSION);
 }
 
 int rt_device_count(int *count)
@@ -143,11 +150,23 @@ int rt_reset(void)
 
 static void clear_errors(void)
 {
-    pthread_mutex_lock(&entry_lock);
+    cuda_lock();
     for (int i = 0; i < device_count(); i++)
         device_at(i)->sticky_error = 0;
     last_error = 0;
-    pthread_mutex_unlock(&entry_lock);
+    cuda_unlock();
+}
+
+const char *rt_error_name(int code)
+{
+    const char *name = code ? catalog_error_name(API_CUDA_RUNTIME, code) : "cudaSuccess";
+    return name ? name : UNRECOGNISED;
+}
+
+const char *rt_error_text(int code)
+{
+    const char *text = error_text(API_CUDA_RUNTIME, code);
+    return text ? text : UNRECOGNISED;
 }
 
 __attribute__((constructor)) static void register_hook(void)

@@ -4,10 +4,6 @@
 
 #include "fakecuda/driver/context.h"
 
-int runtime_start(void);
-
-/* Then it answers questions about devices from memory: in a forked child, and during exit. */
-bool runtime_has_started(void);
-
-int runtime_need_context(void);
+/* For its struct api_library. */
+int runtime_check_call(const struct entry_state *state);
 void runtime_note_error(int error);

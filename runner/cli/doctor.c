@@ -83,8 +83,8 @@ static int doctor(const struct subcommand *self, char **words)
         return status;
     bool fine = check_file("OpenCL driver", PLACE_LIBRARIES, ICD_LIBRARY);
     fine &= check_file("preload", PLACE_PRIVATE_LIBRARIES, INJECT_LIBRARY);
-#ifdef WITH_CUDA
     fine &= check_file("CUDA driver", PLACE_PRIVATE_LIBRARIES, "libcuda.so.1");
+#ifdef WITH_AUDITOR
     fine &= check_file("auditor", PLACE_PRIVATE_LIBRARIES, AUDIT_LIBRARY);
 #endif
     fine &= check_registration();

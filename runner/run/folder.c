@@ -134,7 +134,7 @@ static void inject(bool host_leaks)
         host_leaks_enter(preload_place);
     }
     suppress_backend_reports(place, host_leaks);
-#ifdef WITH_CUDA
+#ifdef WITH_AUDITOR
     add_private("LD_AUDIT", place, AUDIT_LIBRARY);
 #endif
     free(place);

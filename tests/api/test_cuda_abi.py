@@ -50,6 +50,9 @@ nvml_memory_v2 nvmlMemory_v2_t 0 reserved=reserved used=used
 nvml_process nvmlProcessInfo_v1_t 0 used=usedGpuMemory
 nvml_process_v2 nvmlProcessInfo_t 0 compute_instance=computeInstanceId
 """
+OUR_TYPES = "#define dim3 our_dim3\n" + "".join(
+    f'#include "api/{api}_types.h"\n' for api in ("cuda_driver", "cuda_runtime", "nvml")
+)
 
 
 def check(shop, version, claims):
@@ -57,12 +60,9 @@ def check(shop, version, claims):
     includes = "".join(
         f"#include <{name}.h>\n" for name in ("cuda", "cuda_runtime_api", "nvml", "stddef")
     )
-    ours = "#define dim3 our_dim3\n" + "".join(
-        f'#include "api/{api}_types.h"\n' for api in ("cuda_driver", "cuda_runtime", "nvml")
-    )
     assertions = "".join(f'_Static_assert({claim}, "{claim}");\n' for claim in claims)
     flags = ["-fsyntax-only", "-w", "-I", SOURCE, *headers(version), *nvml_header()]
-    shop.compile(includes + ours + assertions, flags=flags)
+    shop.compile(includes + OUR_TYPES + assertions, flags=flags)
     return len(claims)
 
 
@@ -86,6 +86,57 @@ def test_error_and_attribute_numbers(shop):
     claims = [f"{name} == {code}" for name, code in errors]
     claims += [f"CU_DEVICE_ATTRIBUTE_{key.upper()} == {number}" for key, number in attributes]
     assert check(shop, 13, claims) > 350
+
+
+SAME_ABI = """
+#include <type_traits>
+template <class T> constexpr int abi_of = sizeof(T) * 4 + std::is_class_v<T> * 2
+                                          + std::is_floating_point_v<T>;
+template <class R, class... A, class S, class... B>
+constexpr bool same_abi(R (*)(A...), S (*)(B...)) {
+    if constexpr (sizeof...(A) != sizeof...(B)) return false;
+    else return abi_of<R> == abi_of<S> && ((abi_of<A> == abi_of<B>) && ...);
+}
+"""
+
+
+def prototypes(table):
+    """(symbol, version, result type, parameters) of each row that reads its arguments."""
+    source = (
+        '#include "api/parameters.h"\n'
+        "#define ENTRY_POINT(call, symbol, version, per_thread, kind, result, given, body)"
+        " @symbol;version;result;PARAMETER_DECLARATIONS(given);given@\n"
+        f'#include "api/{table}_calls.def"\n'
+    )
+    text = subprocess.check_output(["cpp", "-P", "-I", SOURCE], input=source, text=True)
+    rows = [row.split(";") for row in re.findall(r"@([^@]*)@", text) if "ROLE_UNREAD" not in row]
+    return [row[:4] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("table", "header", "version", "least"),
+    [
+        ("cuda_driver", "cuda", 13, 300),
+        ("cuda_runtime", "cuda_runtime_api", 12, 230),
+        ("cuda_runtime", "cuda_runtime_api", 13, 220),
+        ("nvml", "nvml", 13, 25),
+    ],
+)
+def test_each_entry_point_takes_the_arguments_of_nvidias(shop, table, header, version, least):
+    flags = ["-w", "-DNVML_NO_UNVERSIONED_FUNC_DEFS", *headers(version), *nvml_header()]
+    flags += ["-D__CUDA_API_VERSION_INTERNAL"] * (header == "cuda")  # declares the older forms too
+    theirs = f"#include <{header}.h>\n"
+    text = subprocess.check_output(["cpp", "-P", *flags], input=theirs, text=True)
+    declared = set(re.findall(r"(\w+)\s*\(", text))
+    claims = [
+        f"#undef {symbol}\n{result} our_{symbol}({parameters.replace('dim3', 'our_dim3')});\n"
+        f'static_assert(same_abi({symbol}, our_{symbol}), "{symbol}");\n'
+        for symbol, only, result, parameters in prototypes(table)
+        if symbol in declared and (table != "cuda_runtime" or int(only) in (0, version))
+    ]
+    source = theirs + SAME_ABI + OUR_TYPES + "".join(claims)
+    shop.compile(source, suffix=".cpp", flags=["-std=c++17", "-fsyntax-only", "-I", SOURCE, *flags])
+    assert len(claims) >= least
 
 
 def exports(library):

@@ -137,7 +137,6 @@ static void try_report(const struct input *input)
         render(report);
 }
 
-#ifdef WITH_CUDA
 static void try_device_code(const struct input *input)
 {
     struct image_target target = {
@@ -153,7 +152,6 @@ static void try_device_code(const struct input *input)
     }
     image_clear(&image);
 }
-#endif
 
 static const struct {
     const char *name;
@@ -161,9 +159,7 @@ static const struct {
 } targets[] = {
     {"scenario", try_scenario}, {"rule", try_rule},       {"suppression", try_suppression},
     {"baseline", try_baseline}, {"ledger", try_ledger},   {"report", try_report},
-#ifdef WITH_CUDA
     {"ptx", try_device_code},   {"fat", try_device_code},
-#endif
 };
 
 void print_target_names(void)

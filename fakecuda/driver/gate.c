@@ -1,0 +1,106 @@
+#include "fakecuda/driver/gate.h"
+
+#include "fakecuda/driver/stream.h"
+#include "fakecuda/driver/trace.h"
+#include "tracker/interruptions.h"
+
+#include <errno.h>
+
+static int apply_fault_rules(struct entry_state *state)
+{
+    const struct api_parameter *parameters = state->signature->parameters;
+    const void *device = NULL;
+
+    if (!fault_is_watching(&state->call)) {
+        state->gated = true;
+        return 0;
+    }
+    for (size_t i = 0; parameters[i].role; i++)
+        if (parameters[i].role == ROLE_DEVICE)
+            device = state->arguments[i];
+    return entry_gate(state->library->devices(device), 0);
+}
+
+static void use_per_thread_stream(const struct entry_state *state)
+{
+    const struct api_parameter *parameters = state->signature->parameters;
+
+    for (size_t i = 0; parameters[i].role; i++)
+        if (parameters[i].role == ROLE_STREAM && !*(struct stream **)state->arguments[i])
+            *(struct stream **)state->arguments[i] = STREAM_PER_THREAD;
+}
+
+/* After these the program has done all that it can to release an object, so that is no leak. */
+static bool is_beyond_programs_control(int error)
+{
+    return error == CUDA_ERROR_DEINITIALIZED || error == CUDA_ERROR_DEVICE_UNAVAILABLE ||
+           context_error_is_sticky(error);
+}
+
+static bool admit(struct entry_state *state)
+{
+    unsigned classes = catalog_calls[state->call.id].classes, traits = state->signature->traits;
+    int error = traits & STARTED ? state->library->check(state) : 0;
+    bool counts_as_release = error && is_beyond_programs_control(error);
+
+    if (!error && !(classes & (CLASS_ALLOC | CLASS_TRANSFER)) && !(traits & OWN_GATE)) {
+        error = apply_fault_rules(state);
+        counts_as_release = true;
+    }
+    state->gate_error = state->refusal = error;
+    return !error || (counts_as_release && classes & CLASS_RELEASE);
+}
+
+bool gate_enter(struct entry_state *state, const struct api_library *library,
+                const struct signature *signature, const void *frame, void *const *arguments)
+{
+    /* Each use of a thread variable is a call, so the state is passed along in this file. */
+    struct entry_state **current = &entry;
+
+    *state = (struct entry_state){.call = {.id = signature->call, .frame = frame},
+                                  .library = library,
+                                  .signature = signature,
+                                  .arguments = arguments,
+                                  .outer = *current,
+                                  .saved_errno = errno};
+    interruptions_defer();
+    *current = state;
+    if (!(signature->traits & QUIET) && !__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
+        process_start(); /* which may enter the dynamic linker */
+    cuda_lock();
+    if (signature->traits & QUIET)
+        return true;
+    call_count(&state->call, true);
+    if (signature->traits & RAW)
+        return true;
+    if (signature->is_per_thread)
+        use_per_thread_stream(state);
+    errno = 0;
+    return admit(state);
+}
+
+static int conclude(struct entry_state *state, int result)
+{
+    /* A call that ended before it reached the fault rules still counts for them. */
+    int error = state->gate_error || state->gated ? state->gate_error : apply_fault_rules(state);
+
+    result = error ? error : result;
+    if (result && errno == ENOMEM) /* the host's memory, not the device's */
+        process_internal_error(NO_HOST_MEMORY);
+    if (result && state->library->note_error)
+        state->library->note_error(result);
+    if (process.setup.traces)
+        trace_call(state, result);
+    return result;
+}
+
+int gate_leave(struct entry_state *state, int result)
+{
+    if (!(state->signature->traits & (RAW | QUIET)))
+        result = conclude(state, result);
+    cuda_unlock();
+    entry = state->outer;
+    interruptions_resume();
+    errno = state->saved_errno;
+    return result;
+}
