@@ -148,6 +148,8 @@ static cl_int launch(struct command *command, cl_command_queue queue, cl_kernel 
     } else {
         run(command, kernel, grid);
     }
+    if (!command->error && !is_empty(grid))
+        __atomic_add_fetch(&process.ledger->launches, 1, __ATOMIC_RELAXED);
     return command_end(command, false);
 }
 

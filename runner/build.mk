@@ -20,6 +20,7 @@ libreport_la_SOURCES = \
 	runner/read/symbols.c runner/read/symbols.h \
 	runner/read/timeline.c runner/read/timeline.h \
 	runner/read/trace.c runner/read/trace.h \
+	runner/read/user_frames.c runner/read/user_frames.h \
 	runner/judge/baseline.c runner/judge/baseline.h \
 	runner/judge/expectations.c runner/judge/expectations.h \
 	runner/judge/findings.c runner/judge/findings.h \

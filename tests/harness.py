@@ -102,6 +102,7 @@ class Workshop:
             name: value
             for name, value in os.environ.items()
             if name not in ("DECOYGPU_SCENARIO", "DECOYGPU_OPTIONS", "NO_COLOR", "GITHUB_ACTIONS")
+            and not name.startswith("DEBUGINFOD_")
         } | {"TMPDIR": str(self.temporary), "LC_ALL": "C"}
         if SANITIZER_RUNTIME:
             self.environment["LD_PRELOAD"] = SANITIZER_RUNTIME

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define CRASH_FILE_PREFIX "crash-"
-#define MOST_CRASH_FRAMES 64
+#define MOST_CRASH_FRAMES 1024
 
 /* A sweep kills a hung process with this signal, so that its stack is recorded as a crash's. */
 #define HANG_SIGNAL SIGXCPU

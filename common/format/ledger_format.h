@@ -13,7 +13,7 @@
 #define CELL_SIZE ((size_t)64)
 #define CHUNK_CELLS ((size_t)8192)
 #define CHUNK_SIZE (CHUNK_CELLS * CELL_SIZE)
-#define MAX_FRAMES 128
+#define MAX_FRAMES 1024
 #define RECENT_CALLS 8
 #define GROWTH_RANGES 16
 #define TIMELINE_SPANS 256
@@ -84,6 +84,7 @@ struct ledger_header {
     uint32_t recent_count;
     uint16_t recent_calls[RECENT_CALLS]; /* a ring */
     uint64_t begun_ns;
+    uint64_t launches; /* of kernels, those that were skipped too */
     uint64_t kernels_skipped;
     uint64_t most_iterations; /* of any loop */
     char warning[256];

@@ -34,6 +34,8 @@ const struct option_info option_table[OPTION_COUNT] = {
                                 "write this run's findings to the baseline"},
     [OPTION_ALLOW_NO_GPU] = {"--allow-no-gpu", NULL, NULL,
                              "pass even if no process reaches the driver"},
+    [OPTION_REQUIRE_WORK] = {"--require-work", NULL, NULL,
+                             "fail a run that makes no object and launches no kernel"},
     [OPTION_HOST_LEAKS] = {"--host-leaks", NULL, NULL,
                            "also find leaks of the heap, with LeakSanitizer"},
     [OPTION_TIMEOUT] = {"--timeout", NULL, "TIME", "end the command after TIME, such as 90s or 5m"},

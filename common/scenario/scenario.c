@@ -23,7 +23,7 @@ enum key {
     KEY_SUPPRESS,
     FIRST_SETTING,
     KEY_KERNELS = FIRST_SETTING,
-    KEY_COUNT = FIRST_SETTING + 16
+    KEY_COUNT = FIRST_SETTING + 17
 };
 
 /* From FIRST_SETTING on, each key takes one value and is overridden by an option. */
@@ -49,6 +49,7 @@ static const struct {
     {"baseline", OPTION_BASELINE},
     {"update_baseline", OPTION_UPDATE_BASELINE},
     {"allow_no_gpu", OPTION_ALLOW_NO_GPU},
+    {"require_work", OPTION_REQUIRE_WORK},
     {"timeout", OPTION_TIMEOUT},
     {"grace", OPTION_GRACE},
     {"json", OPTION_JSON},
@@ -129,6 +130,8 @@ static int apply_setting(struct scenario *scenario, enum option setting, const c
         return quantity_switch(text, &scenario->update_baseline, problem);
     case OPTION_ALLOW_NO_GPU:
         return quantity_switch(text, &scenario->allow_no_gpu, problem);
+    case OPTION_REQUIRE_WORK:
+        return quantity_switch(text, &scenario->require_work, problem);
     case OPTION_TIMEOUT:
         return quantity_time(text, &scenario->timeout_ms, problem);
     case OPTION_GRACE:

@@ -19,7 +19,7 @@ struct scenario {
     struct text_list suppressions;
     char *baseline, *trace, *outputs[FORMAT_COUNT]; /* paths from the working directory, or NULL */
     bool has_devices, has_kernel_mode, has_expectations; /* in the file */
-    bool update_baseline, allow_no_gpu;
+    bool update_baseline, allow_no_gpu, require_work;
     bool defers_update;  /* a sweep writes the baseline itself, after its last run */
     uint64_t timeout_ms; /* 0 for none */
     uint64_t grace_ms;

@@ -134,6 +134,7 @@ int launch_issue(struct operation *operation)
         return CUDA_ERROR_INVALID_HANDLE;
     const struct kernel_info *info = function_info(function);
     struct compiled *kernel = &function->library->kernels[function->index].compiled;
+    __atomic_add_fetch(&process.ledger->launches, 1, __ATOMIC_RELAXED);
     if (kernel_is_skipped(info->name)) {
         __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
         return 0;

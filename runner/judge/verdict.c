@@ -84,13 +84,18 @@ static int judge_run(json_t *report, const struct scenario *scenario, const char
     }
     if (!allowed)
         expectations_miss_exit(report, &scenario->expect);
-    if (size_of(report, MEMBER(processes)) || size_of(report, MEMBER(errors)) ||
-        scenario->allow_no_gpu)
+    if (size_of(report, MEMBER(errors)))
         return STATUS_PASS;
-    append_text(reasons, "no process reached the driver, so nothing was checked; pass "
-                         "--allow-no-gpu if that is fine, or see `decoygpu env` if the command "
-                         "clears its environment");
-    return STATUS_ERROR;
+    if (!size_of(report, MEMBER(processes)) && !scenario->allow_no_gpu) {
+        append_text(reasons, "no process reached the driver, so nothing was checked; pass "
+                             "--allow-no-gpu if that is fine, or see `decoygpu env` if the command "
+                             "clears its environment");
+        return STATUS_ERROR;
+    }
+    if (!scenario->require_work || account_shows_work(report))
+        return STATUS_PASS;
+    append_text(reasons, "no object was created and no kernel launched, so nothing was checked");
+    return STATUS_FINDINGS;
 }
 
 static void judge_rules(json_t *report)

@@ -64,7 +64,8 @@ json_t *account_start(const struct setup *setup)
         {MEMBER(schema), number_value(REPORT_SCHEMA)}, {MEMBER(verdict), text_value("fail")},
         {MEMBER(status), number_value(STATUS_ERROR)}, {MEMBER(reasons), json_array()},
         {MEMBER(exit), OBJECT_OF({MEMBER(code), json_null()}, {MEMBER(signal), json_null()})},
-        {MEMBER(counts), json_object()}, {MEMBER(kernels_skipped), number_value(0)},
+        {MEMBER(counts), json_object()}, {MEMBER(objects_created), number_value(0)},
+        {MEMBER(launches), number_value(0)}, {MEMBER(kernels_skipped), number_value(0)},
         {MEMBER(iterations), number_value(0)}, {MEMBER(loads), number_value(0)},
         {MEMBER(unloads), number_value(0)}, {MEMBER(calls), json_object()});
 
@@ -85,6 +86,11 @@ json_t *account_start(const struct setup *setup)
                                         {MEMBER(unloads), number_value(0)}));
     incidents_add_rules(report, setup);
     return report;
+}
+
+bool account_shows_work(const json_t *report)
+{
+    return get_number(report, MEMBER(objects_created)) || get_number(report, MEMBER(launches));
 }
 
 void account_add_message(json_t *list, const char *message)
@@ -144,6 +150,10 @@ static void add_process(json_t *report, const struct reader *reader)
     set_value(process, MEMBER(calls), calls);
 
     add_counts(report, &header->totals, true);
+    for (size_t kind = 0; kind < KIND_COUNT; kind++)
+        if (kind != KIND_HOST)
+            add_number(report, MEMBER(objects_created), header->totals.of[kind][COUNT_CREATED]);
+    add_number(report, MEMBER(launches), header->launches);
     add_number(report, MEMBER(kernels_skipped), header->kernels_skipped);
     set_number(report, MEMBER(iterations),
                max_u64(get_number(report, MEMBER(iterations)), header->most_iterations));

@@ -17,6 +17,9 @@ json_t *account_start(const struct setup *setup);
 /* Sorts `readers` by command line and start time, and adds their ledgers to the report. */
 void account_add(json_t *report, struct reader *readers, size_t count, const struct setup *setup);
 
+/* Whether the run made a GPU object or launched a kernel. */
+bool account_shows_work(const json_t *report);
+
 /* Appends the message, unless it is empty or the list has it already. */
 void account_add_message(json_t *list, const char *message);
 

@@ -10,18 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-bool crash_read(struct crash *crash, int file)
-{
-    if (read(file, &crash->head, sizeof crash->head) != sizeof crash->head)
-        return false;
-    ssize_t size = read(file, crash->frames, sizeof crash->frames);
-    crash->depth = size > 0 ? (size_t)size / sizeof *crash->frames : 0;
-    crash->head.command[sizeof crash->head.command - 1] = '\0';
-    for (size_t i = 0; i < crash->depth; i++)
-        crash->frames[i].path[sizeof crash->frames->path - 1] = '\0';
-    return true;
-}
-
 static bool is_startup_code(const json_t *frame)
 {
     return text_starts_with(get_text(frame, MEMBER(module)), "libc.so") ||
@@ -29,12 +17,16 @@ static bool is_startup_code(const json_t *frame)
            strcmp(get_text(frame, MEMBER(function)), "_start") == 0;
 }
 
-static void describe_stack(json_t *stack, const struct crash *crash)
+static void read_stack(json_t *stack, int file)
 {
-    for (size_t i = 0; crash && i < crash->depth; i++) {
-        const struct crash_frame *frame = &crash->frames[i];
-        if (*frame->path)
-            json_array_extend(stack, symbols_name(frame->path, "", frame->offset));
+    struct crash_frame frame;
+
+    for (size_t i = 0; i < MOST_CRASH_FRAMES && !site_has_enough_frames(stack, i) &&
+                       read(file, &frame, sizeof frame) == sizeof frame;
+         i++) {
+        frame.path[sizeof frame.path - 1] = '\0';
+        if (*frame.path)
+            json_array_extend(stack, symbols_name(frame.path, "", frame.offset));
         else
             json_array_append_new(stack, site_nameless_frame());
     }
@@ -48,6 +40,16 @@ static void describe_stack(json_t *stack, const struct crash *crash)
         json_array_remove(stack, last);
 }
 
+bool crash_read(struct crash *crash, int file)
+{
+    if (read(file, &crash->head, sizeof crash->head) != sizeof crash->head)
+        return false;
+    crash->head.command[sizeof crash->head.command - 1] = '\0';
+    crash->stack = json_array();
+    read_stack(crash->stack, file);
+    return true;
+}
+
 static void describe(json_t *entry, int signal, const struct crash *crash,
                      const struct reader *reader)
 {
@@ -58,7 +60,7 @@ static void describe(json_t *entry, int signal, const struct crash *crash,
         set_text(entry, MEMBER(process), crash->head.command);
         set_value(entry, MEMBER(occurrence), json_null());
     }
-    describe_stack(set_list(entry, MEMBER(stack)), crash);
+    set_value(entry, MEMBER(stack), crash ? json_incref(crash->stack) : json_array());
     json_t *calls = set_list(entry, MEMBER(last_calls));
     uint32_t count = reader ? reader->header->recent_count : 0;
     for (uint32_t i = count - (uint32_t)min_u64(count, RECENT_CALLS); i != count; i++)
@@ -109,4 +111,6 @@ void crashes_add(json_t *report, struct crash *crashes, size_t crash_count,
     for (size_t i = 0; i < crash_count; i++)
         if (crashes[i].head.pid)
             describe(append_object(list), crashes[i].head.signal, &crashes[i], NULL);
+    for (size_t i = 0; i < crash_count; i++)
+        json_decref(crashes[i].stack);
 }

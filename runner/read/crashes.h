@@ -7,13 +7,13 @@
 
 struct crash {
     struct crash_head head;
-    struct crash_frame frames[MOST_CRASH_FRAMES];
-    size_t depth;
+    json_t *stack;
 };
 
 /* False if the file is too short for its header. */
 bool crash_read(struct crash *crash, int file);
 
-/* Call after account_add. A process that handled the signal itself is listed without a stack. */
+/* Call after account_add. Takes the crashes' stacks. A process that handled the signal itself is
+ * listed without one. */
 void crashes_add(json_t *report, struct crash *crashes, size_t crash_count,
                  const struct reader *readers, size_t reader_count);

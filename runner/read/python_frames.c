@@ -73,7 +73,9 @@ json_t *python_frame_describe(const char *function, const char *path, uint64_t l
     set_text(frame, MEMBER(file), installed ? installed : relative_name(path, folder));
     set_value(frame, MEMBER(line), line ? number_value(line) : json_null());
     set_text(frame, MEMBER(module), "python");
-    if (!installed)
+    if (installed)
+        set_value(frame, MEMBER(library), json_true());
+    else
         set_value(frame, MEMBER(source), source_of(path, line, folder));
     return frame;
 }

@@ -2,10 +2,14 @@
 
 #include "runner/read/python_frames.h"
 #include "runner/read/symbols.h"
+#include "runner/read/user_frames.h"
 #include "runner/util/demangle.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define FRAMES_AT_A_TIME 128
+#define ENOUGH_USER_FRAMES 8
 
 struct named_stack {
     json_t *frames;
@@ -29,12 +33,23 @@ json_t *site_nameless_frame(void)
                      {MEMBER(line), json_null()}, {MEMBER(module), json_null()});
 }
 
+bool site_has_enough_frames(json_t *stack, size_t named)
+{
+    size_t user_frames = 0;
+
+    if (!named || named % FRAMES_AT_A_TIME)
+        return false;
+    FOR_EACH_JSON (frame, stack)
+        user_frames += frame_is_users(frame);
+    return user_frames >= ENOUGH_USER_FRAMES;
+}
+
 static json_t *name_frames(const struct reader *reader, cell_id id)
 {
     const struct stack_entry *stack = reader_at(reader, id);
     json_t *frames = json_array();
 
-    for (size_t i = 0; id && i < stack->depth; i++) {
+    for (size_t i = 0; id && i < stack->depth && !site_has_enough_frames(frames, i); i++) {
         const struct frame *frame = &stack->frames[i];
         const struct module_entry *module = reader_at(reader, frame->module);
         if (frame->function)
@@ -135,6 +150,9 @@ json_t *site_user_frame(json_t *stack)
 {
     FOR_EACH_JSON (frame, stack)
         if (python_frame_is_user_code(frame))
+            return frame;
+    FOR_EACH_JSON (frame, stack)
+        if (frame_is_users(frame))
             return frame;
     return json_array_get(stack, 0);
 }

@@ -15,6 +15,10 @@ const char *site_scope(const struct reader *reader, struct site site);
 /* For code that belongs to no module. */
 json_t *site_nameless_frame(void);
 
+/* Whether to stop after naming this many recorded frames. A stack goes on only in search of the
+ * user's frames: a recursion that leaks at every level would give a report of quadratic size. */
+bool site_has_enough_frames(json_t *stack, size_t named);
+
 /* Sets "call" and "stack". */
 void site_describe(json_t *entry, struct reader *reader, struct site site);
 
@@ -27,6 +31,6 @@ void site_describe_process(json_t *entry, const struct reader *reader);
 /* Finds or appends the entry of `list` for `key`. `index` maps the keys to the entries. */
 json_t *site_entry(json_t *list, struct map *index, uint64_t key);
 
-/* The frame to show when there is room for only one: the innermost, or in Python the innermost
- * outside any installed package. */
+/* The frame to show when there is room for only one: the innermost of the user's, and of their
+ * Python frames if they have any; failing that, the innermost of all. */
 json_t *site_user_frame(json_t *stack);

@@ -3,14 +3,17 @@
 #include "common/util/array.h"
 #include "common/util/map.h"
 #include "common/util/text.h"
+#include "runner/read/user_frames.h"
 #include "runner/util/demangle.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #define DEEPEST_SCOPE 128
-#define DOWNLOAD_VARIABLE "DEBUGINFOD_URLS"
+#define LONGEST_BUILD_ID 64
 
 struct span {
     Dwarf_Addr start, end;
@@ -23,7 +26,9 @@ struct spans {
 };
 
 struct binary {
+    char *path;
     Dwfl_Module *module; /* NULL if the file is gone or has changed */
+    json_t *build_id;    /* NULL if it has none */
     Dwarf_Addr bias;
     struct spans units;
     struct map functions; /* a unit's offset to its spans */
@@ -53,52 +58,89 @@ static Dwarf_Die *find_span(const struct spans *spans, Dwarf_Addr address)
     return NULL;
 }
 
-static bool has_build_id(Dwfl_Module *module, const char *expected)
+/* In hexadecimal; NULL if there is none. */
+static json_t *read_build_id(Dwfl_Module *module)
 {
     const unsigned char *bits;
-    GElf_Addr address;
-    int length = dwfl_module_build_id(module, &bits, &address);
-    char digits[3];
+    int length = dwfl_module_build_id(module, &bits, &(GElf_Addr){0});
+    char digits[2 * LONGEST_BUILD_ID + 1];
 
-    for (int i = 0; *expected; i++, expected += strnlen(expected, 2)) {
-        if (i >= length)
-            return false;
-        snprintf(digits, sizeof digits, "%02x", bits[i]);
-        if (strncmp(digits, expected, strnlen(expected, 2)) != 0)
-            return false;
-    }
-    return true;
+    if (length <= 0)
+        return NULL;
+    for (size_t i = 0; i < min_u64((size_t)length, LONGEST_BUILD_ID); i++)
+        snprintf(digits + 2 * i, 3, "%02x", bits[i]);
+    return text_value(digits);
 }
 
-/* Debug files on this machine only: a report must not wait for a server, or depend on one. */
+/* libdw looks on this machine, and then asks the servers in DEBUGINFOD_URLS, if there are any. */
 static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
                            const char *file, const char *link, GElf_Word checksum, char **found)
 {
-    const char *urls = getenv(DOWNLOAD_VARIABLE);
-    char *saved = urls ? must_have(strdup(urls)) : NULL;
-
-    unsetenv(DOWNLOAD_VARIABLE);
     int result =
         dwfl_standard_find_debuginfo(module, data, name, base, file, link, checksum, found);
-    if (saved)
-        setenv(DOWNLOAD_VARIABLE, saved, 1);
-    free(saved);
+
+    if (result >= 0) /* it stays open while later commands run */
+        fcntl(result, F_SETFD, FD_CLOEXEC);
     return result;
 }
 
-static void open_binary(struct binary *binary, const char *path, const char *build_id)
+static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
+                                         .find_debuginfo = find_debug_file};
+
+/* Opens the copy that libdw finds in those places, for a file that is gone. Negative if none. */
+static int open_by_build_id(const char *build_id)
 {
-    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
-                                             .find_debuginfo = find_debug_file};
+    unsigned char bits[LONGEST_BUILD_ID];
+    size_t length = min_u64(strlen(build_id) / 2, sizeof bits);
     Dwfl *session = must_have(dwfl_begin(&callbacks));
-    Dwfl_Module *module = dwfl_report_elf(session, path, path, -1, 0, true);
+    Dwfl_Module *module = dwfl_report_module(session, build_id, 0, 1);
+    char *path = NULL;
+    Elf *elf = NULL;
+
+    for (size_t i = 0; i < length; i++)
+        bits[i] =
+            (unsigned char)strtoul((char[]){build_id[2 * i], build_id[2 * i + 1], 0}, NULL, 16);
+    int file = module && length && dwfl_module_report_build_id(module, bits, length, 0) == 0
+                   ? dwfl_build_id_find_elf(module, NULL, build_id, 0, &path, &elf)
+                   : -1;
+    if (file >= 0)
+        fcntl(file, F_SETFD, FD_CLOEXEC);
+    elf_end(elf);
+    free(path);
+    dwfl_end(session);
+    return file;
+}
+
+/* Reads `file`, which it takes over, or else the path. A ledger may have cut `build_id` short. */
+static bool open_module(struct binary *binary, int file, const char *build_id)
+{
+    Dwfl *session = must_have(dwfl_begin(&callbacks));
+    Dwfl_Module *module = dwfl_report_elf(session, binary->path, binary->path, file, 0, true);
 
     dwfl_report_end(session, NULL, NULL);
-    if (!module || !has_build_id(module, build_id)) {
-        dwfl_end(session);
-        return;
+    json_t *found = module ? read_build_id(module) : NULL;
+    if (module && text_starts_with(string_of(found), build_id)) {
+        binary->module = module;
+        binary->build_id = found;
+        return true;
     }
-    binary->module = module;
+    if (!module && file >= 0)
+        close(file);
+    json_decref(found);
+    dwfl_end(session);
+    return false;
+}
+
+static void open_binary(struct binary *binary, const char *build_id)
+{
+    if (!open_module(binary, -1, build_id)) {
+        int copy = open_by_build_id(build_id);
+        if (copy < 0 || !open_module(binary, copy, build_id)) {
+            binary->build_id = *build_id ? text_value(build_id) : NULL;
+            return;
+        }
+    }
+    Dwfl_Module *module = binary->module;
     /* libdw's own lookup needs .debug_aranges, which clang leaves out. */
     for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &binary->bias));)
         add_spans(&binary->units, unit);
@@ -115,7 +157,8 @@ static struct binary *find_binary(const char *path, const char *build_id)
     if (!binary) {
         binary = must_have(calloc(1, sizeof *binary));
         must_succeed(map_put(&binaries, key, (uintptr_t)binary));
-        open_binary(binary, path, build_id);
+        binary->path = must_have(strdup(path));
+        open_binary(binary, build_id);
     }
     return binary;
 }
@@ -196,32 +239,33 @@ static const char *symbol_at(const struct binary *binary, uint64_t offset)
 }
 
 /* As the compiler was given it, so that it is the same in every checkout. */
-static const char *source_name(Dwarf_Die *unit, const char *file)
+static const char *source_name(const char *file, const char *folder)
 {
-    const char *folder = unit ? text_attribute(unit, DW_AT_comp_dir) : NULL;
-
     if (file && folder && text_starts_with(file, folder) && file[strlen(folder)] == '/')
         file += strlen(folder) + 1;
     return file && text_starts_with(file, "./") ? file + 2 : file;
 }
 
 struct place {
-    const char *file;
+    const char *file, *compile_folder;
     uint64_t line;
 };
 
-static json_t *add_frame(json_t *frames, const char *symbol, struct place place, const char *path,
-                         uint64_t offset)
+static json_t *add_frame(json_t *frames, const char *symbol, struct place place,
+                         const struct binary *binary, uint64_t offset)
 {
     json_t *frame = append_object(frames);
     char *function = symbol ? demangle(symbol) : NULL;
 
     set_text(frame, MEMBER(function), function);
-    set_text(frame, MEMBER(file), place.file);
+    set_text(frame, MEMBER(file), source_name(place.file, place.compile_folder));
     set_value(frame, MEMBER(line), place.line ? number_value(place.line) : json_null());
-    set_text(frame, MEMBER(module), text_file_name(path));
+    set_text(frame, MEMBER(module), text_file_name(binary->path));
     if (!place.line)
         set_value(frame, MEMBER(offset), json_sprintf("0x%" PRIx64, offset));
+    if (binary->build_id)
+        set_shared(frame, MEMBER(build_id), binary->build_id);
+    frame_classify(frame, (struct frame_origin){binary->path, place.file, place.compile_folder});
     free(function);
     return frame;
 }
@@ -234,7 +278,8 @@ static struct place place_of_code(Dwarf_Die *unit, Dwarf_Addr address)
     if (!line)
         return (struct place){0};
     dwarf_lineno(line, &number);
-    return (struct place){source_name(unit, dwarf_linesrc(line, NULL, NULL)), (unsigned)number};
+    return (struct place){dwarf_linesrc(line, NULL, NULL), text_attribute(unit, DW_AT_comp_dir),
+                          (unsigned)number};
 }
 
 static struct place place_of_call(Dwarf_Die *unit, Dwarf_Die *inlined)
@@ -245,7 +290,8 @@ static struct place place_of_call(Dwarf_Die *unit, Dwarf_Die *inlined)
             ? dwarf_filesrc(files, number_attribute(inlined, DW_AT_call_file), NULL, NULL)
             : NULL;
 
-    return (struct place){source_name(unit, file), number_attribute(inlined, DW_AT_call_line)};
+    return (struct place){file, text_attribute(unit, DW_AT_comp_dir),
+                          number_attribute(inlined, DW_AT_call_line)};
 }
 
 static const char *best_name(Dwarf_Die *function, const char *symbol)
@@ -261,7 +307,7 @@ static const char *best_name(Dwarf_Die *function, const char *symbol)
     return !name || (symbol && text_starts_with(symbol, "_Z")) ? symbol : name;
 }
 
-static json_t *name_address(struct binary *binary, const char *path, uint64_t offset)
+static json_t *name_address(struct binary *binary, uint64_t offset)
 {
     Dwarf_Addr address = offset - binary->bias;
     Dwarf_Die *unit = find_span(&binary->units, address), chain[DEEPEST_SCOPE];
@@ -271,11 +317,11 @@ static json_t *name_address(struct binary *binary, const char *path, uint64_t of
     json_t *frames = json_array();
 
     for (size_t i = function ? find_chain(function, address, chain) : 1; --i;) {
-        set_value(add_frame(frames, best_name(&chain[i], NULL), place, path, offset),
+        set_value(add_frame(frames, best_name(&chain[i], NULL), place, binary, offset),
                   MEMBER(inlined), json_true());
         place = place_of_call(unit, &chain[i]);
     }
-    add_frame(frames, function ? best_name(function, symbol) : symbol, place, path, offset);
+    add_frame(frames, function ? best_name(function, symbol) : symbol, place, binary, offset);
     return frames;
 }
 
@@ -285,7 +331,7 @@ json_t *symbols_name(const char *path, const char *build_id, uint64_t offset)
     json_t *frames = (json_t *)(uintptr_t)map_get(&binary->answers, hash_mix(0, offset));
 
     if (!frames) {
-        frames = name_address(binary, path, offset);
+        frames = name_address(binary, offset);
         must_succeed(map_put(&binary->answers, hash_mix(0, offset), (uintptr_t)frames));
     }
     return frames;

@@ -6,16 +6,20 @@
 
 /* Exactly those of schemas/report.schema.json. */
 #define REPORT_MEMBERS(X) \
-    X(abandoned) X(actual) X(address) X(allow_unreached) X(at) X(below) X(by_test) X(bytes) \
+    X(abandoned) X(actual) X(address) X(allow_unreached) X(at) X(baseline_allows) X(below) \
+    X(build_id) \
+    X(by_test) X(bytes) \
     X(bytes_per_iteration) X(call) X(calls) X(cause) X(change) X(clean) X(code) X(command) \
     X(count) X(counts) X(crashes) X(created) X(destroyed) X(device) X(devices) X(direct) \
     X(drivers) X(effect) X(ending) X(error) X(errors) X(evidence) X(exit) X(exit_leaks) \
     X(expectation) X(expected) X(failed) X(fault) X(faults) X(file) X(finding) X(findings) \
     X(fired) X(frame) X(function) X(growth) X(held_by) X(held_bytes) X(history) X(holders) \
     X(holds) X(id) X(index) X(inlined) X(interrupted) X(iteration) X(iterations) X(kernel) \
-    X(kernels_skipped) X(kind) X(known) X(last_calls) X(leaks) X(limit) X(line) X(live) \
+    X(kernels_skipped) X(kind) X(known) X(last_calls) X(launches) X(leaks) X(library) X(limit) \
+    X(line) X(live) \
     X(live_bytes) X(loads) X(marks) X(matched) X(memory) X(memory_search) X(misuse) X(module) \
-    X(name) X(note) X(nth) X(object) X(objects) X(objects_per_iteration) X(occurrence) X(offset) \
+    X(name) X(note) X(nth) X(object) X(objects) X(objects_created) X(objects_per_iteration) \
+    X(occurrence) X(offset) \
     X(ordinal) X(other_sites) X(out_of_memory) X(outcome) X(pass) X(passed) X(passes) \
     X(peak_bytes) X(peak_live) X(peak_used) X(plan) X(planned) X(point) X(points) X(process) \
     X(processes) X(reasons) X(references) X(released) X(replay) X(report) X(reserved) X(rule) \
@@ -24,10 +28,10 @@
     X(suppressed) X(suppression) X(suppressions) X(swept) X(symptoms) X(timelines) X(turn) \
     X(type) X(unloads) X(unmet) X(unreached) X(unsupported) X(used) X(verdict) X(warnings)
 
-/* Those that the schema does not promise. "baseline_allows" is a hint for the text format; the
- * others pass between the steps of a sweep or an assertion, and are in no saved report. */
+/* Those that the schema does not promise. They pass between the steps of a sweep or an assertion,
+ * and are in no saved report. */
 #define EXTRA_MEMBERS(X) \
-    X(baseline_allows) X(entry) X(fallback) X(first) X(first_ns) X(found) X(key) \
+    X(entry) X(fallback) X(first) X(first_ns) X(found) X(key) \
     X(key_in_command) X(new_crashes) X(new_hangs) X(retained) X(run) X(ticks)
 
 /* clang-format on */

@@ -1,6 +1,7 @@
 #include "runner/write/github.h"
 
 #include "common/util/text.h"
+#include "runner/read/user_frames.h"
 #include "runner/util/print.h"
 #include "runner/write/finding_text.h"
 #include "runner/write/report_text.h"
@@ -49,18 +50,24 @@ static char *find_source(const struct annotating *annotating, const char *file)
     return found;
 }
 
+/* The innermost frame with a line, and if possible one of the user's, in the workspace. */
 static void put_place(const struct annotating *annotating, json_t *stack)
 {
     json_t *chosen = NULL;
     char *file = NULL;
+    int best = -1;
 
     FOR_EACH_JSON (frame, stack) {
         if (!get_number(frame, MEMBER(line)))
             continue;
-        file = find_source(annotating, get_text(frame, MEMBER(file)));
-        chosen = file || !chosen ? frame : chosen;
-        if (file)
-            break;
+        char *found = find_source(annotating, get_text(frame, MEMBER(file)));
+        int rank = 2 * frame_is_users(frame) + (found != NULL);
+        free(rank > best ? file : found);
+        if (rank > best) {
+            best = rank;
+            chosen = frame;
+            file = found;
+        }
     }
     if (!chosen)
         return;

@@ -135,6 +135,7 @@ static void render_pass(json_t *report)
     uint64_t created = 0, expected = count_findings(report, MEMBER(leaks)) +
                                      count_findings(report, MEMBER(misuse)) +
                                      count_findings(report, MEMBER(unsupported));
+    uint64_t launches = get_number(report, MEMBER(launches));
     const char *kind;
     json_t *counts;
 
@@ -150,8 +151,12 @@ static void render_pass(json_t *report)
         print("no new findings; ");
     else if (created && !count_findings(report, MEMBER(abandoned)))
         print("no leaks; ");
-    print("%" PRIu64 " object%s created in %zu process%s", created, plural(created, "s"), processes,
-          plural(processes, "es"));
+    else if (!created && !launches)
+        print("nothing was checked; ");
+    print("%" PRIu64 " object%s created", created, plural(created, "s"));
+    if (get_value(report, MEMBER(launches))) /* a report that an older release saved has none */
+        print(" and %" PRIu64 " launch%s", launches, plural(launches, "es"));
+    print(" in %zu process%s", processes, plural(processes, "es"));
 }
 
 static void render_count(uint64_t count, const char *what)

@@ -1,6 +1,8 @@
 #include "runner/write/render_stack.h"
 
 #include "runner/read/python_frames.h"
+#include "runner/read/sites.h"
+#include "runner/read/user_frames.h"
 #include "runner/util/demangle.h"
 #include "runner/util/print.h"
 
@@ -46,48 +48,57 @@ void render_frame(json_t *frame)
     free(name);
 }
 
-struct shown {
-    size_t head;       /* how many of the innermost frames are shown */
-    size_t first, end; /* a further range that is shown: user code in Python */
-};
-
-/* Outside a Python program's user code lies only its launcher or its test runner, which is left
- * out. */
-static struct shown choose_frames(json_t *stack, size_t most_frames)
+/* The frames around the user's innermost one, or their innermost Python frame. Outside a Python
+ * program's own code lies only its launcher or its test runner, which is left out. */
+static void choose_surroundings(json_t *stack, size_t most_frames, bool *shown)
 {
-    size_t depth = json_array_size(stack);
-    struct shown shown = {.first = depth};
+    json_t *anchor = site_user_frame(stack);
+    bool is_python = python_frame_is_user_code(anchor);
+    size_t depth = json_array_size(stack), half = most_frames / 2, first = 0, end = 0;
 
-    FOR_EACH_JSON (frame, stack) {
-        if (python_frame_is_user_code(frame))
-            shown.first = min_u64(shown.first, frame_index);
-        if (python_frame_is_user_code(frame) && frame_index < shown.first + most_frames / 2)
-            shown.end = frame_index + 1;
-    }
-    if (!shown.end)
-        return (struct shown){.head = depth > most_frames + 1 ? most_frames : depth};
-    shown.head = shown.first > most_frames / 2 + 1 ? most_frames / 2 : shown.first;
-    return shown;
+    while (first < depth && json_array_get(stack, first) != anchor)
+        first++;
+    for (size_t i = first; i < min_u64(depth, first + half); i++)
+        if (frame_is_users(json_array_get(stack, i)))
+            end = i + 1;
+    if (!is_python && depth <= most_frames + 1)
+        end = depth;
+    else if (!is_python && first <= half + 1)
+        end = max_u64(end, most_frames);
+    bool has_gap = first > half + 1 && (is_python || depth > most_frames + 1);
+    for (size_t i = 0; i < end; i++)
+        shown[i] = !has_gap || i < half || i >= first;
 }
 
-static bool is_shown(struct shown shown, size_t index)
+/* Says for each frame whether it is shown; to be freed. The user's first frames always are. */
+static bool *choose_frames(json_t *stack, size_t most_frames)
 {
-    return index < shown.head || (index >= shown.first && index < shown.end);
+    bool *shown = must_have(calloc(json_array_size(stack) + 1, sizeof *shown));
+    size_t user_frames = 0;
+
+    choose_surroundings(stack, most_frames, shown);
+    FOR_EACH_JSON (frame, stack)
+        if (frame_is_users(frame) && user_frames++ < most_frames / 2)
+            shown[frame_index] = true;
+    return shown;
 }
 
 void render_stack(json_t *stack, int indent, size_t most_frames)
 {
-    struct shown shown = choose_frames(stack, most_frames);
-    size_t width = 0, left_out = 0;
+    bool *shown = choose_frames(stack, most_frames);
+    size_t width = 0, left_out = 0, last = 0;
 
     FOR_EACH_JSON (frame, stack) {
+        if (!shown[frame_index])
+            continue;
         char *name = short_name(frame);
-        if (is_shown(shown, frame_index) && strlen(name) <= WIDEST_NAME_COLUMN)
+        if (strlen(name) <= WIDEST_NAME_COLUMN)
             width = max_u64(width, strlen(name));
+        last = frame_index;
         free(name);
     }
     for (size_t i = 0, depth = json_array_size(stack); i <= depth; i++) {
-        if (i < depth && !is_shown(shown, i)) {
+        if (i < depth && !shown[i]) {
             left_out++;
             continue;
         }
@@ -97,10 +108,10 @@ void render_stack(json_t *stack, int indent, size_t most_frames)
         if (i == depth)
             break;
         char *name = short_name(json_array_get(stack, i));
-        print("%*s#%-*zu %-*s  ", indent, "", max_u64(shown.head, shown.end) > 10 ? 2 : 1, i,
-              (int)width, name);
+        print("%*s#%-*zu %-*s  ", indent, "", snprintf(NULL, 0, "%zu", last), i, (int)width, name);
         print_place(json_array_get(stack, i));
         print("\n");
         free(name);
     }
+    free(shown);
 }

@@ -1,5 +1,7 @@
 """How frames are named."""
 
+import re
+
 import pytest
 from harness import CC, functions
 
@@ -12,6 +14,10 @@ static __attribute__((noinline)) void outer(void) {
     inner(); // inlined
     __asm__ volatile("");
 }"""
+
+
+def build_id(shop, path):
+    return re.search(r"Build ID: (\w+)", shop.execute("readelf", "-n", path).out)[1]
 
 
 @pytest.mark.parametrize(
@@ -72,6 +78,42 @@ def test_a_separate_debug_file_is_read(shop):
     assert shop.run(program).direct[0]["stack"][0]["line"] == shop.line("// made")
 
 
+def publish(shop, program, name):
+    """Lays the file out as a debuginfod server would offer it."""
+    shop.write(
+        f"server/buildid/{build_id(shop, program)}/{name}", (shop.folder / program).read_bytes()
+    )
+    return {
+        "DEBUGINFOD_URLS": (shop.folder / "server").as_uri(),
+        "DEBUGINFOD_CACHE_PATH": str(shop.folder / "cache"),
+    }
+
+
+@pytest.mark.unsanitized
+def test_symbols_come_from_debuginfod_only_if_it_is_set_up(shop):
+    program = shop.opencl("BUFFER(8); // made")
+    server = publish(shop, program, "debuginfo")
+    shop.execute("strip", program)
+    (frame,) = shop.run(program, env=server).direct[0]["stack"]
+    assert (frame["function"], frame["line"]) == ("main", shop.line("// made"))
+    del server["DEBUGINFOD_URLS"]
+    (frame,) = shop.run(program, env=server).direct[0]["stack"]
+    assert (frame["function"], frame["build_id"]) == (None, build_id(shop, program))
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("flags", [["-g"], ["-g", "-no-pie"]])
+def test_a_program_that_is_gone_is_found_by_its_build_id(shop, flags):
+    program = shop.opencl("BUFFER(8); // made", flags=flags)
+    server, expected = publish(shop, program, "executable"), build_id(shop, program)
+    command = ["sh", "-c", f"cp {program} copy && ./copy; rm copy"]
+    frames = [shop.run(command, env=env).direct[0]["stack"][0] for env in (server, None)]
+    assert [(frame["line"], frame["build_id"]) for frame in frames] == [
+        (shop.line("// made"), expected),
+        (None, expected),
+    ]
+
+
 def test_unloaded_libraries_at_one_address_keep_their_own_names(shop):
     for name in ("alpha", "omega"):
         shop.compile(
@@ -90,6 +132,7 @@ def test_unloaded_libraries_at_one_address_keep_their_own_names(shop):
     result = shop.run([program, "./libalpha", "alpha", "./libomega", "omega"])
     assert [leak["stack"][0] for leak in result.direct] == [
         {"function": name, "file": f"lib{name}.c", "line": 2, "module": f"lib{name}"}
+        | {"build_id": build_id(shop, f"lib{name}")}
         for name in ("alpha", "omega")
     ]
 
