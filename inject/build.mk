@@ -5,7 +5,8 @@ libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c common/format/endi
 libdecoygpu_inject_la_CFLAGS = $(unsanitized)
 libdecoygpu_inject_la_LDFLAGS = $(plugin)
 
-libdecoygpu_crash_la_SOURCES = inject/crash.c common/format/ending.c
+libdecoygpu_crash_la_SOURCES = inject/crash.c inject/crash.h inject/own_handlers.c \
+	common/format/ending.c
 libdecoygpu_crash_la_CFLAGS = $(unsanitized)
 libdecoygpu_crash_la_LDFLAGS = $(plugin) -Wc,-static-libgcc -Wl,-z,initfirst \
 	-Wl,-z,now -Wl,--exclude-libs,ALL

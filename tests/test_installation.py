@@ -17,7 +17,14 @@ EXPORTS = {
         "InitializeInjectionNvtx2",
         *re.findall(r"(decoygpu_\w+)\(", (SOURCE / "include/decoygpu.h").read_text()),
     },
-    "libdecoygpu-crash.so": set(),
+    "libdecoygpu-crash.so": {
+        "sigaction",
+        "signal",
+        "__sysv_signal",
+        "_exit",
+        "_Exit",
+        "quick_exit",
+    },
     "libdecoygpu-host.so": {
         "dlclose",
         "exit",

@@ -115,6 +115,19 @@ static void add_hang(json_t *report, const json_t *fault, struct outcome outcome
     json_array_clear(get_value(report, MEMBER(leaks)));
 }
 
+/* A process whose own handler exits is as dead as one that the signal killed. */
+static void drop_leaks_of(json_t *report, const json_t *crash)
+{
+    json_t *leaks = json_incref(get_value(report, MEMBER(leaks))),
+           *kept = set_list(report, MEMBER(leaks));
+
+    FOR_EACH_JSON (leak, leaks)
+        if (!has_text(leak, MEMBER(process), get_text(crash, MEMBER(process))) ||
+            get_number(leak, MEMBER(occurrence)) != get_number(crash, MEMBER(occurrence)))
+            json_array_append(kept, leak);
+    json_decref(leaks);
+}
+
 void fatal_findings_add(json_t *report, json_t *fault, struct outcome outcome)
 {
     bool has_hung = outcome.timed_out || outcome.outlived, is_explained = false;
@@ -127,6 +140,9 @@ void fatal_findings_add(json_t *report, json_t *fault, struct outcome outcome)
         if (!(has_hung && is_hang_sample(crash)) &&
             !(is_explained && has_text(crash, MEMBER(signal), "SIGSEGV")))
             add_crash(report, crash, crash, fault);
+    FOR_EACH_JSON (crash, get_value(report, MEMBER(crashes)))
+        if (fault)
+            drop_leaks_of(report, crash);
     if (has_hung)
         add_hang(report, fault, outcome);
     else if (outcome.signal && !size_of(report, MEMBER(crashes)))

@@ -5,6 +5,7 @@
 #include "runner/judge/findings.h"
 #include "runner/judge/suppressions.h"
 #include "runner/read/account.h"
+#include "runner/run/variables.h"
 #include "runner/sweep/diff.h"
 #include "runner/sweep/fatal_findings.h"
 #include "runner/sweep/repeat.h"
@@ -113,12 +114,23 @@ static void judge(const struct fault_run *run, json_t *result, json_t *clean_cou
     set_value(result, MEMBER(replay), make_replay(run));
 }
 
+/* A sanitizer's handler exits by a bare system call, which would hide the crash. */
+static void take_signals_from_sanitizers(void)
+{
+    static const char *const variables[] = {"ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS",
+                                            "UBSAN_OPTIONS"};
+
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        variable_append(variables[i], "handle_segv=0:handle_sigbus=0:handle_sigfpe=0");
+}
+
 json_t *fault_run_perform(struct sweep *sweep, json_t *point, json_t *clean_counts)
 {
     struct setup *setup = &sweep->scenario.setup;
     struct fault_run run = {.sweep = sweep, .rule = &setup->rules[setup->rule_count++]};
     json_t *result = OBJECT_OF({MEMBER(run), json_incref(point)});
 
+    take_signals_from_sanitizers();
     run_with(&run, get_text(point, MEMBER(rule)));
     if (!run.was_reached && !run.outcome.interrupted && get_value(point, MEMBER(fallback)))
         run_with(&run, get_text(point, MEMBER(fallback)));

@@ -87,6 +87,17 @@ def test_a_replay_works_under_gdb(shop):
     assert f"program.c:{shop.line('clSVMAlloc')}" in debugged.out
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("setting", "flags"), [("signal(SIGSEGV, leave);", ()), ("", ("-fsanitize=address",))]
+)
+def test_a_crash_behind_a_handler_is_one_finding(shop, setting, flags):
+    body = "char *p = clSVMAlloc(context, 1, 8, 0); *p = 1; clSVMFree(context, p);"
+    program = shop.opencl(setting + body, "void leave(int n) { _exit(1); }", flags=("-g", *flags))
+    result = shop.sweep(program, "--calls", "clSVMAlloc")
+    assert (result.status, found(result)) == (23, [("crash", "clSVMAlloc", "main")])
+
+
 def test_a_loop_costs_three_runs_unless_every_call_is_asked_for(shop):
     program = shop.opencl("for (int i = atoi(argv[1]); i--;) clReleaseMemObject(BUFFER(8));")
     runs = shop.sweep([program, "10000"], *BUFFERS).report["runs"]
