@@ -4,7 +4,6 @@
 #include "backend/shutdown.h"
 #include "backend/stack.h"
 #include "tracker/interruptions.h"
-#include "tracker/lock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,10 +23,8 @@ struct job {
 struct release {
     struct release *next;
     cl_program program;
-    cl_kernel kernel;
 };
 
-static struct lock lock = LOCK_INITIALIZER;
 static unsigned running_jobs;
 static struct release *postponed;
 
@@ -90,17 +87,17 @@ static bool may_be_pocls_fault(const struct job *job)
     }
 }
 
-static void release_now(void *target)
+static void release_postponed(void *unused)
 {
-    DEFER_INTERRUPTIONS();
-    const struct release *release = target;
+    struct release *release = __atomic_exchange_n(&postponed, NULL, __ATOMIC_ACQUIRE);
 
-    if (shutdown_has_begun())
-        return;
-    if (release->kernel)
-        pocl->clReleaseKernel(release->kernel);
-    else
-        pocl->clReleaseProgram(release->program);
+    (void)unused;
+    for (struct release *next; release; release = next) {
+        next = release->next;
+        if (!shutdown_has_begun())
+            pocl->clReleaseProgram(release->program);
+        free(release);
+    }
 }
 
 static void run_job(void *target)
@@ -108,27 +105,15 @@ static void run_job(void *target)
     struct job *job = target;
     struct problem problem;
 
-    lock_take(&lock);
     __atomic_add_fetch(&running_jobs, 1, __ATOMIC_RELAXED);
-    lock_release(&lock);
-
+    release_postponed(NULL);
     job->error = call_pocl(job);
     if (may_be_pocls_fault(job)) {
         problem_set(&problem, "pocl, which runs the kernels, could not build one");
         if (cache_check(&problem) < 0)
             process_fail(problem.text);
     }
-
-    lock_take(&lock);
-    struct release *releases = postponed;
-    postponed = NULL;
     __atomic_sub_fetch(&running_jobs, 1, __ATOMIC_RELAXED);
-    lock_release(&lock);
-    for (struct release *next; releases; releases = next) {
-        next = releases->next;
-        release_now(releases);
-        free(releases);
-    }
 }
 
 static cl_int run(struct job *job)
@@ -177,34 +162,36 @@ cl_int compiler_get_binary(cl_program program, unsigned char *binary, size_t *si
     return job.error;
 }
 
-static bool postpone(const struct release *release)
-{
-    if (!compiler_is_busy())
-        return false;
-    lock_take(&lock);
-    struct release *copy = running_jobs ? malloc(sizeof *copy) : NULL;
-    if (copy) {
-        *copy = (struct release){postponed, release->program, release->kernel};
-        postponed = copy;
-    }
-    lock_release(&lock);
-    return copy;
-}
-
 void compiler_release_program(cl_program program)
 {
-    struct release release = {.program = program};
+    cl_uint references = 0;
 
-    if (program && backend_is_running() && !postpone(&release))
-        release_now(&release);
+    if (!program || !backend_is_running() || shutdown_has_begun())
+        return;
+    DEFER_INTERRUPTIONS();
+    pocl->clGetProgramInfo(program, CL_PROGRAM_REFERENCE_COUNT, sizeof references, &references,
+                           NULL);
+    struct release *release = references == 1 ? malloc(sizeof *release) : NULL;
+    if (!release) {
+        pocl->clReleaseProgram(program);
+        return;
+    }
+    *release = (struct release){__atomic_load_n(&postponed, __ATOMIC_RELAXED), program};
+    while (!__atomic_compare_exchange_n(&postponed, &release->next, release, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {
+    }
+}
+
+void compiler_finish_releases(void)
+{
+    if (backend_is_running() && __atomic_load_n(&postponed, __ATOMIC_RELAXED))
+        backend_on_large_stack(release_postponed, NULL);
 }
 
 void compiler_release_kernel(cl_kernel kernel)
 {
-    struct release release = {.kernel = kernel};
-
-    if (kernel && backend_is_running() && !postpone(&release))
-        release_now(&release);
+    if (kernel && backend_is_running() && !shutdown_has_begun())
+        pocl->clReleaseKernel(kernel);
 }
 
 bool compiler_is_busy(void)

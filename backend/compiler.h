@@ -22,9 +22,13 @@ cl_program compiler_load_binary(const unsigned char *binary, size_t size, cl_int
 /* Compiles every kernel to machine code. `binary` may be NULL, to learn only the size. */
 cl_int compiler_get_binary(cl_program program, unsigned char *binary, size_t *size);
 
-/* A last release waits for the compiler's lock, so during a build these leave the release to the
- * thread that builds. They do nothing for NULL, or once exit has begun and LLVM may be gone. */
+/* A program's last release waits for the compiler's lock, which a build or a kernel's first launch
+ * holds for seconds. So it is left to the next of the calls above, or to the exit. */
 void compiler_release_program(cl_program program);
+void compiler_finish_releases(void);
+
+/* Its program should outlive it. Both releases do nothing for NULL, or once exit has begun and LLVM
+ * may be gone. */
 void compiler_release_kernel(cl_kernel kernel);
 
 /* Whether any thread is in one of these calls. */

@@ -53,10 +53,9 @@ static void drain(void)
     uint64_t timeout_ms = stack_is_in_signal_handler() ? SIGNAL_TIMEOUT_MS : TIMEOUT_MS;
 
     __atomic_store_n(&has_begun, true, __ATOMIC_RELAXED);
-    if (!gave_up && !wait_for_commands(true, timeout_ms)) {
-        gave_up = true;
+    gave_up = gave_up || !wait_for_commands(true, timeout_ms);
+    if (gave_up || backend_is_awaited()) /* the CUDA driver lists no commands */
         threads_abandon();
-    }
     if (!gave_up || timeout_ms == TIMEOUT_MS)
         callbacks_drain(timeout_ms);
 }
@@ -73,6 +72,9 @@ static void wait_for_callbacks(void)
 static void drain_on_main_thread(void *unused)
 {
     (void)unused;
+    if (!compiler_is_busy() && !backend_is_awaited() && backend_is_running() &&
+        inflight_state() == INFLIGHT_DONE && !stack_is_in_signal_handler())
+        compiler_finish_releases(); /* without a cache, pocl removes a program's files then */
     drain();
 }
 

@@ -14,6 +14,7 @@
 
 /* Futexes that rise when an event completes. They outlive any waiter, and events share them. */
 static uint32_t counters[1 << COUNTER_BITS];
+static unsigned waiters;
 
 cl_int backend_event_status(cl_event event)
 {
@@ -41,9 +42,11 @@ cl_int backend_wait(cl_event event)
     uint32_t *counter = &counters[(uintptr_t)event * HASH_SPREAD >> (64 - COUNTER_BITS)];
     cl_int status = backend_event_status(event);
 
-    if (status > CL_COMPLETE)
-        pocl->clSetEventCallback(event, CL_COMPLETE, wake, counter);
-    for (bool is_first = true; status > CL_COMPLETE; is_first = false) {
+    if (status <= CL_COMPLETE)
+        return status;
+    __atomic_add_fetch(&waiters, 1, __ATOMIC_RELAXED);
+    pocl->clSetEventCallback(event, CL_COMPLETE, wake, counter);
+    for (bool is_first = true;; is_first = false) {
         uint32_t seen = __atomic_load_n(counter, __ATOMIC_ACQUIRE);
         status = backend_event_status(event);
         if (status <= CL_COMPLETE)
@@ -58,5 +61,11 @@ cl_int backend_wait(cl_event event)
             interruptions_restore(&saved);
         }
     }
+    __atomic_sub_fetch(&waiters, 1, __ATOMIC_RELAXED);
     return status;
+}
+
+bool backend_is_awaited(void)
+{
+    return __atomic_load_n(&waiters, __ATOMIC_RELAXED);
 }

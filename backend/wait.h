@@ -10,3 +10,6 @@ cl_int backend_event_status(cl_event event);
 
 /* Returns CL_COMPLETE or the event's error. Deferred signals get through if it takes long. */
 cl_int backend_wait(cl_event event);
+
+/* Whether any thread is in backend_wait. */
+bool backend_is_awaited(void);

@@ -275,11 +275,11 @@ cl_int icd_clGetProgramBuildInfo(cl_program program, cl_device_id device,
         error = CL_INVALID_DEVICE;
     if (error)
         return error;
-    icd_lock();
+    lock_take(&program->builds_lock);
     bool is_built = program->builds[device->index].backend;
     if (query == CL_PROGRAM_BUILD_OPTIONS)
         error = answer_text(answer, program->builds[device->index].options);
-    icd_unlock();
+    lock_release(&program->builds_lock);
     if (query == CL_PROGRAM_BUILD_OPTIONS)
         return error;
     if (!is_built)

@@ -137,8 +137,8 @@ static cl_int wait_for_end(struct command *command)
     return deferred ? deferred : failed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
 }
 
-/* The call succeeds and its event fails. One that takes or frees something is refused instead,
- * since it would never do so. */
+/* The call succeeds and its event fails. One that maps, unmaps or frees is refused instead, since
+ * the ledger would count what never happens. */
 static void fail_later(struct command *command)
 {
     cl_command_type type = command->type;

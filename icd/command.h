@@ -34,8 +34,9 @@ static inline void command_end_call(const struct command *command)
 
 /* As BEGIN_CALL. */
 #define BEGIN_COMMAND(variable, name, command_type) \
-    __attribute__((cleanup(command_end_call))) struct command variable = { \
-        .call = call_begin(CALL_##name, __builtin_dwarf_cfa()), .type = (command_type)}
+    __attribute__((cleanup(command_end_call))) struct command variable = {.call = CALL(name), \
+                                                                          .type = (command_type)}; \
+    call_begin(&(variable).call)
 
 /* The last three arguments of pocl's call. */
 #define BACKEND_EVENTS(command) \
@@ -61,7 +62,7 @@ cl_mem command_use_region(struct command *command, cl_mem image, const size_t *o
 /* Reserves the event. True if pocl is to be called now; its result goes in `error`. */
 bool command_ready(struct command *command);
 
-/* In place of pocl's call, for a command that only takes its turn in the queue. */
+/* In place of pocl's call, for a command that does nothing but complete in order. */
 void command_do_nothing(struct command *command);
 
 /* pocl is never asked to block; a blocking command waits here. */

@@ -1,4 +1,5 @@
-/* Contexts. They exist only here: pocl sees one context for all. */
+/* Contexts. They exist only here: pocl sees one context for all. The ICD lock guards the list of
+ * destructors; the rest is constant once made. */
 #pragma once
 
 #include "icd/device.h"

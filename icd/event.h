@@ -1,4 +1,5 @@
-/* Events. An event holds its queue, or its context if it is a user event. */
+/* Events. An event holds its queue, or its context if it is a user event. No locking: what
+ * changes is atomic. */
 #pragma once
 
 #include "icd/queue.h"

@@ -48,6 +48,7 @@ static inline cl_int handle_check(struct call *call, struct handle_type *type, c
     return object_find(call, &type->objects, handle) ? CL_SUCCESS : type->invalid;
 }
 
+/* fault_gate, which also tells the context's callback of an injected error. */
 static inline cl_int handle_gate(struct call *call, const struct object *object, device_set devices,
                                  uint64_t bytes)
 {

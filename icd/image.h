@@ -1,4 +1,4 @@
-/* Images: their shapes and sizes. */
+/* Images: their shapes and sizes. Constant once made. */
 #pragma once
 
 #include "icd/mem.h"

@@ -1,4 +1,4 @@
-/* The types and pixel formats that an image can have. */
+/* The types and pixel formats that an image can have. No locking. */
 #pragma once
 
 #include "icd/mem.h"

@@ -1,6 +1,6 @@
 /* Kernels and their arguments. An argument does not hold its object; it is remembered, checked at
  * each launch, and only then given to pocl. By the specification, the program keeps other threads
- * away from a kernel while it sets an argument. */
+ * away from a kernel while it sets an argument; a launch takes the ICD lock. */
 #pragma once
 
 #include "icd/program.h"

@@ -1,4 +1,5 @@
-/* Mapped regions. Each is an object that holds its buffer or image until it is unmapped. */
+/* Mapped regions. Each is an object that holds its buffer or image until it is unmapped.
+ * Functions take the ICD lock. */
 #pragma once
 
 #include "icd/mem.h"

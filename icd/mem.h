@@ -1,6 +1,6 @@
 /* What buffers, sub-buffers and images share. The bytes lie in our own storage or the program's,
  * and pocl's object is made over them at first use. A view holds its parent and has no bytes of its
- * own in the ledger. */
+ * own in the ledger. The ICD lock guards pocl's object, the mappings and the destructors. */
 #pragma once
 
 #include "backend/inflight.h"

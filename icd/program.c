@@ -67,11 +67,11 @@ cl_program program_reserve(struct call *call, cl_context context, cl_uint count,
 
 cl_program program_backend(cl_program program, unsigned device)
 {
-    icd_lock();
+    lock_take(&program->builds_lock);
     cl_program found = program->builds[device].backend;
     if (found)
         pocl->clRetainProgram(found);
-    icd_unlock();
+    lock_release(&program->builds_lock);
     return found;
 }
 
@@ -102,10 +102,10 @@ void program_set_builds(cl_program program, device_set devices, cl_program backe
                               program->source && options &&
                                   !strstr(options, "-cl-kernel-arg-info")};
         pocl->clRetainProgram(backend_program);
-        icd_lock();
+        lock_take(&program->builds_lock);
         struct build old = program->builds[device];
         program->builds[device] = fresh;
-        icd_unlock();
+        lock_release(&program->builds_lock);
         compiler_release_program(old.backend);
         free(old.options);
     }

@@ -1,9 +1,11 @@
 /* Programs. Each device has its own build; devices that were built together share pocl's program,
- * and a sub-device uses its root's. */
+ * and a sub-device uses its root's. A program's builds have a lock of their own, not the ICD lock:
+ * retaining pocl's program waits while another thread compiles it. */
 #pragma once
 
 #include "backend/compiler.h"
 #include "icd/context.h"
+#include "tracker/lock.h"
 
 struct build {
     cl_program backend; /* NULL for source that has not been built */
@@ -17,6 +19,7 @@ struct _cl_program {
     cl_device_id *devices;
     cl_uint device_count;
     struct build *builds; /* by root device */
+    struct lock builds_lock;
 };
 
 extern struct handle_type programs;

@@ -1,4 +1,4 @@
-/* Command queues. pocl's queue is made for the first command. */
+/* Command queues. pocl's queue is made for the first command, under the ICD lock. */
 #pragma once
 
 #include "backend/inflight.h"

@@ -1,6 +1,6 @@
 /* All that the library which a loader opens needs from libdecoygpu. That library is only a shim, so
  * that it can be unloaded while the ledger goes on. Each further vendor is a copy of it, with a
- * number in its name. Not a public interface. */
+ * number in its name. Not a public interface. Its functions take the tracker lock. */
 #pragma once
 
 #include "api/opencl_headers.h"

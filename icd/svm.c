@@ -148,7 +148,7 @@ void icd_clSVMFree(cl_context context, void *pointer)
 {
     BEGIN_CALL(call, clSVMFree);
     const struct object *known = svm_find(pointer);
-    /* After a first free the context may be gone too, and the second free is the news. */
+    /* After a first free the context may be gone too, so report the second free itself. */
     bool is_freed = known && !object_is_usable(known);
     struct object *object = is_freed || handle_check(&call, &contexts, context) == CL_SUCCESS
                                 ? find_to_free(&call, context, pointer)
@@ -194,7 +194,7 @@ static void run_free(struct watch *watch)
     free(queued);
 }
 
-/* The account follows the call; the bytes stay until the command has its turn. */
+/* The ledger counts the free at once; the bytes stay until the command runs. */
 static void release_now(struct command *command, void *const *pointers, cl_uint count,
                         void **pinned)
 {

@@ -1,5 +1,5 @@
 /* Shared virtual memory. An allocation is charged at once, and holds its context. Its addresses
- * stay known, and harmless to touch, for a while after it is freed. */
+ * stay known, and harmless to touch, for a while after it is freed. Functions take the ICD lock. */
 #pragma once
 
 #include "icd/context.h"

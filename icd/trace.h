@@ -1,4 +1,4 @@
-/* Writes OpenCL calls to the trace, each once it has returned. */
+/* Writes OpenCL calls to the trace, each once it has returned. Takes the tracker lock. */
 #pragma once
 
 #include "icd/handle.h"

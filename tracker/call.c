@@ -12,7 +12,8 @@ void call_observe(struct call *call)
         incident_report_misuse(call, MISUSE_LATE_CALL, NULL);
 }
 
-/* A loader that passes a call on adds one frame at most; its own search for drivers adds more. */
+/* An ICD loader that passes a call on adds one frame at most; its own search for drivers adds more.
+ */
 bool call_is_loaders_own(struct call *call)
 {
     cell_id stack = catalog_is_loader_probe(call->id) ? call_site(call).stack : 0;

@@ -44,14 +44,12 @@ static inline void call_count(struct call *call, bool is_serialised)
 
 #define CALLS_PER_SIGNAL_POLL 512
 
-static inline struct call call_begin(enum call_id id, const void *frame)
+static inline void call_begin(struct call *call)
 {
-    struct call call = {.id = id, .frame = frame, .is_deferring = interruptions_defer_if_handled()};
-
-    call_count(&call, false);
-    if (call.ordinal % CALLS_PER_SIGNAL_POLL == 1)
+    call->is_deferring = interruptions_defer_if_handled();
+    call_count(call, false);
+    if (call->ordinal % CALLS_PER_SIGNAL_POLL == 1)
         interruptions_poll();
-    return call;
 }
 
 static inline void call_end(const struct call *call)
@@ -61,8 +59,13 @@ static inline void call_end(const struct call *call)
 
 /* Declares `variable` for a call that lasts until the enclosing block ends. */
 #define BEGIN_CALL(variable, name) \
-    __attribute__((cleanup(call_end), unused)) struct call variable = \
-        call_begin(CALL_##name, __builtin_dwarf_cfa())
+    __attribute__((cleanup(call_end))) struct call variable = CALL(name); \
+    call_begin(&(variable))
+
+#define CALL(name) \
+    { \
+        .id = CALL_##name, .frame = __builtin_dwarf_cfa() \
+    }
 
 /* Whether the ICD loader made the call for itself, as it does while it looks for drivers. The
  * caller holds the tracker lock. */

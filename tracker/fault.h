@@ -5,6 +5,7 @@
 
 extern bool fault_watched[CALL_COUNT] __attribute__((visibility("hidden")));
 
+/* The slow path of fault_gate. */
 int fault_consult(struct call *call, device_set devices, uint64_t bytes);
 
 static inline bool fault_is_watching(const struct call *call)
@@ -16,8 +17,8 @@ static inline bool fault_is_watching(const struct call *call)
  * a lock around fault_gate calls this before it takes that lock, if fault_is_watching. */
 void fault_prepare(struct call *call);
 
-/* The check that every call passes. Returns the API's error to inject, or 0. `devices` are those
- * that the call acts on, and `bytes` is how much it allocates or moves. */
+/* Every call passes this gate before it acts. Returns the API's error to inject, or 0. `devices`
+ * are those that the call acts on, and `bytes` is how much it allocates or moves. */
 static inline int fault_gate(struct call *call, device_set devices, uint64_t bytes)
 {
     return fault_is_watching(call) ? fault_consult(call, devices, bytes) : 0;

@@ -38,7 +38,7 @@ struct loop *growth_find_loop(const char *name)
     return loop;
 }
 
-/* When the ranges run out, each takes in its neighbour. */
+/* When every range is in use, neighbours are merged in pairs to make room. */
 static void add_to_ranges(struct growth_entry *entry, uint32_t count)
 {
     if (entry->samples == GROWTH_RANGES * entry->range_width) {
@@ -162,7 +162,7 @@ struct population *growth_watch(struct site site, enum kind kind)
     }
     for (size_t level = 0; scope_loop(level); level++)
         enrol(scope_loop(level), &newcomer, LOOP_AROUND);
-    /* For what is made between two turns, or by a worker thread. */
+    /* For what is made between two iterations, or by a worker thread. */
     enrol(last_ended, &newcomer, LOOP_BESIDE);
     return newcomer.population;
 }

@@ -11,7 +11,6 @@
 
 #define LONGEST_CALL 7
 
-/* dl_iterate_phdr holds the dynamic linker's lock, which guards these too. */
 static struct load *latest;
 static struct map known;
 

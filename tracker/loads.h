@@ -1,5 +1,5 @@
 /* The log of every library that has been in this process, for naming bare addresses after it is
- * gone. Has its own lock. */
+ * gone. The lock that dl_iterate_phdr holds guards it. */
 #pragma once
 
 #include "common/util/base.h"

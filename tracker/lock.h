@@ -1,4 +1,5 @@
-/* A mutex for locks that every call of every thread needs. */
+/* A mutex for locks that every call of every thread needs, and that a signal handler may meet while
+ * its own thread holds them. A zeroed one is free. */
 #pragma once
 
 #include <pthread.h>
@@ -32,13 +33,13 @@ static inline bool lock_is_mine(const struct lock *lock)
  * will most likely exit. It takes the lock over, since waiting would never end. */
 static inline void lock_take(struct lock *lock)
 {
-    if (lock_is_mine(lock))
-        return;
-    if (IS_ONLY_THREAD)
+    pthread_t owner = __atomic_load_n(&lock->owner, __ATOMIC_RELAXED), self = pthread_self();
+
+    if (!owner)
         pthread_mutex_lock(&lock->mutex);
-    else if (pthread_mutex_trylock(&lock->mutex))
+    else if (owner != self)
         lock_contend(&lock->mutex);
-    __atomic_store_n(&lock->owner, pthread_self(), __ATOMIC_RELAXED);
+    __atomic_store_n(&lock->owner, self, __ATOMIC_RELAXED);
 }
 
 static inline void lock_release(struct lock *lock)

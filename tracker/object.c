@@ -193,7 +193,7 @@ static void unlock_and_finalise_if_free(struct object *object)
         object->type->finalise(object);
 }
 
-static int take_share(struct call *call, const struct object *object)
+static int charge_budget(struct call *call, const struct object *object)
 {
     int result = object->hidden ? 0 : budget_admit(call, object->kind, object->devices);
 
@@ -220,7 +220,7 @@ void *object_reserve(struct call *call, const struct object_plan *plan, int *err
         object->prepaid = plan->prepaid;
         object->epoch = process.epoch;
     }
-    *error = object ? take_share(call, object) : -ENOMEM;
+    *error = object ? charge_budget(call, object) : -ENOMEM;
     if (object && *error)
         pool_give(&plan->type->pool, object);
     else if (object && object->parent)

@@ -33,12 +33,15 @@ struct object {
     uint64_t id, bytes, address;
     struct site created, released;
     cell_id entry;
-    uint32_t references, holds, pins;
-    uint32_t excused; /* releases that a fault refused: the program may go on, or try again */
-    uint32_t epoch;
+    uint32_t references; /* the program's */
+    uint32_t holds;      /* by other objects */
+    uint32_t pins;       /* which delay finalisation, and are not in the ledger */
+    uint32_t excused;    /* releases that a fault refused: the program may go on, or try again */
+    uint32_t epoch;      /* the process's, when it was made */
     device_set devices, charged;
     enum kind kind;
-    bool accounted, finalised, hidden, prepaid;
+    bool accounted, finalised;
+    bool hidden, prepaid; /* as in its plan */
 };
 
 #define OBJECT_TYPE(type, ...) \

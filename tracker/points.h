@@ -1,5 +1,5 @@
-/* Names the places from which calls are made, in a way that holds from one run to the next, and
- * lists them for a sweep. Callers hold the tracker lock. */
+/* Fault points: the places from which calls are made, named in a way that holds from one run to the
+ * next, and listed for a sweep. Callers hold the tracker lock. */
 #pragma once
 
 #include "tracker/call.h"
@@ -10,7 +10,7 @@ void points_note(struct call *call);
 /* Whether a rule's `site` is this call's, with or without this process's command line. */
 bool points_is_at(struct call *call, uint64_t site);
 
-/* The N that a plain rule would need to strike this call. */
+/* The N with which a rule that has no filter would fail this call. */
 uint64_t points_plain_nth(const struct call *call);
 
 /* This process's place, from 1, among those that have asked about this rule. */

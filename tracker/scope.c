@@ -18,13 +18,12 @@ struct scope {
     uint64_t group;
     uint64_t id; /* 0 if it was pushed */
     struct scope *next_started;
-    struct nest *nest; /* NULL once its thread has ended */
+    struct thread_scopes *thread; /* NULL once its thread has ended */
     struct loop *loop;
     char name[];
 };
 
-/* One thread's scopes. */
-struct nest {
+struct thread_scopes {
     struct scope *open[DEEPEST];
     size_t depth;
     size_t too_deep; /* pushes that are only counted */
@@ -34,56 +33,56 @@ struct nest {
 
 bool scope_ever_opened;
 
-static pthread_key_t nest_key;
+static pthread_key_t thread_key;
 static struct scope *started;
 static uint64_t last_started;
 static char joined[DEEPEST * (LONGEST_NAME + 1) + 1];
 
-static struct nest *own_nest(void)
+static struct thread_scopes *own_scopes(void)
 {
-    return scope_ever_opened ? pthread_getspecific(nest_key) : NULL;
+    return scope_ever_opened ? pthread_getspecific(thread_key) : NULL;
 }
 
 static void end_thread(void *value)
 {
-    struct nest *nest = value;
+    struct thread_scopes *thread = value;
 
     process_lock();
-    for (size_t i = 0; i < nest->depth; i++) {
-        nest->open[i]->nest = NULL;
-        if (!nest->open[i]->id)
-            free(nest->open[i]);
+    for (size_t i = 0; i < thread->depth; i++) {
+        thread->open[i]->thread = NULL;
+        if (!thread->open[i]->id)
+            free(thread->open[i]);
     }
     process_unlock();
-    free(nest);
+    free(thread);
 }
 
-static struct nest *need_nest(void)
+static struct thread_scopes *need_scopes(void)
 {
-    if (!scope_ever_opened && pthread_key_create(&nest_key, end_thread) != 0)
+    if (!scope_ever_opened && pthread_key_create(&thread_key, end_thread) != 0)
         return NULL;
     scope_ever_opened = true;
-    struct nest *nest = own_nest();
-    if (nest)
-        return nest;
-    nest = calloc(1, sizeof *nest);
-    if (nest && pthread_setspecific(nest_key, nest) == 0)
-        return nest;
-    free(nest);
+    struct thread_scopes *thread = own_scopes();
+    if (thread)
+        return thread;
+    thread = calloc(1, sizeof *thread);
+    if (thread && pthread_setspecific(thread_key, thread) == 0)
+        return thread;
+    free(thread);
     return NULL;
 }
 
-static char *join_names(const struct nest *nest)
+static char *join_names(const struct thread_scopes *thread)
 {
     char *end = joined;
 
     *end = '\0';
-    for (size_t i = 0; i < nest->depth; i++)
-        end = stpcpy(stpcpy(end, i ? "/" : ""), nest->open[i]->name);
+    for (size_t i = 0; i < thread->depth; i++)
+        end = stpcpy(stpcpy(end, i ? "/" : ""), thread->open[i]->name);
     return joined;
 }
 
-/* "step 7" and "step 8" are two turns of one loop; "conv1" and "conv2" are not. */
+/* "step 7" and "step 8" are two iterations of one loop; "conv1" and "conv2" are not. */
 static char *fold_numbers(char *path)
 {
     char *end = path;
@@ -102,18 +101,18 @@ static char *fold_numbers(char *path)
     return path;
 }
 
-static struct scope *open_scope(struct nest *nest, uint64_t group, const char *name)
+static struct scope *open_scope(struct thread_scopes *thread, uint64_t group, const char *name)
 {
     size_t length = strnlen(name, LONGEST_NAME);
-    struct scope *scope = nest ? calloc(1, sizeof *scope + length + 1) : NULL;
+    struct scope *scope = thread ? calloc(1, sizeof *scope + length + 1) : NULL;
 
     if (scope) {
         memcpy(scope->name, name, length);
         scope->group = group;
-        scope->nest = nest;
-        nest->open[nest->depth++] = scope;
-        nest->path = 0;
-        scope->loop = growth_find_loop(fold_numbers(join_names(nest)));
+        scope->thread = thread;
+        thread->open[thread->depth++] = scope;
+        thread->path = 0;
+        scope->loop = growth_find_loop(fold_numbers(join_names(thread)));
     }
     if (!scope || !scope->loop)
         ledger_internal_error(NO_HOST_MEMORY);
@@ -122,28 +121,28 @@ static struct scope *open_scope(struct nest *nest, uint64_t group, const char *n
 
 static void close_scope(struct scope *scope)
 {
-    struct nest *nest = scope->nest;
+    struct thread_scopes *thread = scope->thread;
 
-    if (nest) {
+    if (thread) {
         size_t kept = 0;
-        for (size_t i = 0; i < nest->depth; i++)
-            if (nest->open[i] != scope)
-                nest->open[kept++] = nest->open[i];
-        nest->depth = kept;
-        nest->path = 0;
+        for (size_t i = 0; i < thread->depth; i++)
+            if (thread->open[i] != scope)
+                thread->open[kept++] = thread->open[i];
+        thread->depth = kept;
+        thread->path = 0;
     }
     growth_end_scope(scope->loop);
     free(scope);
 }
 
 /* Returns how many the group has, and sets the innermost. */
-static int find_pushed(const struct nest *nest, uint64_t group, struct scope **innermost)
+static int find_pushed(const struct thread_scopes *thread, uint64_t group, struct scope **innermost)
 {
     int count = 0;
 
-    for (size_t i = 0; nest && i < nest->depth; i++) {
-        if (!nest->open[i]->id && nest->open[i]->group == group) {
-            *innermost = nest->open[i];
+    for (size_t i = 0; thread && i < thread->depth; i++) {
+        if (!thread->open[i]->id && thread->open[i]->group == group) {
+            *innermost = thread->open[i];
             count++;
         }
     }
@@ -157,11 +156,11 @@ int scope_push(uint64_t group, const char *name)
 
     process_start();
     process_lock();
-    struct nest *nest = need_nest();
-    int level = find_pushed(nest, group, &innermost);
-    if (nest && (nest->depth == DEEPEST || nest->too_deep))
-        level += (int)min_u64(nest->too_deep++, INT16_MAX);
-    else if (!open_scope(nest, group, name))
+    struct thread_scopes *thread = need_scopes();
+    int level = find_pushed(thread, group, &innermost);
+    if (thread && (thread->depth == DEEPEST || thread->too_deep))
+        level += (int)min_u64(thread->too_deep++, INT16_MAX);
+    else if (!open_scope(thread, group, name))
         level = -ENOMEM;
     process_unlock();
     return level;
@@ -174,10 +173,10 @@ int scope_pop(uint64_t group)
 
     process_start();
     process_lock();
-    struct nest *nest = own_nest();
-    int level = find_pushed(nest, group, &innermost) - 1;
-    if (nest && nest->too_deep)
-        level += (int)min_u64(nest->too_deep--, INT16_MAX);
+    struct thread_scopes *thread = own_scopes();
+    int level = find_pushed(thread, group, &innermost) - 1;
+    if (thread && thread->too_deep)
+        level += (int)min_u64(thread->too_deep--, INT16_MAX);
     else if (innermost)
         close_scope(innermost);
     process_unlock();
@@ -189,8 +188,8 @@ uint64_t scope_start(const char *name)
     DEFER_INTERRUPTIONS();
     process_start();
     process_lock();
-    struct nest *nest = need_nest();
-    struct scope *scope = nest && nest->depth == DEEPEST ? NULL : open_scope(nest, 0, name);
+    struct thread_scopes *thread = need_scopes();
+    struct scope *scope = thread && thread->depth == DEEPEST ? NULL : open_scope(thread, 0, name);
     uint64_t id = scope ? ++last_started : 0;
     if (scope) {
         scope->id = id;
@@ -219,21 +218,21 @@ void scope_end(uint64_t id)
 
 cell_id scope_path(void)
 {
-    struct nest *nest = own_nest();
+    struct thread_scopes *thread = own_scopes();
 
-    if (!nest || !nest->depth)
+    if (!thread || !thread->depth)
         return 0;
-    if (!nest->path || nest->epoch != process.epoch)
-        nest->path = ledger_add_text(join_names(nest));
-    nest->epoch = process.epoch;
-    return nest->path;
+    if (!thread->path || thread->epoch != process.epoch)
+        thread->path = ledger_add_text(join_names(thread));
+    thread->epoch = process.epoch;
+    return thread->path;
 }
 
 bool scope_matches(const char *pattern)
 {
-    const struct nest *nest = own_nest();
+    const struct thread_scopes *thread = own_scopes();
 
-    for (const char *at = nest && nest->depth ? join_names(nest) : NULL; at;
+    for (const char *at = thread && thread->depth ? join_names(thread) : NULL; at;
          at = strchr(at, '/'), at += at != NULL) {
         size_t length = strlen(pattern); /* a name may hold a glob's brackets */
         if (fnmatch(pattern, at, FNM_LEADING_DIR) == 0 ||
@@ -245,6 +244,6 @@ bool scope_matches(const char *pattern)
 
 struct loop *scope_loop(size_t level)
 {
-    const struct nest *nest = own_nest();
-    return nest && level < nest->depth ? nest->open[level]->loop : NULL;
+    const struct thread_scopes *thread = own_scopes();
+    return thread && level < thread->depth ? thread->open[level]->loop : NULL;
 }

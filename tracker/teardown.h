@@ -1,5 +1,6 @@
 /* A real OpenCL driver is gone at some point of the program's end. Ours goes on working; but if the
- * scenario names such a point, each later call is a misuse. Any thread may call these. */
+ * scenario names such a point, each later call is a misuse. Call these with no lock held:
+ * registering an exit handler may take the dynamic linker's. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,5 @@
-/* The log of calls that --trace asks for. It is kept in the ledger, so it survives a crash. */
+/* The log of calls that --trace asks for. It is kept in the ledger, so it survives a crash. A line
+ * belongs to its thread, and recording it takes the tracker lock. */
 #pragma once
 
 #include "tracker/object.h"
