@@ -109,7 +109,7 @@ cl_int handle_release(struct call *call, struct handle_type *type, void *handle)
 cl_uint handle_references(const struct object *object)
 {
     process_lock();
-    cl_uint references = object->references + object->excused;
+    cl_uint references = object->references + object->refused_releases;
     process_unlock();
     return references;
 }

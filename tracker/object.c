@@ -183,8 +183,8 @@ static void unaccount_if_unowned(struct object *object)
 
 static void unlock_and_finalise_if_free(struct object *object)
 {
-    bool is_free =
-        object && !object->accounted && !object->pins && !object->excused && !object->finalised;
+    bool is_free = object && !object->accounted && !object->pins && !object->refused_releases &&
+                   !object->finalised;
 
     if (is_free)
         object->finalised = true;
@@ -277,8 +277,8 @@ void object_discard(struct object *object)
 bool object_is_usable_slowly(const struct object *object)
 {
     process_lock();
-    bool usable =
-        object->accounted || object->excused || (!object->finalised && callbacks_running_here());
+    bool usable = object->accounted || object->refused_releases ||
+                  (!object->finalised && callbacks_running_here());
     process_unlock();
     return usable;
 }
@@ -329,12 +329,12 @@ int object_release(struct call *call, struct object *object, bool refused)
     if (object->references) {
         note_subject(call, object);
         object->references--;
-        object->excused += refused;
+        object->refused_releases += refused;
         object->released = call_site(call);
         unaccount_if_unowned(object);
         note_references(call, object, -1);
-    } else if (object->excused) {
-        object->excused -= !refused;
+    } else if (object->refused_releases) {
+        object->refused_releases -= !refused;
     } else {
         incident_misuse(call, MISUSE_DOUBLE_RELEASE, object);
         result = -EINVAL;
@@ -358,7 +358,7 @@ void object_sweep(struct call *call, struct object *object)
         timeline_note(object->created, object->kind, object->bytes, -1);
     if (object->accounted)
         adjust_budget(object, -1);
-    object->references = object->excused = object->entry = 0;
+    object->references = object->refused_releases = object->entry = 0;
     object->hidden = true;
     unaccount_if_unowned(object);
     unlock_and_finalise_if_free(object);

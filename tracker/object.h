@@ -36,8 +36,9 @@ struct object {
     uint32_t references; /* the program's */
     uint32_t holds;      /* by other objects */
     uint32_t pins;       /* which delay finalisation, and are not in the ledger */
-    uint32_t excused;    /* releases that a fault refused: the program may go on, or try again */
-    uint32_t epoch;      /* the process's, when it was made */
+    uint32_t
+        refused_releases; /* releases that a fault refused: the program may go on, or try again */
+    uint32_t epoch;       /* the process's, when it was made */
     device_set devices, charged;
     enum kind kind;
     bool accounted, finalised;

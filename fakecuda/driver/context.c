@@ -168,7 +168,7 @@ static void deactivate(struct context *context)
         /* After a sticky error the program has no other way to free it. */
         if (context->device->sticky_error && owned->object.references)
             entry_drop(&owned->object);
-        else if (owned->object.accounted || owned->object.excused)
+        else if (owned->object.accounted || owned->object.refused_releases)
             object_sweep(&entry->call, &owned->object);
     }
     budget_give(context->device->index, context->cost);
@@ -252,7 +252,7 @@ int cu_context_destroy(struct context *context)
         return CUDA_ERROR_INVALID_VALUE;
     if (!entry_find(&contexts, context) || context->object.hidden)
         return CUDA_ERROR_INVALID_CONTEXT;
-    if (!entry->refusal && context->object.references + context->object.excused == 1) {
+    if (!entry->refusal && context->object.references + context->object.refused_releases == 1) {
         deactivate(context);
         if (stack.top == context)
             pop();
