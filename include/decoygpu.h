@@ -42,7 +42,8 @@ long decoygpu_check(decoygpu_mark_t mark, char **description);
  * last may be DECOYGPU_NOW. */
 long decoygpu_check_spans(const decoygpu_mark_t *marks, size_t span_count, char **description);
 
-/* Adds a suppression, such as "leak:ObjectPool", for these checks and for the verdict at exit. */
+/* Adds a suppression, such as "leak:ObjectPool", for these checks and for the verdict on this
+ * process and those that it forks. */
 int decoygpu_suppress(const char *suppression);
 
 /* Counts */

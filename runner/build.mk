@@ -6,6 +6,7 @@ libreport_la_SOURCES = \
 	runner/util/members.c runner/util/members.h \
 	runner/util/must.c runner/util/must.h \
 	runner/util/output.c runner/util/output.h \
+	runner/util/patterns.c runner/util/patterns.h \
 	runner/util/print.c runner/util/print.h \
 	runner/util/shell.c runner/util/shell.h \
 	runner/read/account.c runner/read/account.h \
@@ -17,6 +18,7 @@ libreport_la_SOURCES = \
 	runner/read/python_frames.c runner/read/python_frames.h \
 	runner/read/reader.c runner/read/reader.h \
 	runner/read/sites.c runner/read/sites.h \
+	runner/read/suppression_set.c runner/read/suppression_set.h \
 	runner/read/symbols.c runner/read/symbols.h \
 	runner/read/timeline.c runner/read/timeline.h \
 	runner/read/trace.c runner/read/trace.h \

@@ -99,7 +99,9 @@ int decoygpu_suppress(const char *suppression)
     int result =
         text ? suppression_add(&process.suppressions, text, &problem) : problem_no_memory(&problem);
     free(text);
-    process_record_setup();
+    if (result == 0)
+        ledger_add_text_as(ENTRY_SUPPRESSION,
+                           process.suppressions.items[process.suppressions.count - 1]);
     return (int)api_leave(result < 0 ? api_fail("%s", problem.text) : 0);
 }
 

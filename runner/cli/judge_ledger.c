@@ -22,6 +22,7 @@ static int judge(const struct scenario *scenario, int exit_code, bool quiet)
     struct reader reader;
 
     if (reader_open(&reader, STDIN_FILENO, &problem) == 0) {
+        account_add_suppressions(report, &scenario->suppressions);
         account_add(report, &reader, 1, &scenario->setup);
         trace_write(report, scenario->trace, &reader, 1);
         reader_close(&reader);

@@ -1,41 +1,76 @@
 #include "runner/judge/suppressions.h"
 
-#include "common/scenario/suppression.h"
 #include "runner/judge/findings.h"
 #include "runner/read/account.h"
+#include "runner/read/suppression_set.h"
 
-static bool matches(const char *pattern, json_t *finding)
+#include <stdlib.h>
+
+struct applying {
+    json_t *entries;                /* a table of the report's, by their text */
+    struct suppression_set *shared; /* the scenario's */
+    struct map own;                 /* the sets of the processes that added to those */
+};
+
+static uint64_t process_key(const char *command, uint64_t occurrence)
 {
-    FOR_EACH_JSON (frame, get_value(finding, MEMBER(stack)))
-        if (suppression_matches(pattern, get_text(frame, MEMBER(function))) ||
-            suppression_matches(pattern, get_text(frame, MEMBER(file))) ||
-            suppression_matches(pattern, get_text(frame, MEMBER(module))))
-            return true;
-    return suppression_matches(pattern, get_text(finding, MEMBER(call)));
+    return hash_mix(hash_bytes(0, command, strlen(command)), occurrence);
 }
 
-static bool is_suppressed(json_t *finding, const char *type, void *suppressions)
+static bool is_suppressed(json_t *finding, const char *type, void *context)
 {
-    FOR_EACH_JSON (suppression, suppressions) {
-        const char *pattern = suppression_pattern(get_text(suppression, MEMBER(suppression)), type);
-        if (!pattern || !matches(pattern, finding))
-            continue;
-        add_number(suppression, MEMBER(count), get_number(finding, MEMBER(count)));
-        add_number(suppression, MEMBER(bytes),
-                   get_number(finding, MEMBER(bytes)) + get_number(finding, MEMBER(held_bytes)));
-        set_text(finding, MEMBER(suppression), get_text(suppression, MEMBER(suppression)));
-        return true;
+    const struct applying *applying = context;
+    uint64_t key =
+        process_key(get_text(finding, MEMBER(process)), get_number(finding, MEMBER(occurrence)));
+    struct suppression_set *own = (void *)(uintptr_t)map_get(&applying->own, key);
+    const char *text = suppression_set_find(own ? own : applying->shared, finding, type);
+
+    if (!text)
+        return false;
+    json_t *entry = json_object_get(applying->entries, text);
+    add_number(entry, MEMBER(count), get_number(finding, MEMBER(count)));
+    add_number(entry, MEMBER(bytes),
+               get_number(finding, MEMBER(bytes)) + get_number(finding, MEMBER(held_bytes)));
+    set_text(finding, MEMBER(suppression), text);
+    return true;
+}
+
+static void add_own_sets(struct applying *applying, json_t *report, json_t *shared)
+{
+    FOR_EACH_JSON (process, get_value(report, MEMBER(processes))) {
+        const char *command = get_text(process, MEMBER(command));
+        uint64_t occurrence = get_number(process, MEMBER(occurrence));
+        uintptr_t set = (uintptr_t)applying->shared;
+        if (size_of(process, MEMBER(suppressions))) {
+            json_t *texts = json_copy(shared);
+            json_array_extend(texts, get_value(process, MEMBER(suppressions)));
+            set = (uintptr_t)suppression_set_of(texts);
+            json_decref(texts);
+        }
+        /* A sweep's crash has no occurrence, so it goes by a set that all with its command have. */
+        bool is_common = occurrence == 1 || map_get(&applying->own, process_key(command, 0)) == set;
+        must_succeed(map_put(&applying->own, process_key(command, occurrence), set) &&
+                     map_put(&applying->own, process_key(command, 0),
+                             is_common ? set : (uintptr_t)applying->shared));
     }
-    return false;
 }
 
 void suppressions_apply(json_t *report, const struct text_list *suppressions)
 {
-    json_t *list = get_value(report, MEMBER(suppressions)), *texts = json_array();
-
-    for (size_t i = 0; i < suppressions->count; i++)
-        json_array_append_new(texts, text_value(suppressions->items[i]));
-    account_add_suppressions(report, texts);
-    if (json_array_size(list))
-        findings_move(report, MEMBER(suppressed), is_suppressed, list);
+    account_add_suppressions(report, suppressions);
+    if (!size_of(report, MEMBER(suppressions)))
+        return;
+    struct applying applying = {.entries = json_object()};
+    json_t *shared = json_array();
+    FOR_EACH_JSON (entry, get_value(report, MEMBER(suppressions))) {
+        json_object_set(applying.entries, get_text(entry, MEMBER(suppression)), entry);
+        if (!get_flag(entry, MEMBER(by_test)))
+            json_array_append(shared, get_value(entry, MEMBER(suppression)));
+    }
+    applying.shared = suppression_set_of(shared);
+    add_own_sets(&applying, report, shared);
+    findings_move(report, MEMBER(suppressed), is_suppressed, &applying);
+    map_clear(&applying.own);
+    json_decref(applying.entries);
+    json_decref(shared);
 }

@@ -5,6 +5,7 @@
 #include "runner/read/incidents.h"
 #include "runner/read/leaks.h"
 #include "runner/read/points.h"
+#include "runner/read/suppression_set.h"
 #include "runner/read/timeline.h"
 
 #include <stdlib.h>
@@ -107,25 +108,59 @@ void account_add_error(json_t *report, const char *message)
     account_add_message(get_value(report, MEMBER(errors)), message);
 }
 
-void account_add_suppressions(json_t *report, json_t *texts)
+/* A table of the report's suppressions, by their text. */
+static json_t *index_suppressions(json_t *report)
 {
-    json_t *list = get_value(report, MEMBER(suppressions)), *known = json_object();
+    json_t *index = json_object();
 
-    FOR_EACH_JSON (entry, list)
-        json_object_set(known, get_text(entry, MEMBER(suppression)), entry);
-    FOR_EACH_JSON (text, texts) {
-        if (json_object_get(known, string_of(text)))
-            continue;
-        json_object_set(known, string_of(text), text);
-        json_array_append_new(list, OBJECT_OF({MEMBER(suppression), json_incref(text)},
-                                              {MEMBER(count), number_value(0)},
-                                              {MEMBER(bytes), number_value(0)}));
+    FOR_EACH_JSON (entry, get_value(report, MEMBER(suppressions)))
+        json_object_set(index, get_text(entry, MEMBER(suppression)), entry);
+    return index;
+}
+
+static json_t *add_suppression(json_t *report, json_t *index, json_t *text)
+{
+    json_t *entry = OBJECT_OF({MEMBER(suppression), json_incref(text)},
+                              {MEMBER(count), number_value(0)}, {MEMBER(bytes), number_value(0)});
+
+    json_object_set(index, string_of(text), entry);
+    json_array_append_new(get_value(report, MEMBER(suppressions)), entry);
+    return entry;
+}
+
+void account_add_suppressions(json_t *report, const struct text_list *suppressions)
+{
+    json_t *index = index_suppressions(report);
+
+    for (size_t i = 0; i < suppressions->count; i++) {
+        json_t *text = text_value(suppressions->items[i]),
+               *entry = json_object_get(index, string_of(text));
+        remove_member(entry ? entry : add_suppression(report, index, text), MEMBER(by_test));
+        json_decref(text);
     }
-    json_decref(known);
+    json_decref(index);
+}
+
+/* Those of a ledger that the report did not get from the scenario. */
+static void add_own_suppressions(json_t *report, json_t *index, json_t *process,
+                                 const struct reader *reader)
+{
+    json_t *texts = suppression_set_read(reader), *own = json_array();
+
+    FOR_EACH_JSON (text, texts) {
+        json_t *entry = json_object_get(index, string_of(text));
+        if (!entry)
+            set_value(add_suppression(report, index, text), MEMBER(by_test), json_true());
+        if (!entry || get_flag(entry, MEMBER(by_test)))
+            json_array_append(own, text);
+    }
+    if (json_array_size(own))
+        set_shared(process, MEMBER(suppressions), own);
+    json_decref(own);
     json_decref(texts);
 }
 
-static void add_process(json_t *report, const struct reader *reader)
+static json_t *add_process(json_t *report, const struct reader *reader)
 {
     static const char *const endings[] = {"unknown", "exit", "signal", "exec", "exit"};
     const struct ledger_header *header = reader->header;
@@ -167,10 +202,7 @@ static void add_process(json_t *report, const struct reader *reader)
                    max_u64(get_number(device, MEMBER(peak_used)), header->peak_used[device_index]));
     }
     account_add_message(get_value(report, MEMBER(warnings)), header->warning);
-    json_t *suppressions = json_array();
-    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_SUPPRESSION));)
-        json_array_append_new(suppressions, text_value(reader_text(reader, id)));
-    account_add_suppressions(report, suppressions);
+    return process;
 }
 
 static void add_loads(json_t *report, const struct ledger_header *header)
@@ -220,6 +252,7 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
 {
     json_t *direct[] = {get_value(report, MEMBER(leaks)), get_value(report, MEMBER(abandoned))};
     json_t *indirect[] = {json_array(), json_array()};
+    json_t *suppressions = index_suppressions(report);
     const struct reader *previous = NULL;
     uint64_t last_id = 0;
     bool any_has_calls = false;
@@ -244,7 +277,7 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         if (previous && strcmp(readers[i].command, previous->command) == 0)
             readers[i].occurrence = previous->occurrence + 1;
         previous = &readers[i];
-        add_process(report, &readers[i]);
+        add_own_suppressions(report, suppressions, add_process(report, &readers[i]), &readers[i]);
         leaks_add(direct[abandoned], indirect[abandoned], &readers[i], &last_id);
         incidents_add(report, &readers[i], setup);
         if (setup->plots)
@@ -258,4 +291,5 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         json_array_extend(direct[i], indirect[i]);
         json_decref(indirect[i]);
     }
+    json_decref(suppressions);
 }

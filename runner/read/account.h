@@ -26,5 +26,6 @@ void account_add_message(json_t *list, const char *message);
 /* Records a failure of decoygpu's own, which makes the exit status 125. */
 void account_add_error(json_t *report, const char *message);
 
-/* Adds an entry to "suppressions" for each text that has none yet. Takes ownership of `texts`. */
-void account_add_suppressions(json_t *report, json_t *texts);
+/* Adds the scenario's, which hold for every process. Any other that account_add then finds in a
+ * ledger is that process's own. */
+void account_add_suppressions(json_t *report, const struct text_list *suppressions);

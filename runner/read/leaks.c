@@ -2,11 +2,11 @@
 
 #include "common/util/array.h"
 #include "runner/read/sites.h"
+#include "runner/read/suppression_set.h"
 
 #include <inttypes.h>
 
 #define MOST_LISTED_OBJECTS 16
-#define MOST_HISTORY_PIECES 64
 
 struct link {
     cell_id target;
@@ -103,6 +103,8 @@ static void group_objects(struct graph *graph)
             key = hash_mix(key, object->selected);
         if (object->swept_stack)
             key = hash_mix(key, site_key(graph->reader, context_destruction_site(object)));
+        if (direct)
+            key = hash_mix(key, (uintptr_t)suppression_set_find_object(graph->reader, object));
         node->group = (uint32_t)map_get(&index, key);
         if (!node->group) {
             must_succeed(array_reserve(&graph->groups, &graph->group_room, graph->group_count + 1,

@@ -6,6 +6,8 @@
 #include "common/util/map.h"
 #include "common/util/problem.h"
 
+#define MOST_HISTORY_PIECES 64 /* a damaged chain may never end */
+
 struct reader {
     const struct ledger_header *header;
     size_t size;
@@ -13,6 +15,7 @@ struct reader {
     const char *command;
     unsigned occurrence; /* among the run's processes with this command, from 1 */
     struct map named_stacks;
+    struct suppression_set *suppressions; /* NULL until they are needed */
     bool only_selected; /* report only the entries that a test's assertion has selected */
 };
 

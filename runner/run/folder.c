@@ -262,6 +262,7 @@ void folder_read(json_t *report, const struct scenario *scenario)
     }
     if (found < made)
         account_add_error(report, "a ledger was removed from the temporary folder during the run");
+    account_add_suppressions(report, &scenario->suppressions);
     account_add(report, readers, count, setup);
     read_crashes(report, readers, count);
     trace_write(report, scenario->trace, readers, count);
