@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Generator
+from collections.abc import Callable
 from typing import Any
 
 import pytest
-from _pytest.runner import runtestprotocol
 
 from decoygpu._library import NOW, DecoygpuError, call
+from decoygpu._references import drop_leftovers, drop_test, note_case
+from decoygpu._reports import Attempt, Reporter, Wrapper
 from decoygpu.caches import flush_caches
 from decoygpu.counts import live_count
 from decoygpu.leaks import findings_in
 
-Wrapper = Generator[None, Any, None]
+# The spans of a test's earlier attempts that leaked.
+LEAKY_SPANS = pytest.StashKey[list[int]]()
 
 
 class Checker:
@@ -24,20 +26,23 @@ class Checker:
         self.fixture_failures: list[str] = []
         self.fixture_depth = 0
         self.is_flushed = False
-        self.ran_through = True
 
-    def _flush(self) -> None:
-        if not self.is_flushed:
-            flush_caches()
-        self.is_flushed = True
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """Every conftest.py has been loaded by now."""
+        if not session.config.pluginmanager.has_plugin("decoygpu-reporter"):
+            session.config.pluginmanager.register(Reporter(self._judge), "decoygpu-reporter")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Wrapper:
-        self._flush()
+        if self.marks:  # a plugin starts the test again, with no report of its teardown
+            self._end_test()
+        if not self.is_flushed:
+            drop_leftovers(item.config)
+            flush_caches()
         self.marks = [call("begin_test")]
-        self.ran_through = True
         call("push_scope", item.name)
         yield
+        note_case(item)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
@@ -55,52 +60,38 @@ class Checker:
         self.marks += [start, end]
         self.fixtures.append((f"{fixturedef.scope} fixture {fixturedef.argname}", [start, end]))
 
-    def _judge(self, item: pytest.Item) -> str:
-        marks, self.marks = [*self.marks, NOW], []
+    def _end_test(self) -> str:
+        """Says which faults never fired."""
+        self.marks, self.is_flushed = [], False
         call("pop_scope")
-        problems = []
         try:
             call("end_test")
         except DecoygpuError as error:
-            problems.append(str(error))
-        # A failure's traceback keeps the test's variables alive.
-        self.is_flushed = self.ran_through and not item.get_closest_marker("gpu_leaks_allowed")
-        if self.is_flushed:
-            _let_go(item)
-            problems.append(_findings_or_error(marks))
-        return "\n".join(filter(None, problems)) if self.ran_through else ""
+            return str(error)
+        return ""
 
-    @pytest.hookimpl(hookwrapper=True, trylast=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Wrapper:
-        report = (yield).get_result()
-        self.ran_through &= report.passed
-        problem = self._judge(item) if report.when == "teardown" and self.marks else ""
-        if problem:
-            report.outcome, report.longrepr = "failed", f"decoygpu:\n{problem}"
-            report.is_gpu_leak = True
-
-    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool:
-        """Makes a leak the test's failure. Under a plugin with its own protocol, it stays an error
-        in the teardown."""
-        item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-        reports = runtestprotocol(item, log=False, nextitem=nextitem)
-        *_, before, teardown = reports
-        if getattr(teardown, "is_gpu_leak", False):
-            is_expected = hasattr(before, "wasxfail")
-            before.outcome = "skipped" if is_expected else "failed"
-            before.longrepr = teardown.longrepr
-            teardown.outcome, teardown.longrepr = "passed", None
-        for report in reports:
-            item.ihook.pytest_runtest_logreport(report=report)
-        item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
-        return True
+    def _judge(self, item: pytest.Item, attempt: Attempt) -> str:
+        if not self.marks:
+            return ""
+        marks = [*item.stash.get(LEAKY_SPANS, []), *self.marks]
+        idle_faults = self._end_test()
+        if attempt.has_failed:  # it never came to its own cleanup
+            return ""
+        problems = [] if attempt.is_skipped else [idle_faults]
+        if not item.get_closest_marker("gpu_leaks_allowed"):
+            self.is_flushed = True
+            findings = _findings_or_error([*marks, NOW], lambda: drop_test(item, attempt.skips))
+            if findings:  # a rerun that leaks no more must not pass
+                item.stash[LEAKY_SPANS] = [*marks, call("mark")]
+            problems.append(findings)
+        return "\n".join(filter(None, problems))
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.testsfailed:  # their tracebacks keep fixtures alive
             return
         every_span = [taken for _, marks in self.fixtures for taken in marks]
-        if every_span and _findings_or_error(every_span):
+        if every_span and _findings_or_error(every_span, lambda: drop_leftovers(session.config)):
             for name, marks in self.fixtures:
                 if findings := _findings_or_error(marks):
                     self.fixture_failures.append(f"left by the {name}:\n{findings}")
@@ -119,16 +110,8 @@ class Checker:
             terminalreporter.line(failure)
 
 
-def _findings_or_error(marks: list[int]) -> str:
+def _findings_or_error(marks: list[int], let_go: Callable[[], None] = lambda: None) -> str:
     try:
-        return findings_in(marks)
+        return findings_in(marks, let_go)
     except DecoygpuError as error:
         return str(error)
-
-
-def _let_go(item: pytest.Item) -> None:
-    """pytest holds the fixtures' values and the test's instance a little longer."""
-    getattr(item, "funcargs", {}).clear()
-    instance = getattr(getattr(item, "_obj", None), "__self__", None)
-    if instance is not None and not hasattr(instance, "_testMethodName"):
-        getattr(instance, "__dict__", {}).clear()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NewType
 
 from decoygpu._library import NOW, attach, call, describe
@@ -33,10 +33,12 @@ def suppress(suppression: str) -> None:
     call("suppress", suppression)
 
 
-def findings_in(marks: Sequence[int]) -> str:
-    """Between each pair of marks. Collecting is slow, so it is done only if something is left."""
+def findings_in(marks: Sequence[int], let_go: Callable[[], None] = lambda: None) -> str:
+    """Between each pair of marks. Only if something is left does it call `let_go`, and collect,
+    which is slow."""
     if not call("live_since", marks[0]) and not describe(marks):
         return ""
+    let_go()
     flush_caches()
     return describe(marks)
 

@@ -123,6 +123,112 @@ def test_it(careless): pass
     assert "fixture context" not in result.out
 
 
+def test_a_skip_hides_no_leak_and_makes_none(python):
+    source = f"""{OPENCL}
+import unittest
+@pytest.fixture
+def careless(context): kept.append(buffer(context)); pytest.skip()
+@pytest.fixture
+def careful(context): made = buffer(context); pytest.skip()
+
+def test_bad_skip(context): kept.append(buffer(context)); pytest.skip()
+def test_bad_fixture(careless): pass
+def test_bad_after_a_subtest(context, subtests):
+    with subtests.test(): pytest.skip()
+    kept.append(buffer(context))
+def test_bad_after_an_xfailed_subtest(context, subtests):
+    with subtests.test(): pytest.xfail()
+    kept.append(buffer(context))
+def test_variable(context): made = buffer(context); locals(); pytest.skip()
+def test_fixture(careful): pass
+def test_idle_fault(gpu_fault): gpu_fault("clFinish"); pytest.skip()
+def test_subtest(context, subtests):
+    made = buffer(context)
+    with subtests.test(): pytest.skip()
+class Case(unittest.TestCase):
+    def setUp(self): self.context = cl.Context(dev_type=cl.device_type.GPU)
+    def test_attribute(self): self.skipTest("no")
+    def test_bad_case(self): kept.append(self.context); self.skipTest("no")
+"""
+    keeps_exceptions = """
+def pytest_runtest_makereport(item, call):
+    if call.excinfo and item.name == "test_variable": item.exception = call.excinfo
+"""
+    python.write("conftest.py", keeps_exceptions)
+    result = pytest_on(python, source, "--decoygpu")
+    names = sorted(name.removeprefix("Case::") for name in failed(result))
+    assert names == sorted(re.findall(r"test_bad\w+", source)), result.out
+
+
+@pytest.mark.parametrize(("last", "letter"), [("test_xfail", "x"), ("test_logging", ".")])
+def test_what_pytest_keeps_is_no_leak(python, last, letter):
+    source = f"""{OPENCL}
+import logging
+def logged(context):
+    made = buffer(context)
+    yield made
+    logging.warning("closing %s", made)
+@pytest.fixture
+def own(context): yield from logged(context)
+@pytest.fixture(scope="module")
+def shared(context): yield from logged(context)
+def test_first(own, shared, caplog): logging.warning("%s", own)
+@pytest.mark.xfail
+def test_xfail(own, shared): assert False
+def test_logging(own, shared): pass
+"""
+    result = pytest_on(python, source, "--decoygpu", "-k", f"test_first or {last}")
+    assert (result.status, result.out.split()[0]) == (0, f".{letter}"), result.out
+
+
+@pytest.mark.parametrize("flags", [(), ("-n1",)])
+def test_reruns(python, flags):
+    source = f"""{OPENCL}
+pytestmark = pytest.mark.flaky(reruns=2)
+tries = []
+def test_bad_once(context):
+    if not kept: kept.append(buffer(context))
+def test_bad_when_it_passes(context):
+    tries.append(0); assert len(tries) > 1
+    kept.append(buffer(context))
+def test_flaky(context):
+    made = buffer(context)
+    tries.append(1); assert tries.count(1) > 1
+"""
+    result = pytest_on(python, source, "--decoygpu", *flags)
+    assert failed(result) == ["test_bad_once", "test_bad_when_it_passes"], result.out
+    assert "2 failed, 1 passed, 5 rerun" in result.out
+
+
+def test_other_plugins_hooks(python):
+    hooks = """
+import pytest
+from _pytest.runner import runtestprotocol
+items = {}
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    yield
+    items[item.nodeid] = item
+    assert item.funcargs["own"].size == 64
+def pytest_runtest_logreport(report):
+    assert items[report.nodeid].funcargs["tmp_path"].name
+def pytest_runtest_protocol(item, nextitem):
+    if "logs_as_it_goes" in item.name: return bool(runtestprotocol(item, nextitem=nextitem))
+"""
+    source = f"""{OPENCL}
+@pytest.fixture
+def own(context, tmp_path): return buffer(context)
+def test_good(own): pass
+def test_bad(own): kept.append(own)
+def test_bad_logs_as_it_goes(own): kept.append(own)
+"""
+    python.write("deeper/conftest.py", hooks)
+    python.write("deeper/test_it.py", source)
+    result = pytest_on(python, "", "--decoygpu")
+    assert failed(result) == ["test_bad", "test_bad_logs_as_it_goes"], result.out
+    assert "1 failed, 2 passed, 1 error" in result.out
+
+
 def test_it_is_off_until_asked_for_and_on_under_the_runner(python):
     source = (
         "import sys\ndef test_it(): assert 'libdecoygpu.so' not in open('/proc/self/maps').read()"
