@@ -20,6 +20,7 @@ libreport_la_SOURCES = \
 	runner/read/sites.c runner/read/sites.h \
 	runner/read/suppression_set.c runner/read/suppression_set.h \
 	runner/read/symbols.c runner/read/symbols.h \
+	runner/read/tasks.c runner/read/tasks.h \
 	runner/read/timeline.c runner/read/timeline.h \
 	runner/read/trace.c runner/read/trace.h \
 	runner/read/user_frames.c runner/read/user_frames.h \
@@ -52,6 +53,7 @@ decoygpu_SOURCES = \
 	runner/run/supervisor.c runner/run/supervisor.h \
 	runner/run/variables.c runner/run/variables.h \
 	runner/run/vendors.c runner/run/vendors.h \
+	runner/sweep/causes.c runner/sweep/causes.h \
 	runner/sweep/diff.c runner/sweep/diff.h \
 	runner/sweep/fatal_findings.c runner/sweep/fatal_findings.h \
 	runner/sweep/fault_run.c runner/sweep/fault_run.h \
@@ -59,9 +61,11 @@ decoygpu_SOURCES = \
 	runner/sweep/memory.c runner/sweep/memory.h \
 	runner/sweep/plan.c runner/sweep/plan.h \
 	runner/sweep/points.c runner/sweep/points.h \
+	runner/sweep/pools.c runner/sweep/pools.h \
 	runner/sweep/repeat.c runner/sweep/repeat.h \
 	runner/sweep/settings.c runner/sweep/settings.h \
 	runner/sweep/shards.c runner/sweep/shards.h \
+	runner/sweep/stacks.c runner/sweep/stacks.h \
 	runner/sweep/sweep.h \
 	runner/sweep/triage.c runner/sweep/triage.h \
 	runner/sweep/workers.c runner/sweep/workers.h \

@@ -130,7 +130,7 @@ static bool passes_quick_filters(const struct rule *rule, struct call *call, dev
 {
     return rule->covers[call->id] && bytes >= rule->min_size &&
            (rule->device == ANY_DEVICE || devices & DEVICE_BIT(rule->device)) &&
-           (!rule->site || points_is_at(call, rule->site)) &&
+           (!rule->site_count || points_is_at(call, rule)) &&
            (!*rule->scope || scope_matches(rule->scope));
 }
 

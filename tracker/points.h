@@ -7,8 +7,9 @@
 /* Counts a call that has reached the fault gate. */
 void points_note(struct call *call);
 
-/* Whether a rule's `site` is this call's, with or without this process's command line. */
-bool points_is_at(struct call *call, uint64_t site);
+/* Whether one of a rule's sites names this call's stack or its innermost frames, with or without
+ * this process's command line. */
+bool points_is_at(struct call *call, const struct rule *rule);
 
 /* The N with which a rule that has no filter would fail this call. */
 uint64_t points_plain_nth(const struct call *call);

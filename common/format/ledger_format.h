@@ -269,6 +269,8 @@ struct point_entry {
     struct site site;
     uint64_t key, passes, first_ns;
     uint64_t ticks[3]; /* the number among all calls of the first, second and last pass */
+    uint8_t is_on_worker, is_cut_off; /* not on the main thread; its stack is not whole */
+    uint64_t prefixes[]; /* for each frame, the key of all stacks that are the same up to it */
 };
 
 /* A point's key for the processes with one command line. */

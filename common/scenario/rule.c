@@ -230,12 +230,18 @@ static int set_device(struct rule *rule, const char *text, size_t device_count,
 
 static int set_site(struct rule *rule, const char *text, struct problem *problem)
 {
-    char *end;
-
-    rule->site = strtoull(text, &end, 16);
-    if (*end || !rule->site || strlen(text) != 2 * sizeof rule->site)
-        return problem_set(problem, "a site is 16 hexadecimal digits, as a sweep's replay has it");
-    return 0;
+    for (char *end; rule->site_count < MOST_RULE_SITES; text = end + 1) {
+        uint64_t site = strtoull(text, &end, 16);
+        if (!site || end - text != 2 * sizeof site || (*end && *end != '+'))
+            break;
+        rule->sites[rule->site_count++] = site;
+        if (!*end)
+            return 0;
+    }
+    return problem_set(problem,
+                       "a site is 16 hexadecimal digits, as a sweep's replay has it; \"+\" joins "
+                       "up to %d",
+                       MOST_RULE_SITES);
 }
 
 static int set_then(struct rule *rule, const char *text, struct problem *problem)
@@ -415,8 +421,8 @@ struct rule_text rule_describe(const struct rule *rule)
         fprintf(out, ",scope=%s", rule->scope);
     if (*rule->process)
         fprintf(out, ",process=%s", rule->process);
-    if (rule->site)
-        fprintf(out, ",site=%016" PRIx64, rule->site);
+    for (size_t i = 0; i < rule->site_count; i++)
+        fprintf(out, "%s%016" PRIx64, i ? "+" : ",site=", rule->sites[i]);
     if (rule->occurrence)
         fprintf(out, ",occurrence=%" PRIu64, rule->occurrence);
     if (*rule->then)

@@ -11,6 +11,7 @@ enum effect { EFFECT_ERROR, EFFECT_DEFERRED, EFFECT_STICKY, EFFECT_DEVICE_LOST, 
 extern const char *const rule_effect_names[EFFECT_COUNT];
 
 #define ANY_DEVICE (-1)
+#define MOST_RULE_SITES 8
 
 struct rule {
     char call[128]; /* a name, a glob or a class */
@@ -26,7 +27,7 @@ struct rule {
     int device;
     uint64_t min_size;
     char from[256], scope[256], process[256];
-    uint64_t site, occurrence; /* 0 for any */
+    uint64_t sites[MOST_RULE_SITES], site_count, occurrence; /* the last two are 0 for any */
 
     char then[256]; /* the calls that all fail once the rule has fired */
     bool then_covers[CALL_COUNT];
@@ -50,7 +51,7 @@ int rule_error(const struct rule *rule, enum call_id call);
 const char *rule_error_name(const struct rule *rule, enum call_id call);
 
 struct rule_text {
-    char text[1664];
+    char text[1792];
 };
 
 /* In the form that rule_parse reads. */

@@ -3,6 +3,7 @@
 #include "runner/read/account.h"
 #include "runner/sweep/memory.h"
 #include "runner/sweep/points.h"
+#include "runner/sweep/pools.h"
 #include "runner/sweep/triage.h"
 #include "runner/util/shell.h"
 #include "runner/write/formats.h"
@@ -105,19 +106,21 @@ static json_t *run_sweep(struct scenario *scenario, const struct options *option
     if (input >= 0) {
         report = sweep->report = start_report(sweep);
         run_clean(sweep, input);
-        json_t *sites = json_incref(get_value(sweep->clean, MEMBER(sites)));
+        sweep->sites = json_incref(get_value(sweep->clean, MEMBER(sites)));
+        sweep->tasks = pools_find_tasks(sweep->sites);
         remove_member(sweep->clean, MEMBER(sites));
         set_value(report, MEMBER(clean), sweep->clean);
         if (!sweep->interrupted && sweep->settings.memory_search && has_passed(sweep->clean))
             sweep_memory(sweep);
-        else if (!sweep->interrupted && sites && triage_can_sweep(sweep->clean))
-            sweep_points(sweep, sites);
-        json_decref(sites);
+        else if (!sweep->interrupted && sweep->sites && triage_can_sweep(sweep->clean))
+            sweep_points(sweep);
         if (sweep->interrupted)
             set_number(report, MEMBER(interrupted), (uint64_t)sweep->interrupted);
         triage_conclude(report);
         formats_write_all(report, scenario->outputs);
     }
+    json_decref(sweep->sites);
+    json_decref(sweep->tasks);
     json_decref(sweep->baseline);
     free(sweep);
     return report;

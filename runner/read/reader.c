@@ -120,7 +120,8 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
         return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
                is_site(reader, series->created) && is_optional(reader, series->loop, ENTRY_TEXT);
     case ENTRY_POINT:
-        return is_site(reader, ((const struct point_entry *)entry)->site);
+        return size >= sizeof(struct point_entry) &&
+               is_site(reader, ((const struct point_entry *)entry)->site);
     case ENTRY_SERIES:
         return size >= sizeof *plotted && plotted->kind < KIND_COUNT &&
                is_site(reader, plotted->created);

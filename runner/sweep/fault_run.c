@@ -8,6 +8,7 @@
 #include "runner/run/variables.h"
 #include "runner/sweep/diff.h"
 #include "runner/sweep/fatal_findings.h"
+#include "runner/sweep/plan.h"
 #include "runner/sweep/repeat.h"
 
 #include <stdlib.h>
@@ -40,6 +41,22 @@ static void run_with(struct fault_run *run, const char *rule_text)
     if (run->outcome.start_error)
         account_add_error(run->report,
                           string_of(json_array_get(get_value(run->report, MEMBER(reasons)), 0)));
+}
+
+/* If all the calls were made again, but not with this stack, a pool may have given the task to
+ * threads that took no part in the clean run. A fault with no "nth" is from a run with threads. */
+static void try_other_threads(struct fault_run *run, const json_t *point)
+{
+    const char *call = get_text(point, MEMBER(call));
+    struct fault_run again = *run;
+
+    if (table_get_number(get_value(run->report, MEMBER(calls)), call) !=
+        table_get_number(get_value(run->sweep->clean, MEMBER(calls)), call))
+        return;
+    run_with(&again, get_text(point, MEMBER(looser)));
+    if (again.outcome.interrupted || get_flag(point, MEMBER(on_worker)) ||
+        !get_number(again.fault, MEMBER(nth)))
+        *run = again;
 }
 
 static bool is_leak_on_error_exit(json_t *finding, const char *type, void *context)
@@ -94,7 +111,7 @@ static json_t *make_replay(const struct fault_run *run)
     if (get_number(run->fault, MEMBER(nth)) && size_of(run->sweep->clean, MEMBER(processes)) == 1 &&
         size_of(run->report, MEMBER(processes)) == 1) {
         rule.n = get_number(run->fault, MEMBER(nth));
-        rule.site = 0;
+        rule.site_count = 0;
     }
     return sweep_replay(run->sweep, OPTION_FAIL, rule_describe(&rule).text, run->outcome.timed_out);
 }
@@ -107,7 +124,8 @@ static void judge(const struct fault_run *run, json_t *result, json_t *clean_cou
 
     fatal_findings_add(run->report, run->fault, run->outcome);
     filter_findings(run, result);
-    set_value(result, MEMBER(symptoms), diff_new_findings(run->report, clean_counts, run->fault));
+    set_value(result, MEMBER(symptoms),
+              diff_new_findings(run->sweep, run->report, clean_counts, run->fault));
     for (size_t i = 0; i < COUNT_OF(members); i++)
         copy_member(fault, run->fault, members[i]);
     set_value(result, MEMBER(fault), fault);
@@ -134,9 +152,11 @@ json_t *fault_run_perform(struct sweep *sweep, json_t *point, json_t *clean_coun
     run_with(&run, get_text(point, MEMBER(rule)));
     if (!run.was_reached && !run.outcome.interrupted && get_value(point, MEMBER(fallback)))
         run_with(&run, get_text(point, MEMBER(fallback)));
+    if (!run.was_reached && !run.outcome.interrupted && get_value(point, MEMBER(looser)))
+        try_other_threads(&run, point);
     if (run.outcome.interrupted)
         return NULL;
-    remove_member(point, MEMBER(fallback));
+    plan_drop_hints(point);
     copy_member(point, run.report, MEMBER(exit));
     copy_member(result, run.report, MEMBER(errors));
     if (run.fault)

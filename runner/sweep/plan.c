@@ -3,14 +3,18 @@
 #include "common/util/map.h"
 #include "common/util/names.h"
 #include "runner/read/sites.h"
+#include "runner/sweep/pools.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+#define POOLED_PASSES 16
 
 struct planning {
     const struct sweep_settings *settings;
     json_t *points;
     uint64_t count, digest;
+    uint64_t cut_off; /* how many points come from stacks that are */
 };
 
 /* Which of the processes that reach a site a fault rule applies to. */
@@ -62,17 +66,45 @@ static void add_point(struct planning *planning, json_t *site, struct target tar
     if (target.fallback_turn)
         set_rule(point, MEMBER(fallback), settings, get_text(site, MEMBER(key)),
                  target.fallback_turn);
+    if (get_value(site, MEMBER(looser)))
+        set_rule(point, MEMBER(looser), settings, get_text(site, MEMBER(looser)), 0);
+    if (get_flag(site, MEMBER(on_worker)))
+        copy_member(point, site, MEMBER(on_worker));
+}
+
+/* One site of a task stands for all who submit it, so its points are spread over all its passes. */
+static uint64_t next_pooled_pass(json_t *site, uint64_t pass)
+{
+    uint64_t passes = get_number(site, MEMBER(passes)), next = passes;
+
+    for (uint64_t i = POOLED_PASSES - 2; i--;) {
+        uint64_t spread = 2 + i * (passes - 2) / (POOLED_PASSES - 2);
+        next = spread > pass ? spread : next;
+    }
+    FOR_EACH_JSON (serial, get_value(site, MEMBER(serial)))
+        if ((uint64_t)json_integer_value(serial) > pass)
+            next = min_u64(next, (uint64_t)json_integer_value(serial));
+    return next;
+}
+
+/* Where a stack is cut off, the passes may have different callers. */
+static uint64_t next_pass(const struct sweep_settings *settings, json_t *site, uint64_t pass)
+{
+    uint64_t passes = get_number(site, MEMBER(passes));
+
+    if (pass == 1 || pass == passes || settings->every_call || get_flag(site, MEMBER(cut_off)))
+        return pass + 1;
+    return get_flag(site, MEMBER(pooled)) ? next_pooled_pass(site, pass) : passes;
 }
 
 static void add_passes(struct planning *planning, json_t *site, struct target target)
 {
     uint64_t passes = get_number(site, MEMBER(passes));
 
-    for (uint64_t pass = 1; pass <= passes; pass++) {
-        if (pass > 2 && !planning->settings->every_call)
-            pass = passes;
+    for (uint64_t pass = 1; pass <= passes; pass = next_pass(planning->settings, site, pass))
         add_point(planning, site, target, pass);
-    }
+    if (get_flag(site, MEMBER(cut_off)) && passes > 3 && !planning->settings->every_call)
+        planning->cut_off += passes;
 }
 
 /* This process's position, from 1, among those of `group`, in the order in which they reached the
@@ -121,9 +153,11 @@ static void add_site(struct planning *planning, json_t *site, json_t *same_site,
     add_passes(planning, site, target);
 }
 
-json_t *plan_make(json_t *report, json_t *sites, const struct sweep_settings *settings)
+json_t *plan_make(const struct sweep *sweep)
 {
-    struct planning planning = {settings, json_array(), 0, settings->persistent};
+    const struct sweep_settings *settings = &sweep->settings;
+    struct planning planning = {settings, json_array(), .digest = settings->persistent};
+    json_t *report = sweep->report, *sites = pools_merge(sweep->tasks, sweep->sites);
     json_t *same_site = group_by(sites, MEMBER(key)),
            *same_command = group_by(sites, MEMBER(key_in_command));
 
@@ -135,7 +169,20 @@ json_t *plan_make(json_t *report, json_t *sites, const struct sweep_settings *se
     }
     set_number(report, MEMBER(planned), planning.count);
     set_value(report, MEMBER(plan), json_sprintf("%016" PRIx64, planning.digest));
+    if (planning.cut_off)
+        append_text(get_value(report, MEMBER(warnings)),
+                    "%" PRIu64 " calls have a stack that cannot be read to its end, so each is a "
+                    "point of its own",
+                    planning.cut_off);
+    json_decref(sites);
     json_decref(same_site);
     json_decref(same_command);
     return planning.points;
+}
+
+void plan_drop_hints(json_t *point)
+{
+    remove_member(point, MEMBER(fallback));
+    remove_member(point, MEMBER(looser));
+    remove_member(point, MEMBER(on_worker));
 }

@@ -44,6 +44,7 @@ static bool gather(void *context, size_t index, json_t *result)
                              get_number(run, MEMBER(point)), get_value(finding, MEMBER(entry)),
                              result);
         remove_member(finding, MEMBER(entry));
+        remove_member(finding, MEMBER(count));
         json_array_append(new_findings, finding);
     }
     FOR_EACH_JSON (error, get_value(result, MEMBER(errors)))
@@ -79,20 +80,19 @@ static void settle_baseline(const struct sweeping *sweeping)
     }
 }
 
-static json_t *count_clean_findings(json_t *clean)
+static json_t *count_clean_findings(const struct sweep *sweep)
 {
-    json_t *copy = json_copy(clean);
+    json_t *copy = json_copy(sweep->clean);
 
     fatal_findings_add(copy, NULL, (struct outcome){0});
-    json_t *clean_counts = diff_count_findings(copy);
+    json_t *clean_counts = diff_count_findings(sweep, copy);
     json_decref(copy);
     return clean_counts;
 }
 
-void sweep_points(struct sweep *sweep, json_t *sites)
+void sweep_points(struct sweep *sweep)
 {
-    struct sweeping sweeping = {sweep, plan_make(sweep->report, sites, &sweep->settings),
-                                count_clean_findings(sweep->clean), json_object(),
+    struct sweeping sweeping = {sweep, plan_make(sweep), count_clean_findings(sweep), json_object(),
                                 baseline_of(sweep->clean, NULL)};
 
     if (!get_number(sweep->report, MEMBER(planned)) && !sweep->scenario.allow_no_gpu)

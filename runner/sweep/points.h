@@ -3,5 +3,5 @@
 
 #include "runner/sweep/sweep.h"
 
-/* `sites` are the clean run's. Completes the report, except for its verdict. */
-void sweep_points(struct sweep *sweep, json_t *sites);
+/* Completes the report, except for its verdict. */
+void sweep_points(struct sweep *sweep);

@@ -12,7 +12,8 @@ struct sweep {
     struct scenario scenario; /* a shallow copy, adjusted for the runs after the clean one */
     struct input input;
     json_t *report, *clean;
-    json_t *baseline; /* NULL without one */
+    json_t *sites, *tasks; /* of the clean run; see pools.h */
+    json_t *baseline;      /* NULL without one */
     const char *baseline_path;
     bool updates_baseline;
     uint64_t limit_ms; /* the timeout of a run that shares its core with no other */

@@ -31,6 +31,7 @@
 /* Those that the schema does not promise. They pass between the steps of a sweep or an assertion,
  * and are in no saved report. */
 #define EXTRA_MEMBERS(X) \
+    X(cut_off) X(looser) X(on_worker) X(pooled) X(prefixes) X(serial) \
     X(entry) X(fallback) X(first) X(first_ns) X(found) X(key) \
     X(key_in_command) X(new_crashes) X(new_hangs) X(retained) X(run) X(ticks)
 

@@ -133,6 +133,37 @@ def test_two_bugs_with_one_helper_are_two_findings(shop):
     assert [functions(f)[1] for f in result.report["findings"]] == ["one", "two"]
 
 
+LOOP = """void fill(cl_mem *all) {
+    for (int i = 0; i < 2; i++) if (!(all[i] = MAKE)) { all[0] = all[1] = 0; return; }
+    INSIDE
+}
+void drop(cl_mem *all) { for (int i = 0; i < 2; i++) if (all[i]) clReleaseMemObject(all[i]); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("make", "inside", "outside"),
+    [("BUFFER(8)", "drop(all);", ""), ("make()", "drop(all);", ""), ("make()", "", "drop(all);")],
+)
+def test_a_loop_that_leaks_is_one_finding_whoever_calls_it(shop, make, inside, outside):
+    before = "void drop(cl_mem *all);\ncl_mem make(void) { return BUFFER(8); }\n"
+    before += LOOP.replace("MAKE", make).replace("INSIDE", inside)
+    program = shop.opencl("cl_mem all[2];\n" + f"fill(all);\n{outside}\n" * 3, before)
+    (finding,) = shop.sweep(program, *BUFFERS).report["findings"]
+    assert finding["points"] == [2, 4, 6]
+
+
+def test_two_loops_with_one_helper_are_two_findings(shop):
+    helpers = "cl_mem make(void) { return BUFFER(8); }\n" + "".join(
+        f"void {name}(void) {{ cl_mem a[2];\n"
+        "for (int i = 0; i < 2; i++) if (!(a[i] = make())) return;\n"
+        "clReleaseMemObject(a[0]); clReleaseMemObject(a[1]); }\n"
+        for name in ("one", "two")
+    )
+    result = shop.sweep(shop.opencl("one(); two();", helpers), *BUFFERS)
+    assert [functions(f)[1] for f in result.report["findings"]] == ["one", "two"]
+
+
 def test_uncaught_exceptions_are_one_finding(shop):
     program = shop.opencl(
         "if (clFinish(queue)) throw 1;\nif (clFinish(queue)) throw 2;", suffix=".cpp"
