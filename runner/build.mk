@@ -25,6 +25,7 @@ libreport_la_SOURCES = \
 	runner/read/trace.c runner/read/trace.h \
 	runner/read/user_frames.c runner/read/user_frames.h \
 	runner/judge/baseline.c runner/judge/baseline.h \
+	runner/judge/baseline_key.c runner/judge/baseline_key.h \
 	runner/judge/expectations.c runner/judge/expectations.h \
 	runner/judge/findings.c runner/judge/findings.h \
 	runner/judge/suppressions.c runner/judge/suppressions.h \
@@ -58,6 +59,7 @@ decoygpu_SOURCES = \
 	runner/sweep/fatal_findings.c runner/sweep/fatal_findings.h \
 	runner/sweep/fault_run.c runner/sweep/fault_run.h \
 	runner/sweep/input.c runner/sweep/input.h \
+	runner/sweep/known.c runner/sweep/known.h \
 	runner/sweep/memory.c runner/sweep/memory.h \
 	runner/sweep/plan.c runner/sweep/plan.h \
 	runner/sweep/points.c runner/sweep/points.h \

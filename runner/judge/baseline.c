@@ -1,14 +1,11 @@
 #include "runner/judge/baseline.h"
 
-#include "api/catalog.h"
-#include "common/format/misuse.h"
-#include "common/scenario/suppression.h"
-#include "common/util/names.h"
 #include "common/util/quantity.h"
+#include "common/util/text.h"
 #include "common/util/textfile.h"
+#include "runner/judge/baseline_key.h"
 #include "runner/judge/findings.h"
-#include "runner/read/python_frames.h"
-#include "runner/util/demangle.h"
+#include "runner/read/account.h"
 #include "runner/util/output.h"
 
 #include <ctype.h>
@@ -17,56 +14,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KEY_FRAMES 4
-#define ANY_NUMBER INT64_MAX
+#define FORMAT_MARK "# decoygpu baseline, format 2"
+#define LARGEST_FILE ((size_t)64 << 20)
 
-/* One space for any white space, and none at the ends. */
-static char *collapse_spaces(char *text)
+static json_t *new_baseline(void)
 {
-    char *end = text;
-
-    for (const char *at = text; *at; at++)
-        if ((unsigned char)*at > ' ')
-            *end++ = *at;
-        else if (end > text && end[-1] != ' ')
-            *end++ = ' ';
-    *end = '\0';
-    return text_trim(text);
+    return OBJECT_OF({MEMBER(known), json_object()});
 }
 
-static void put_frame(FILE *key, json_t *frame)
+json_t *baseline_lines(const json_t *baseline)
 {
-    char *name = demangle_fold_templates(get_text(frame, MEMBER(function)));
-
-    if (python_frame_is_user_code(frame))
-        fprintf(key, "%s {%s}", get_text(frame, MEMBER(function)), get_text(frame, MEMBER(source)));
-    else if (*name)
-        fputs(name, key);
-    else
-        fprintf(key, "[%s]", get_text(frame, MEMBER(module)));
-    free(name);
+    return get_value(baseline, MEMBER(known));
 }
 
-/* A finding's line in the baseline: its type, call and top frames. In Python those frames are a
- * binding's, the same for every caller, so the user's own frames follow, each with its source line.
- */
-static char *key_of(json_t *finding, const char *type)
+bool baseline_is_first_format(const json_t *baseline)
 {
-    const char *what = get_text(finding, strcmp(type, "misuse") == 0 ? MEMBER(type) : MEMBER(kind));
-    char *text = NULL;
-    size_t size, user_frames = 0;
-    FILE *key = must_have(open_memstream(&text, &size));
-
-    fprintf(key, "%s %s %s:", type, what, get_text(finding, MEMBER(call)));
-    FOR_EACH_JSON (frame, get_value(finding, MEMBER(stack))) {
-        bool is_wanted = python_frame_is_user_code(frame) && user_frames++ < KEY_FRAMES;
-        if (frame_index >= KEY_FRAMES && !is_wanted)
-            continue;
-        fputs(frame_index ? " <- " : " ", key);
-        put_frame(key, frame);
-    }
-    must_succeed(fclose(key) == 0);
-    return collapse_spaces(text);
+    return get_flag(baseline, MEMBER(first));
 }
 
 /* Takes "(3)" or "(*)" off the end of the line. */
@@ -75,47 +38,23 @@ static int cut_allowance(char *line, uint64_t *allowed, struct problem *problem)
     char *open = strrchr(line, '('), *last = line + strlen(line) - 1;
     char *number = open ? open + 1 + strspn(open + 1, " ") : NULL;
 
-    *allowed = ANY_NUMBER;
+    *allowed = BASELINE_ANY_NUMBER;
     if (!open || *last != ')' || (*number != '*' && !isdigit((unsigned char)*number)))
         return 0;
     *open = *last = '\0';
-    return *number == '*' ? 0 : quantity_count(number, 0, ANY_NUMBER, allowed, problem);
+    return *number == '*' ? 0 : quantity_count(number, 0, BASELINE_ANY_NUMBER, allowed, problem);
 }
 
-static int choose_word(char **rest, struct names names, const char *what, const char **word,
-                       struct problem *problem)
+static int read_entry(void *lines, char *line, struct problem *problem)
 {
-    int index = names_choose(names, what, *rest ? strsep(rest, " ") : "", problem);
-
-    *word = index < 0 ? "" : names_at(names, (size_t)index);
-    return index;
-}
-
-static int read_entry(void *baseline, char *line, struct problem *problem)
-{
-    const char *type_name, *what = "", *call;
     uint64_t allowed;
+    char *text =
+        cut_allowance(line, &allowed, problem) < 0 ? NULL : baseline_key_parse(line, problem);
 
-    if (cut_allowance(line, &allowed, problem) < 0)
+    if (!text)
         return -EINVAL;
-    char *head = strsep(&line, ":");
-    if (!line)
-        return problem_set(problem, "a baseline's line reads like \"leak cl.buffer clCreateBuffer: "
-                                    "load <- main (1)\"; --update-baseline writes them");
-    head = collapse_spaces(head);
-    int type = choose_word(&head, NAMES(finding_types), "finding", &type_name, problem);
-    if (type < 0 ||
-        ((type == FINDING_LEAK || type == FINDING_GROWTH) &&
-         choose_word(&head, NAMES(catalog_kinds), "kind", &what, problem) < 0) ||
-        (type == FINDING_MISUSE &&
-         choose_word(&head, NAMES(misuse_names), "misuse", &what, problem) < 0) ||
-        choose_word(&head, NAMES(catalog_calls), "call", &call, problem) < 0)
-        return -EINVAL;
-    if (head)
-        return problem_set(problem, "expected \":\" after %s", call);
-    char *text = must_format("%s %s %s: %s", type_name, what, call, line);
-    json_t *key = text_value(collapse_spaces(text));
-    table_add_number(baseline, json_string_value(key), allowed);
+    json_t *key = text_value(text);
+    table_add_number(lines, json_string_value(key), allowed);
     json_decref(key);
     free(text);
     return 0;
@@ -123,12 +62,18 @@ static int read_entry(void *baseline, char *line, struct problem *problem)
 
 json_t *baseline_read(const char *path, struct problem *problem)
 {
-    json_t *baseline = json_object();
+    json_t *baseline = new_baseline();
+    char *text = textfile_read_lines(path, read_entry, baseline_lines(baseline), problem) < 0
+                     ? NULL
+                     : textfile_read(path, LARGEST_FILE, problem);
 
-    if (textfile_read_lines(path, read_entry, baseline, problem) == 0)
-        return baseline;
-    json_decref(baseline);
-    return NULL;
+    if (!text) {
+        json_decref(baseline);
+        return NULL;
+    }
+    set_value(baseline, MEMBER(first), json_boolean(!strstr(text, FORMAT_MARK)));
+    free(text);
+    return baseline;
 }
 
 static int by_text(const void *left, const void *right)
@@ -136,65 +81,108 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static bool write_entries(FILE *file, void *baseline)
+static bool write_entries(FILE *file, void *lines)
 {
-    const char **keys = must_have(calloc(json_object_size(baseline) + 1, sizeof *keys)), *key;
+    const char **keys = must_have(calloc(json_object_size(lines) + 1, sizeof *keys)), *key;
     size_t count = 0;
     json_t *allowed;
 
-    json_object_foreach (baseline, key, allowed)
+    json_object_foreach (lines, key, allowed)
         keys[count++] = key;
     qsort(keys, count, sizeof *keys, by_text);
-    fputs(
-        "# decoygpu baseline: known findings, and how many of each are allowed; (*) allows any.\n",
-        file);
+    fputs(FORMAT_MARK ": known findings, and how many of each are allowed; (*) allows any.\n",
+          file);
     for (size_t i = 0; i < count; i++)
-        if (table_get_number(baseline, keys[i]) == ANY_NUMBER)
+        if (table_get_number(lines, keys[i]) == BASELINE_ANY_NUMBER)
             fprintf(file, "%s (*)\n", keys[i]);
         else
-            fprintf(file, "%s (%" PRIu64 ")\n", keys[i], table_get_number(baseline, keys[i]));
+            fprintf(file, "%s (%" PRIu64 ")\n", keys[i], table_get_number(lines, keys[i]));
     free(keys);
     return true;
 }
 
 int baseline_write(json_t *baseline, const char *path, struct problem *problem)
 {
-    return output_write(path, write_entries, baseline, problem);
+    return output_write(path, write_entries, baseline_lines(baseline), problem);
 }
 
-static void count_finding(json_t *finding, const char *type, void *found)
+char *baseline_find_key(const json_t *baseline, json_t *finding, const char *type)
 {
-    char *key = key_of(finding, type);
+    char *key = baseline_key(finding, type);
 
-    table_add_number(found, key, get_number(finding, MEMBER(count)));
+    if (!baseline_is_first_format(baseline) || json_object_get(baseline_lines(baseline), key))
+        return key;
+    char *former = baseline_key_first_format(finding, type);
+    bool is_listed = json_object_get(baseline_lines(baseline), former);
+    free(is_listed ? key : former);
+    return is_listed ? former : key;
+}
+
+struct comparing {
+    const json_t *baseline;
+    json_t *found, *report;
+};
+
+static void visit_with_known(json_t *report, finding_visitor *visit, struct comparing *comparing)
+{
+    findings_visit(report, visit, comparing);
+    FOR_EACH_JSON (finding, get_value(report, MEMBER(known)))
+        if (!finding_is_indirect(finding))
+            visit(finding, get_text(finding, MEMBER(finding)), comparing);
+}
+
+static void count_finding(json_t *finding, const char *type, void *context)
+{
+    const struct comparing *comparing = context;
+    char *key = baseline_find_key(comparing->baseline, finding, type);
+
+    table_add_number(comparing->found, key, get_number(finding, MEMBER(count)));
+    free(key);
+}
+
+json_t *baseline_count(const json_t *baseline, json_t *report)
+{
+    struct comparing comparing = {baseline, json_object(), report};
+
+    visit_with_known(report, count_finding, &comparing);
+    return comparing.found;
+}
+
+static void keep_open_ended(json_t *finding, const char *type, void *context)
+{
+    const struct comparing *comparing = context;
+    char *old = baseline_find_key(comparing->baseline, finding, type);
+    char *key = baseline_key(finding, type);
+
+    if (table_get_number(baseline_lines(comparing->baseline), old) == BASELINE_ANY_NUMBER)
+        table_set_number(comparing->found, key, BASELINE_ANY_NUMBER);
+    free(old);
     free(key);
 }
 
 json_t *baseline_of(json_t *report, json_t *old)
 {
-    json_t *found = json_object();
-
-    findings_visit(report, count_finding, found);
-    FOR_EACH_JSON (finding, get_value(report, MEMBER(known)))
-        if (!finding_is_indirect(finding))
-            count_finding(finding, get_text(finding, MEMBER(finding)), found);
-    baseline_keep_open_ended(found, old);
-    return found;
-}
-
-void baseline_keep_open_ended(json_t *found, json_t *old)
-{
+    struct comparing comparing = {old, baseline_count(NULL, report), report};
     json_t *allowed;
     const char *key;
 
-    json_object_foreach (old, key, allowed)
-        if (json_integer_value(allowed) == ANY_NUMBER && json_object_get(found, key))
-            json_object_set(found, key, allowed);
+    visit_with_known(report, keep_open_ended, &comparing);
+    json_object_foreach (baseline_lines(old), key, allowed)
+        if (baseline_key_failed_call(key) >= 0)
+            json_object_set(comparing.found, key, allowed);
+    return OBJECT_OF({MEMBER(known), comparing.found});
 }
 
-struct comparing {
-    json_t *baseline, *found;
-};
+static void warn_if_vague(json_t *report, json_t *finding, const char *type, const char *used)
+{
+    char *key = baseline_key(finding, type);
+
+    if (strlen(used) < strlen(key))
+        account_add_message(get_value(report, MEMBER(warnings)),
+                            "the baseline is of the first format, whose lines leave out callers "
+                            "below a library's frames; --update-baseline converts it");
+    free(key);
+}
 
 static bool is_known(json_t *finding, const char *type, void *context)
 {
@@ -202,24 +190,26 @@ static bool is_known(json_t *finding, const char *type, void *context)
 
     if (finding_is_indirect(finding))
         return false;
-    char *key = key_of(finding, type);
-    uint64_t allowed = table_get_number(comparing->baseline, key);
+    char *key = baseline_find_key(comparing->baseline, finding, type);
+    uint64_t allowed = table_get_number(baseline_lines(comparing->baseline), key);
     bool known = table_get_number(comparing->found, key) <= allowed;
     if (allowed && !known)
         set_number(finding, MEMBER(baseline_allows), allowed);
+    if (known && baseline_is_first_format(comparing->baseline))
+        warn_if_vague(comparing->report, finding, type, key);
     free(key);
     return known;
 }
 
 void baseline_apply(json_t *baseline, json_t *report)
 {
-    struct comparing comparing = {baseline, baseline_of(report, NULL)};
+    struct comparing comparing = {baseline, baseline_count(baseline, report), report};
     const char *key;
     json_t *allowed;
 
     findings_move(report, MEMBER(known), is_known, &comparing);
-    json_object_foreach (baseline, key, allowed)
-        if (!json_object_get(comparing.found, key))
+    json_object_foreach (baseline_lines(baseline), key, allowed)
+        if (!json_object_get(comparing.found, key) && baseline_key_failed_call(key) < 0)
             append_text(get_value(report, MEMBER(stale_baseline)), "%s", key);
     json_decref(comparing.found);
 }

@@ -9,7 +9,7 @@
 
 struct diff {
     const struct sweep *sweep;
-    json_t *new_findings, *counts, *clean_counts;
+    json_t *new_findings, *counts;
     json_t *fault; /* its stack */
     bool fault_is_in_task;
 };
@@ -79,7 +79,7 @@ static void add_if_new(json_t *finding, const char *type, void *context)
     const struct diff *diff = context;
     struct hash_text site = site_of(diff, finding, type);
     uint64_t count = table_get_number(diff->counts, site.text),
-             clean_count = table_get_number(diff->clean_counts, site.text);
+             clean_count = table_get_number(diff->sweep->clean_counts, site.text);
 
     if (count <= clean_count)
         return;
@@ -93,14 +93,12 @@ static void add_if_new(json_t *finding, const char *type, void *context)
                                     {MEMBER(entry), json_incref(finding)}));
 }
 
-json_t *diff_new_findings(const struct sweep *sweep, json_t *report, json_t *clean_counts,
-                          json_t *fault)
+json_t *diff_new_findings(const struct sweep *sweep, json_t *report, json_t *fault)
 {
     json_t *whole = get_value(fault, MEMBER(stack)), *trimmed = pools_trim(sweep->tasks, whole);
     struct diff diff = {.sweep = sweep,
                         .new_findings = json_array(),
                         .counts = diff_count_findings(sweep, report),
-                        .clean_counts = clean_counts,
                         .fault = trimmed,
                         .fault_is_in_task = json_array_size(trimmed) < json_array_size(whole)};
 

@@ -6,8 +6,7 @@
 /* A table of how many findings each site has, including those that the baseline allows. */
 json_t *diff_count_findings(const struct sweep *sweep, json_t *report);
 
-/* The findings beyond `clean_counts`, which a sweep's report lists as a run's "symptoms". Each has
+/* The findings beyond the clean run's, which a sweep's report lists as a run's "symptoms". Each has
  * its "type", the finding as "entry", the "count" that is new, and two hashes to group it by:
  * "site", of its stack, and "cause", of the frames that led to it when `fault` failed. */
-json_t *diff_new_findings(const struct sweep *sweep, json_t *report, json_t *clean_counts,
-                          json_t *fault);
+json_t *diff_new_findings(const struct sweep *sweep, json_t *report, json_t *fault);

@@ -1,6 +1,5 @@
 #include "runner/sweep/fault_run.h"
 
-#include "runner/judge/baseline.h"
 #include "runner/judge/expectations.h"
 #include "runner/judge/findings.h"
 #include "runner/judge/suppressions.h"
@@ -8,6 +7,7 @@
 #include "runner/run/variables.h"
 #include "runner/sweep/diff.h"
 #include "runner/sweep/fatal_findings.h"
+#include "runner/sweep/known.h"
 #include "runner/sweep/plan.h"
 #include "runner/sweep/repeat.h"
 
@@ -81,7 +81,7 @@ static void drop_ignored(json_t *report, const struct expect *expect)
     set_list(report, MEMBER(growth));
 }
 
-/* Takes out what suppressions, the baseline and --allow-exit-leaks allow, and counts it in
+/* Takes out what suppressions and --allow-exit-leaks allow, and counts it in
  * `result`. */
 static void filter_findings(const struct fault_run *run, json_t *result)
 {
@@ -94,11 +94,6 @@ static void filter_findings(const struct fault_run *run, json_t *result)
     set_list(report, MEMBER(exit_leaks));
     if (sweep->settings.allow_exit_leaks)
         findings_move(report, MEMBER(exit_leaks), is_leak_on_error_exit, report);
-    if (sweep->baseline) {
-        json_t *found = baseline_of(report, NULL);
-        baseline_apply(sweep->updates_baseline ? found : sweep->baseline, report);
-        set_value(result, MEMBER(found), found);
-    }
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         set_number(get_value(result, MEMBER(run)), lists[i], size_of(report, lists[i]));
 }
@@ -116,7 +111,7 @@ static json_t *make_replay(const struct fault_run *run)
     return sweep_replay(run->sweep, OPTION_FAIL, rule_describe(&rule).text, run->outcome.timed_out);
 }
 
-static void judge(const struct fault_run *run, json_t *result, json_t *clean_counts)
+static void judge(const struct fault_run *run, json_t *result)
 {
     static const struct member members[] = {MEMBER(call), MEMBER(error), MEMBER(process),
                                             MEMBER(stack)};
@@ -124,8 +119,9 @@ static void judge(const struct fault_run *run, json_t *result, json_t *clean_cou
 
     fatal_findings_add(run->report, run->fault, run->outcome);
     filter_findings(run, result);
-    set_value(result, MEMBER(symptoms),
-              diff_new_findings(run->sweep, run->report, clean_counts, run->fault));
+    set_value(result, MEMBER(symptoms), diff_new_findings(run->sweep, run->report, run->fault));
+    if (run->sweep->baseline)
+        known_mark(run->sweep, run->report, get_value(result, MEMBER(symptoms)), run->fault);
     for (size_t i = 0; i < COUNT_OF(members); i++)
         copy_member(fault, run->fault, members[i]);
     set_value(result, MEMBER(fault), fault);
@@ -142,7 +138,7 @@ static void take_signals_from_sanitizers(void)
         variable_append(variables[i], "handle_segv=0:handle_sigbus=0:handle_sigfpe=0");
 }
 
-json_t *fault_run_perform(struct sweep *sweep, json_t *point, json_t *clean_counts)
+json_t *fault_run_perform(struct sweep *sweep, json_t *point)
 {
     struct setup *setup = &sweep->scenario.setup;
     struct fault_run run = {.sweep = sweep, .rule = &setup->rules[setup->rule_count++]};
@@ -160,7 +156,7 @@ json_t *fault_run_perform(struct sweep *sweep, json_t *point, json_t *clean_coun
     copy_member(point, run.report, MEMBER(exit));
     copy_member(result, run.report, MEMBER(errors));
     if (run.fault)
-        judge(&run, result, clean_counts);
+        judge(&run, result);
     set_text(point, MEMBER(outcome),
              size_of(result, MEMBER(errors))     ? "error"
              : size_of(result, MEMBER(symptoms)) ? "failed"

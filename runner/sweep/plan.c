@@ -2,6 +2,7 @@
 
 #include "common/util/map.h"
 #include "common/util/names.h"
+#include "runner/read/account.h"
 #include "runner/read/sites.h"
 #include "runner/sweep/pools.h"
 
@@ -169,6 +170,11 @@ json_t *plan_make(const struct sweep *sweep)
     }
     set_number(report, MEMBER(planned), planning.count);
     set_value(report, MEMBER(plan), json_sprintf("%016" PRIx64, planning.digest));
+    if (!planning.count && !sweep->scenario.allow_no_gpu)
+        account_add_error(report,
+                          options_get(sweep->options, OPTION_CALLS)
+                              ? "the command made none of the --calls, so nothing was checked"
+                              : "the command made no call that can fail, so nothing was checked");
     if (planning.cut_off)
         append_text(get_value(report, MEMBER(warnings)),
                     "%" PRIu64 " calls have a stack that cannot be read to its end, so each is a "

@@ -1,10 +1,10 @@
 #include "runner/sweep/points.h"
 
-#include "runner/judge/baseline.h"
 #include "runner/read/account.h"
 #include "runner/sweep/diff.h"
 #include "runner/sweep/fatal_findings.h"
 #include "runner/sweep/fault_run.h"
+#include "runner/sweep/known.h"
 #include "runner/sweep/plan.h"
 #include "runner/sweep/triage.h"
 #include "runner/sweep/workers.h"
@@ -13,22 +13,19 @@
 
 struct sweeping {
     struct sweep *sweep;
-    json_t *points, *clean_counts, *evidence;
-    json_t *found; /* as a baseline: the most of each finding in any run */
+    json_t *points, *results;
 };
 
 static json_t *perform(void *context, size_t index)
 {
     const struct sweeping *sweeping = context;
-    return fault_run_perform(sweeping->sweep, json_array_get(sweeping->points, index),
-                             sweeping->clean_counts);
+    return fault_run_perform(sweeping->sweep, json_array_get(sweeping->points, index));
 }
 
 static bool gather(void *context, size_t index, json_t *result)
 {
     const struct sweeping *sweeping = context;
-    json_t *report = sweeping->sweep->report, *run = get_value(result, MEMBER(run)), *count;
-    const char *key;
+    json_t *report = sweeping->sweep->report;
 
     if (!result) {
         char *message =
@@ -38,46 +35,28 @@ static bool gather(void *context, size_t index, json_t *result)
         free(message);
         return true;
     }
-    json_t *new_findings = set_list(run, MEMBER(symptoms));
-    FOR_EACH_JSON (finding, get_value(result, MEMBER(symptoms))) {
-        triage_keep_evidence(sweeping->evidence, get_text(finding, MEMBER(site)),
-                             get_number(run, MEMBER(point)), get_value(finding, MEMBER(entry)),
-                             result);
-        remove_member(finding, MEMBER(entry));
-        remove_member(finding, MEMBER(count));
-        json_array_append(new_findings, finding);
-    }
     FOR_EACH_JSON (error, get_value(result, MEMBER(errors)))
         account_add_error(report, string_of(error));
-    json_object_foreach (get_value(result, MEMBER(found)), key, count)
-        table_set_number(
-            sweeping->found, key,
-            max_u64(table_get_number(sweeping->found, key), (uint64_t)json_integer_value(count)));
-    json_array_append(get_value(report, MEMBER(runs)), run);
-    return !has_text(run, MEMBER(outcome), "passed");
+    json_array_append(sweeping->results, result);
+    return !has_text(get_value(result, MEMBER(run)), MEMBER(outcome), "passed");
 }
 
-static void settle_baseline(const struct sweeping *sweeping)
+static void add_run(json_t *report, json_t *result, json_t *evidence)
 {
-    const struct sweep *sweep = sweeping->sweep;
-    json_t *report = sweep->report, *allowed;
-    bool is_complete = get_number(report, MEMBER(points)) == get_number(report, MEMBER(planned)) &&
-                       !size_of(report, MEMBER(errors));
-    struct problem problem;
-    const char *key;
+    json_t *run = get_value(result, MEMBER(run)), *symptoms = set_list(run, MEMBER(symptoms));
 
-    if (sweep->updates_baseline && is_complete) {
-        baseline_keep_open_ended(sweeping->found, sweep->baseline);
-        if (baseline_write(sweeping->found, sweep->baseline_path, &problem) < 0)
-            account_add_error(report, problem.text);
-    } else if (sweep->updates_baseline) {
-        append_text(get_value(report, MEMBER(warnings)),
-                    "the baseline was left as it is, since the sweep is not whole");
-    } else if (is_complete) {
-        json_object_foreach (sweep->baseline, key, allowed)
-            if (!json_object_get(sweeping->found, key))
-                append_text(get_value(report, MEMBER(stale_baseline)), "%s", key);
+    FOR_EACH_JSON (finding, get_value(result, MEMBER(symptoms))) {
+        json_t *symptom = append_object(symptoms);
+        copy_member(symptom, finding, MEMBER(type));
+        copy_member(symptom, finding, MEMBER(site));
+        copy_member(symptom, finding, MEMBER(cause));
+        triage_keep_evidence(evidence, get_text(finding, MEMBER(site)),
+                             get_number(run, MEMBER(point)), get_value(finding, MEMBER(entry)),
+                             result);
     }
+    if (!json_array_size(symptoms) && has_text(run, MEMBER(outcome), "failed"))
+        set_text(run, MEMBER(outcome), "passed"); /* the baseline has them all */
+    json_array_append(get_value(report, MEMBER(runs)), run);
 }
 
 static json_t *count_clean_findings(const struct sweep *sweep)
@@ -92,20 +71,21 @@ static json_t *count_clean_findings(const struct sweep *sweep)
 
 void sweep_points(struct sweep *sweep)
 {
-    struct sweeping sweeping = {sweep, plan_make(sweep), count_clean_findings(sweep), json_object(),
-                                baseline_of(sweep->clean, NULL)};
+    struct sweeping sweeping = {sweep, plan_make(sweep), json_array()};
+    json_t *report = sweep->report, *evidence = json_object();
 
-    if (!get_number(sweep->report, MEMBER(planned)) && !sweep->scenario.allow_no_gpu)
-        account_add_error(sweep->report,
-                          options_get(sweep->options, OPTION_CALLS)
-                              ? "the command made none of the --calls, so nothing was checked"
-                              : "the command made no call that can fail, so nothing was checked");
+    sweep->clean_counts = count_clean_findings(sweep);
     sweep->interrupted = workers_run(&(struct work){
         json_array_size(sweeping.points), sweep->settings.jobs, &sweeping, perform, gather});
-    triage_group_findings(sweep->report, sweeping.evidence);
-    settle_baseline(&sweeping);
+    if (sweep->baseline)
+        known_settle(sweep, sweeping.results,
+                     json_array_size(sweeping.results) == get_number(report, MEMBER(planned)) &&
+                         !size_of(report, MEMBER(errors)));
+    FOR_EACH_JSON (result, sweeping.results)
+        add_run(report, result, evidence);
+    triage_group_findings(report, evidence);
     json_decref(sweeping.points);
-    json_decref(sweeping.clean_counts);
-    json_decref(sweeping.evidence);
-    json_decref(sweeping.found);
+    json_decref(sweeping.results);
+    json_decref(sweep->clean_counts);
+    json_decref(evidence);
 }

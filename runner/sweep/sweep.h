@@ -13,6 +13,7 @@ struct sweep {
     struct input input;
     json_t *report, *clean;
     json_t *sites, *tasks; /* of the clean run; see pools.h */
+    json_t *clean_counts;  /* its diff_count_findings */
     json_t *baseline;      /* NULL without one */
     const char *baseline_path;
     bool updates_baseline;

@@ -32,7 +32,7 @@
  * and are in no saved report. */
 #define EXTRA_MEMBERS(X) \
     X(cut_off) X(looser) X(on_worker) X(pooled) X(prefixes) X(serial) \
-    X(entry) X(fallback) X(first) X(first_ns) X(found) X(key) \
+    X(entry) X(fallback) X(first) X(first_ns) X(key) \
     X(key_in_command) X(new_crashes) X(new_hangs) X(retained) X(run) X(ticks)
 
 /* clang-format on */

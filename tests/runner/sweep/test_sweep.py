@@ -277,13 +277,16 @@ def test_suppressions_and_baselines_take_findings_of_every_type(shop):
     flags = (*flags, "--baseline", "known")
     assert shop.sweep(program, *flags, "--update-baseline").status == 0
     assert (shop.folder / "known").read_text().splitlines()[1:] == [
-        "crash clFinish: main (1)",
-        "leak cl.buffer clCreateBuffer: pair <- main (1)",
+        "crash clFinish when clFinish fails: main; failed in main (1)",
+        "leak cl.buffer clCreateBuffer when clCreateBuffer fails: pair <- main; "
+        "failed in pair <- main (1)",
     ]
     assert "2 have findings in the baseline" in shop.sweep(program, *flags).last_line
     result = shop.sweep(shop.opencl("pair();\nif (clFinish(queue)) BUFFER(1);", PAIR), *flags)
     assert found(result) == [("leak", "clFinish", "main")]
-    assert result.report["stale_baseline"] == ["crash clFinish: main"]
+    assert result.report["stale_baseline"] == [
+        "crash clFinish when clFinish fails: main; failed in main"
+    ]
 
 
 def test_jobs_and_shards_do_not_change_the_result(shop):
