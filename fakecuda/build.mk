@@ -22,7 +22,11 @@ cuda_sources = \
 	fakecuda/driver/host_access.c fakecuda/driver/host_access.h \
 	fakecuda/driver/host_memory.c \
 	fakecuda/driver/identity.c fakecuda/driver/identity.h \
+	fakecuda/driver/jit.c fakecuda/driver/jit.h \
+	fakecuda/driver/kernel_fault.c fakecuda/driver/kernel_fault.h \
+	fakecuda/driver/kernel_memory.c fakecuda/driver/kernel_memory.h \
 	fakecuda/driver/kernel_names.c fakecuda/driver/kernel_names.h \
+	fakecuda/driver/kernel_run.c fakecuda/driver/kernel_run.h \
 	fakecuda/driver/launch.c fakecuda/driver/launch.h \
 	fakecuda/driver/link.c \
 	fakecuda/driver/lock.c fakecuda/driver/lock.h \
@@ -34,11 +38,13 @@ cuda_sources = \
 	fakecuda/driver/operation.c fakecuda/driver/operation.h \
 	fakecuda/driver/pointer.c \
 	fakecuda/driver/pool.c fakecuda/driver/pool.h \
+	fakecuda/driver/queue.c fakecuda/driver/queue.h \
 	fakecuda/driver/region.c fakecuda/driver/region.h \
 	fakecuda/driver/schedule.c fakecuda/driver/schedule.h \
 	fakecuda/driver/signature.h \
 	fakecuda/driver/stream.c fakecuda/driver/stream.h \
 	fakecuda/driver/texture.c fakecuda/driver/texture.h \
+	fakecuda/driver/ticket.h \
 	fakecuda/driver/trace.c fakecuda/driver/trace.h \
 	fakecuda/driver/transfer.c fakecuda/driver/transfer.h \
 	fakecuda/driver/transfer_calls.c \
@@ -63,11 +69,9 @@ machine_sources = \
 	fakecuda/machine/access.c \
 	fakecuda/machine/arithmetic.h \
 	fakecuda/machine/block.c \
-	fakecuda/machine/compile.c \
+	fakecuda/machine/compile.c fakecuda/machine/compile.h \
 	fakecuda/machine/convert.c \
-	fakecuda/machine/fault.c \
 	fakecuda/machine/float.c \
-	fakecuda/machine/heap.c \
 	fakecuda/machine/integer.c \
 	fakecuda/machine/machine.h \
 	fakecuda/machine/mbarrier.c \

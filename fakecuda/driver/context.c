@@ -122,8 +122,11 @@ static struct context *reserve(struct device *device, bool is_primary)
                                            .devices = DEVICE_BIT(device->index),
                                            .hidden = is_primary});
 
-    if (context)
-        context->device = device;
+    if (!context)
+        return NULL;
+    context->device = device;
+    TAILQ_INIT(&context->tasks);
+    TAILQ_INIT(&context->blocking_tasks);
     return context;
 }
 

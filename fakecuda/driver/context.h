@@ -3,6 +3,10 @@
 
 #include "fakecuda/driver/device.h"
 
+#include <sys/queue.h>
+
+#define CONTEXT_LIMIT_STACK 0
+#define CONTEXT_LIMIT_HEAP 2
 #define CONTEXT_LIMIT_COUNT 7
 #define CONTEXT_MAP_HOST 8U
 #define GREATEST_PRIORITY (-5)
@@ -23,6 +27,8 @@ struct context {
     struct owned *owned;
     struct page *pages;
     struct stream *legacy_stream;
+    struct lane *legacy_lane; /* these three are for fakecuda/driver/queue.c */
+    TAILQ_HEAD(, task) tasks, blocking_tasks;
     device_set peers;
     size_t limits[CONTEXT_LIMIT_COUNT];
     int cache_config, bank_config;

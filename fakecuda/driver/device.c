@@ -2,6 +2,8 @@
 
 #include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/identity.h"
+#include "fakecuda/driver/schedule.h"
+#include "tracker/interruptions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +52,13 @@ static int choose_devices(const char *list)
  */
 static void shut_down(void)
 {
-    __atomic_store_n(&state, SHUT_DOWN, __ATOMIC_RELAXED);
+    DEFER_INTERRUPTIONS();
+
+    cuda_lock();
+    if (!driver_is_inherited() && !stack_is_in_signal_handler())
+        schedule_drain();
+    state = SHUT_DOWN;
+    cuda_unlock();
 }
 
 int driver_start(void)

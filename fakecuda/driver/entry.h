@@ -48,9 +48,10 @@ struct entry_state {
     void *const *arguments;    /* a pointer to each */
     struct entry_state *outer; /* the call that a callback or a signal handler has interrupted */
     int saved_errno;
-    int gate_error; /* what the call returns, whatever its body says */
-    int refusal;    /* what a release is to return, though it counts as made */
-    bool gated;     /* the fault rules have seen it */
+    int gate_error;  /* what the call returns, whatever its body says */
+    int refusal;     /* what a release is to return, though it counts as made */
+    bool is_counted; /* as one of the program's */
+    bool gated;      /* the fault rules have seen it */
 };
 
 extern _Thread_local struct entry_state *entry; /* NULL outside a call */

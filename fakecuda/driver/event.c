@@ -24,7 +24,7 @@ struct event *cuda_event_find(const struct event *handle)
     return entry_find(&event_type, handle);
 }
 
-void event_stamp(struct event *event, ticket work, uint64_t time_ns)
+void event_stamp(struct event *event, struct ticket work, uint64_t time_ns)
 {
     event->work = work;
     event->time_ns = time_ns;
@@ -106,7 +106,7 @@ static int synchronise(struct event *event, bool wait)
     struct context *context = event->owned.context;
     if (wait)
         schedule_wait_for(event->work);
-    else if (!schedule_is_done(event->work))
+    else if (!queue_is_done(event->work))
         return CUDA_ERROR_NOT_READY;
     return context_synchronised(context);
 }
@@ -132,7 +132,7 @@ int cu_event_elapsed(float *milliseconds, struct event *start, struct event *end
     if (!start->time_ns || !end->time_ns || (start->flags | end->flags) & UNTIMED ||
         start->owned.context != end->owned.context)
         return CUDA_ERROR_INVALID_HANDLE;
-    if (!schedule_is_done(start->work) || !schedule_is_done(end->work))
+    if (!queue_is_done(start->work) || !queue_is_done(end->work))
         return CUDA_ERROR_NOT_READY;
     return REPLY(milliseconds, (float)((double)(int64_t)(end->time_ns - start->time_ns) / 1e6));
 }

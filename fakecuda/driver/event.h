@@ -6,11 +6,11 @@
 struct event {
     struct owned owned;
     unsigned flags;
-    ticket work;
+    struct ticket work;
     uint64_t time_ns;    /* 0 until it is recorded */
     uint64_t capture_id; /* if it was last recorded during a capture */
     struct node_list tails;
 };
 
 struct event *cuda_event_find(const struct event *handle);
-void event_stamp(struct event *event, ticket work, uint64_t time_ns);
+void event_stamp(struct event *event, struct ticket work, uint64_t time_ns);

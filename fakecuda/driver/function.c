@@ -41,7 +41,7 @@ static uint64_t warps_in(uint64_t registers, const struct kernel_info *info)
 int function_attribute(const struct function *function, const struct device *device, int attribute)
 {
     const struct kernel_info *info = function_info(function);
-    const struct kernel_state *state = &function->library->kernels[function->index];
+    const struct kernel_state *state = function_state(function);
     uint64_t shared_limit = limit(device, CUDA_max_shared_memory_per_block);
     uint64_t threads = min_u64(limit(device, CUDA_max_threads_per_block),
                                warps_in(limit(device, CUDA_max_registers_per_block), info) * WARP);
@@ -106,7 +106,7 @@ static int get_attribute(int *value, unsigned attribute, const struct function *
 static int set_attribute(const struct function *function, unsigned attribute, int value,
                          const struct device *device)
 {
-    struct kernel_state *state = &function->library->kernels[function->index];
+    struct kernel_state *state = function_state(function);
 
     if (!device)
         return CUDA_ERROR_INVALID_DEVICE;

@@ -22,6 +22,11 @@ static inline const struct kernel_info *function_info(const struct function *fun
     return &function->library->image.kernels[function->index];
 }
 
+static inline struct kernel_state *function_state(const struct function *function)
+{
+    return &function->library->kernels[function->index];
+}
+
 /* The function in `context` for a CUfunction, a CUkernel, or in the runtime a kernel's host stub.
  */
 int function_resolve(const void *handle, struct context *context, struct function **function);

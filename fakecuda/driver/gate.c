@@ -1,5 +1,6 @@
 #include "fakecuda/driver/gate.h"
 
+#include "backend/stack.h"
 #include "fakecuda/driver/stream.h"
 #include "fakecuda/driver/trace.h"
 #include "tracker/interruptions.h"
@@ -65,11 +66,15 @@ bool gate_enter(struct entry_state *state, const struct api_library *library,
                                   .saved_errno = errno};
     interruptions_defer();
     *current = state;
-    if (!(signature->traits & QUIET) && !__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
+    /* A pocl with a CUDA device of its own looks for cards as it starts. That is not the program.
+     */
+    state->is_counted = !(signature->traits & QUIET) &&
+                        !(signature->call == CALL_cuInit && backend_is_on_large_stack());
+    if (state->is_counted && !__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
         process_start(); /* which may enter the dynamic linker */
     cuda_lock();
-    if (signature->traits & QUIET)
-        return true;
+    if (!state->is_counted)
+        return signature->traits & QUIET;
     call_count(&state->call, true);
     if (signature->traits & RAW)
         return true;
@@ -97,7 +102,7 @@ static int conclude(struct entry_state *state, int result)
 int gate_leave(struct entry_state *state, int result)
 {
     if (!(state->signature->traits & (RAW | QUIET)))
-        result = conclude(state, result);
+        result = state->is_counted ? conclude(state, result) : CUDA_ERROR_NO_DEVICE;
     cuda_unlock();
     entry = state->outer;
     interruptions_resume();

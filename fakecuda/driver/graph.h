@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fakecuda/driver/stream.h"
+#include "fakecuda/driver/ticket.h"
 #include "tracker/ranges.h"
 
 struct node {
@@ -25,6 +26,7 @@ struct graph {
     size_t user_object_count, user_object_room;
     bool is_capturing;
     uint64_t flags;
+    struct ticket last_launch;      /* which the next one follows, on whatever stream */
     const struct graph *executable; /* the last that was made from it */
 };
 

@@ -3,8 +3,10 @@
 #include "common/util/array.h"
 #include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/capture.h"
+#include "fakecuda/driver/jit.h"
 #include "fakecuda/driver/memory.h"
 #include "fakecuda/driver/pool.h"
+#include "fakecuda/driver/schedule.h"
 #include "fakecuda/driver/user_object.h"
 
 enum { FREE_ON_LAUNCH = 1, ALL_FLAGS = 15 };
@@ -157,21 +159,37 @@ int cu_executable_update(struct graph *executable, struct graph *graph, struct n
     return error;
 }
 
-/* What the last launch allocated must be gone before this one allocates at the same addresses. */
-static int clear_addresses(const struct graph *executable, struct stream *stream)
+/* What the last launch allocated must be freed before this one allocates at the same addresses. */
+static int free_earlier_allocations(const struct graph *executable, struct stream *stream)
 {
     for (size_t i = 0; i < executable->nodes.count; i++) {
         const struct operation *operation = &executable->nodes.items[i]->operation;
-        if (operation->type != OPERATION_ALLOCATE || !region_at(operation->allocation.start))
-            continue;
-        schedule_wait_for_context(stream->owned.context);
-        struct region *region = region_live_at(operation->allocation.start);
+        struct region *region = operation->type == OPERATION_ALLOCATE
+                                    ? region_live_at(operation->allocation.start)
+                                    : NULL;
         if (region && !(executable->flags & FREE_ON_LAUNCH) && region->owned.object.accounted)
             return CUDA_ERROR_INVALID_VALUE;
         if (region)
-            region_release(region);
+            pool_free_in_order(stream, region);
     }
     return 0;
+}
+
+/* NULL once every kernel that a launch would run is compiled. */
+static const struct function *first_uncompiled(const struct graph *graph)
+{
+    const struct function *found = NULL;
+
+    for (size_t i = 0; !found && i < graph->order.count; i++) {
+        const struct operation *operation = &graph->order.items[i]->operation;
+        if (operation->type == OPERATION_GRAPH)
+            found = first_uncompiled(operation->graph);
+        else if (operation->type == OPERATION_LAUNCH && !graph->order.items[i]->disabled &&
+                 function_is_alive(operation->launch.function) &&
+                 jit_is_needed(operation->launch.function))
+            found = operation->launch.function;
+    }
+    return found;
 }
 
 static int issue(const struct graph *graph, struct stream *stream)
@@ -181,7 +199,9 @@ static int issue(const struct graph *graph, struct stream *stream)
     for (size_t i = 0; !error && i < graph->order.count; i++) {
         const struct operation *operation = &graph->order.items[i]->operation;
         const struct allocation_parameters *memory = &operation->allocation;
-        if (operation->type == OPERATION_GRAPH) {
+        if (!stream->owned.context) { /* another thread destroyed it while a kernel ran */
+            error = CUDA_ERROR_CONTEXT_IS_DESTROYED;
+        } else if (operation->type == OPERATION_GRAPH) {
             error = issue(operation->graph, stream);
         } else if (operation->type == OPERATION_ALLOCATE) {
             error = pool_allocate_for_graph(device_at(memory->pool.location.id), memory->start,
@@ -196,19 +216,22 @@ static int issue(const struct graph *graph, struct stream *stream)
     return error;
 }
 
-int cu_executable_launch(struct graph *executable, struct stream *handle)
+static int mark(struct stream *stream, struct ticket awaited, struct ticket *result)
 {
-    struct stream *stream;
-    int error =
-        graph_find_executable(executable) ? stream_find(handle, &stream) : CUDA_ERROR_INVALID_VALUE;
+    return schedule_run(stream, &(struct operation){.type = OPERATION_EMPTY}, awaited, result);
+}
+
+static int launch(struct graph *executable, struct stream *stream)
+{
+    int error = mark(stream, executable->last_launch, NULL);
 
     if (!error)
-        error = stream->capture ? capture_forbid(stream) : capture_forbid_implicit(stream);
-    if (!error)
-        error = clear_addresses(executable, stream);
+        error = free_earlier_allocations(executable, stream);
     if (error)
         return error;
     error = issue(executable, stream);
+    if (!stream->owned.context)
+        return error;
     /* A failed launch leaves no allocation behind. */
     for (size_t i = 0; error && i < executable->nodes.count; i++) {
         const struct operation *operation = &executable->nodes.items[i]->operation;
@@ -219,6 +242,36 @@ int cu_executable_launch(struct graph *executable, struct stream *handle)
             pool_free_in_order(stream, region);
     }
     user_objects_keep(executable, stream);
+    mark(stream, queue_ticket(NULL), &executable->last_launch);
+    return error;
+}
+
+static int check_launch(struct graph *executable, struct stream *handle, struct stream **stream)
+{
+    int error =
+        graph_find_executable(executable) ? stream_find(handle, stream) : CUDA_ERROR_INVALID_VALUE;
+
+    return error                ? error
+           : (*stream)->capture ? capture_forbid(*stream)
+                                : capture_forbid_implicit(*stream);
+}
+
+int cu_executable_launch(struct graph *executable, struct stream *handle)
+{
+    const struct function *function;
+    struct stream *stream;
+    int error = check_launch(executable, handle, &stream);
+
+    while (!error && (function = first_uncompiled(executable)) && !(error = jit_compile(function)))
+        error = check_launch(executable, handle, &stream);
+    if (error)
+        return error;
+    /* Other threads go on while its kernels run. */
+    object_pin(&executable->object);
+    object_pin(&stream->owned.object);
+    error = launch(executable, stream);
+    object_unpin(&stream->owned.object);
+    object_unpin(&executable->object);
     return error;
 }
 

@@ -3,8 +3,9 @@
 #include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/event.h"
 #include "fakecuda/driver/function.h"
+#include "fakecuda/driver/jit.h"
 #include "fakecuda/driver/kernel_names.h"
-#include "fakecuda/driver/variables.h"
+#include "fakecuda/driver/kernel_run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,49 +105,21 @@ int launch_prepare(struct operation *operation, const struct kernel_parameters *
     return error ? error : take_arguments(operation, function_info(function), given);
 }
 
-static int create_run(struct operation *operation, const struct compiled *kernel)
-{
-    struct launch *launch = &operation->launch;
-    struct module *module = launch->function->module;
-    const struct kernel_info *info = function_info(launch->function);
-    size_t count = kernel->facts.variable_count;
-    address *variables = calloc(count + 1, sizeof *variables);
-    int error = !variables ? CUDA_ERROR_OUT_OF_MEMORY
-                : count    ? variables_place(module->library, module)
-                           : 0;
-
-    for (size_t i = 0; !error && i < count; i++)
-        variables[i] = variables_address(module, kernel->facts.variables[i]);
-    if (!error)
-        launch->run = run_create(&(struct run_plan){
-            kernel, info->name, module->owned.context, &launch->given, operation->owned_bytes,
-            info->parameter_size, variables, launch->is_cooperative});
-    free(variables);
-    return error ? error : launch->run ? 0 : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
 int launch_issue(struct operation *operation)
 {
     const struct function *function = function_find(operation->launch.function);
-    struct problem problem;
 
     if (!function)
         return CUDA_ERROR_INVALID_HANDLE;
-    const struct kernel_info *info = function_info(function);
-    struct compiled *kernel = &function->library->kernels[function->index].compiled;
     __atomic_add_fetch(&process.ledger->launches, 1, __ATOMIC_RELAXED);
-    if (kernel_is_skipped(info->name)) {
+    if (kernel_is_skipped(function_info(function)->name)) {
         __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
         return 0;
     }
-    int error = compile_kernel(kernel, &function->library->image, info, &problem);
-    if (!error || error == CUDA_ERROR_OUT_OF_MEMORY)
-        return error ? error : create_run(operation, kernel);
-    problem_prefix(&problem, "cannot run the CUDA kernel %.1200s: ", info->name);
-    problem_append(&problem,
-                   "; `--kernels skip` or `--skip-kernel NAME` checks and counts launches instead");
-    entry_unsupported(problem.text);
-    return error;
+    if (jit_is_needed(function)) /* another thread has changed the graph during its launch */
+        return CUDA_ERROR_ILLEGAL_STATE;
+    int error = jit_check(function);
+    return error ? error : kernel_run_create(&operation->launch.run, operation);
 }
 
 /* All blocks of a cooperative launch must be on the card at once. */
@@ -171,6 +144,11 @@ int cu_launch(const struct kernel_parameters *given, struct stream *handle, bool
     if (!error && cooperative && !is_resident(&operation.launch, stream->owned.context->device))
         error = CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
     operation.launch.is_cooperative = cooperative;
+    if (!error && !stream->capture && jit_is_needed(operation.launch.function)) {
+        operation_clear(&operation);
+        error = jit_compile(operation.launch.function);
+        return error ? error : cu_launch(given, handle, cooperative);
+    }
     if (!error)
         error = stream_submit(stream, &operation);
     operation_clear(&operation);

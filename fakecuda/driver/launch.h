@@ -7,5 +7,6 @@
 int launch_prepare(struct operation *operation, const struct kernel_parameters *given,
                    struct context *context);
 
-/* Its turn has come, directly or in a graph. Gives it its `run`. */
+/* Its turn has come, directly or in a graph. Gives it its `run`. The caller has seen to
+ * jit_compile. */
 int launch_issue(struct operation *operation);

@@ -1,5 +1,6 @@
 #include "fakecuda/driver/lock.h"
 
+#include "backend/linker.h"
 #include "common/util/clock.h"
 #include "tracker/interruptions.h"
 
@@ -28,6 +29,7 @@ void condition_wait(struct condition *condition, unsigned timeout_ms)
 
     condition->waiters++;
     cuda_unlock();
+    linker_help();
     interruptions_allow_signals(&interruptions);
     syscall(SYS_futex, &condition->generation, FUTEX_WAIT_PRIVATE, generation,
             timeout_ms == NO_TIMEOUT ? NULL : &timeout);

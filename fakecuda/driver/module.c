@@ -46,6 +46,7 @@ static void finalise_library(struct object *object)
     for (size_t i = 0; library->kernels && i < library->image.kernel_count; i++) {
         drop_function(library->kernels[i].handle);
         ptx_clear(&library->kernels[i].compiled.facts);
+        free(library->kernels[i].compile_problem);
     }
     free(library->kernels);
     variables_drop(library->managed, &library->image);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "fakecuda/driver/region.h"
-#include "fakecuda/machine/run.h"
+#include "fakecuda/machine/compile.h"
 
 #define FUNCTION_ATTRIBUTE_COUNT 16
 
@@ -19,6 +19,8 @@ struct function {
 struct kernel_state {
     struct function *handle;
     struct compiled compiled;
+    int compile_error; /* with its cause in `compile_problem` */
+    char *compile_problem;
     unsigned changed; /* a bit for each attribute that the program has set */
     int attributes[FUNCTION_ATTRIBUTE_COUNT];
 };
@@ -67,4 +69,10 @@ int library_function_at(struct library *library, struct module *module, size_t i
 
 /* NULL for a bad handle. */
 struct function *function_find(const void *handle);
+/* These record no misuse. */
 bool function_is_handle(const void *handle);
+
+static inline bool function_is_alive(const struct function *function)
+{
+    return object_is_usable(&function->object);
+}

@@ -2,7 +2,6 @@
 
 #include "fakecuda/driver/region.h"
 #include "fakecuda/driver/transfer.h"
-#include "fakecuda/machine/run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,23 +90,12 @@ bool operation_is_ready(const struct operation *operation)
     }
 }
 
-static bool perform_launch(struct run *run, const struct context *context)
-{
-    if (run && !context->device->sticky_error && context->active && !run_advance(run))
-        return false;
-    if (run)
-        run_destroy(run);
-    return true;
-}
-
-bool operation_perform(const struct operation *operation, struct context *context)
+void operation_perform(const struct operation *operation, struct context *context)
 {
     const struct value_parameters *value = &operation->value;
 
-    if (operation->type == OPERATION_LAUNCH)
-        return perform_launch(operation->launch.run, context);
     if (context->device->sticky_error)
-        return true;
+        return;
     if (operation_check(operation)) {
         context_note_error(context, CUDA_ERROR_ILLEGAL_ADDRESS, true);
     } else if (operation->type == OPERATION_COPY) {
@@ -120,7 +108,6 @@ bool operation_perform(const struct operation *operation, struct context *contex
                         copy_side_at(MEMORY_HOST, (address)&value->value), value_size(value));
         copy_perform(&copy);
     }
-    return true;
 }
 
 uint64_t operation_duration_ns(const struct operation *operation)

@@ -23,7 +23,8 @@ struct launch {
     struct function *function;
     size_t argument_count;
     bool is_cooperative;
-    struct run *run; /* once it is issued, until it has been performed; NULL if it is skipped */
+    struct kernel_run
+        *run; /* once it is issued, until it has been performed; NULL if it is skipped */
 };
 
 struct host_call {
@@ -58,9 +59,9 @@ int operation_check(const struct operation *operation);
 /* Whether it is no wait for a value, or that value has come. */
 bool operation_is_ready(const struct operation *operation);
 
-/* Does what the device would do. Everything else happens when an operation is issued. False
- * if it is a kernel that has yet to end, and so is to be performed again. */
-bool operation_perform(const struct operation *operation, struct context *context);
+/* Does what the device would do, for all but a kernel or a host function. Everything else happens
+ * when an operation is issued. */
+void operation_perform(const struct operation *operation, struct context *context);
 
 /* How far it moves its device's clock. */
 uint64_t operation_duration_ns(const struct operation *operation);

@@ -148,7 +148,12 @@ int pool_allocate_for_graph(struct device *device, address start, size_t size)
 {
     struct region *region =
         reserve(graph_pool(device), size, round_up(size, device->spec->cuda.pool_chunk));
-    return region_finish(region, region && region_place_at(region, start), NULL);
+    struct region *earlier = region_at(start); /* the last launch's, if that is still pending */
+
+    return region_finish(
+        region,
+        region && (earlier ? region_take_over(region, earlier) : region_place_at(region, start)),
+        NULL);
 }
 
 static int allocate(address *result, size_t size, struct memory_pool *pool, struct stream *stream)

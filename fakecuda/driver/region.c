@@ -22,11 +22,11 @@ static void uncharge(struct region *region)
 
 static void finalise(struct object *object)
 {
-    struct region *region = (struct region *)object;
+    struct region *region = (struct region *)object, *successor = region->successor;
 
     uncharge(region);
     context_disown(&region->owned);
-    if (region->range.start)
+    if (region->range.start && !successor)
         ranges_remove(&regions, &region->range);
     if (region->claim.start)
         addresses_give(&region->claim);
@@ -36,6 +36,8 @@ static void finalise(struct object *object)
         storage_give(region->storage, region->range.size);
     remembered[remembered_count++ % QUARANTINE] = region;
     object_retire(object);
+    if (successor)
+        object_unpin(&successor->owned.object);
 }
 
 static struct object_type region_type = OBJECT_TYPE(struct region, finalise);
@@ -68,6 +70,19 @@ bool region_place_at(struct region *region, address start)
     if (!region->on_host)
         host_access_watch();
     return true;
+}
+
+bool region_take_over(struct region *region, struct region *freed)
+{
+    if (object_is_usable(&freed->owned.object) || freed->range.size != region->owned.object.bytes)
+        return false;
+    ranges_remove(&regions, &freed->range);
+    freed->successor = region;
+    object_pin(&region->owned.object);
+    region->storage = freed->storage;
+    region->owns_storage = freed->owns_storage;
+    freed->owns_storage = false;
+    return region_place_at(region, freed->range.start);
 }
 
 /* So that a kernel that overruns an allocation does not land in the next. */

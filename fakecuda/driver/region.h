@@ -30,6 +30,10 @@ struct region {
     void (*uncharge)(struct region *region); /* called once, at the release */
     uint64_t cost;
     struct page *page;
+
+    const struct kernel_run *last_pinned_by;
+    struct region
+        *successor; /* which took over its addresses, and is pinned for its pending work */
 };
 
 static inline enum kind region_kind(const struct region *region)
@@ -46,6 +50,10 @@ struct region *region_reserve(struct context *context, struct device *device,
 bool region_place_on_device(struct region *region);
 bool region_place_on_host(struct region *region);
 bool region_place_at(struct region *region, address start);
+
+/* The same, with the addresses and the bytes of a region that is freed, but that pending work uses.
+ */
+bool region_take_over(struct region *region, struct region *freed);
 
 /* Publishes a region, which may be NULL, if it was `placed`; otherwise discards it. */
 int region_finish(struct region *region, bool placed, address *result);

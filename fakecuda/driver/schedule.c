@@ -1,72 +1,82 @@
 #include "fakecuda/driver/schedule.h"
 
 #include "common/util/clock.h"
+#include "fakecuda/driver/jit.h"
+#include "fakecuda/driver/kernel_run.h"
 #include "tracker/callbacks.h"
 
-#include <stdlib.h>
-
 #define VALUE_POLL_MS 1
+#define LINKER_POLL_MS 5
+#define DRAIN_TIMEOUT_MS 60000
 
-/* A stream may be destroyed while its work is queued, so a task keeps what orders it. */
-struct lane {
-    struct context *context;
-    const struct stream *stream;
-    bool is_legacy, is_blocking;
+/* Host functions have a thread to themselves, since one may block until other work is done. */
+struct executor {
+    const char *name;
+    void *(*body)(void *);
+    struct condition has_work;
+    bool is_started;
 };
 
-struct task {
-    struct task *next;
-    struct lane lane;
-    struct operation operation;
-    ticket own, awaited;
-    struct object *pinned;
-    bool is_resting; /* a kernel that polls has had its turn */
-};
+static void *serve_host(void *unused), *serve_device(void *unused);
 
-static struct task *queue, **queue_end = &queue; /* in the order of the calls */
-static ticket last_ticket;
-static struct condition changed;
-static _Thread_local bool is_worker;
+static struct executor host = {"decoygpu-host", serve_host},
+                       device = {"decoygpu-stream", serve_device};
+static struct condition progressed;
+static LIST_HEAD(, task) running_kernels;
+static size_t waiting_count; /* of tasks that are not running */
+static _Thread_local bool is_host_thread;
 
-static struct lane lane_of(const struct stream *stream)
+static struct executor *executor_of(const struct operation *operation)
 {
-    return (struct lane){stream->owned.context, stream, stream->is_legacy,
-                         !(stream->flags & STREAM_NON_BLOCKING)};
+    return operation->type == OPERATION_HOST ? &host : &device;
 }
 
-/* The legacy stream takes turns with every blocking stream of its context. */
-static bool are_ordered(struct lane a, struct lane b)
+static bool is_kernel(const struct operation *operation)
 {
-    return a.context == b.context && (a.stream == b.stream || (a.is_blocking && b.is_blocking &&
-                                                               (a.is_legacy || b.is_legacy)));
+    return operation->type == OPERATION_LAUNCH && operation->launch.run;
 }
 
-/* Whether any of the work up to `last` comes before work in this lane. */
-static bool is_held_up(struct lane lane, ticket last)
+static void announce_change(void)
 {
-    for (const struct task *task = queue; task && task->own <= last; task = task->next)
-        if (are_ordered(task->lane, lane))
-            return true;
-    return false;
+    condition_wake(&progressed);
+    if (waiting_count) {
+        condition_wake(&host.has_work);
+        condition_wake(&device.has_work);
+    }
 }
 
-bool schedule_is_done(ticket work)
+static void finish(struct task *task)
 {
-    for (const struct task *task = queue; task && task->own <= work; task = task->next)
-        if (task->own == work)
-            return false;
-    return true;
+    struct object *pinned = task->pinned;
+
+    if (is_kernel(&task->operation))
+        kernel_run_destroy(task->operation.launch.run);
+    operation_clear(&task->operation);
+    queue_remove(task);
+    if (pinned)
+        object_unpin(pinned);
+    announce_change();
 }
 
-bool schedule_is_idle(const struct stream *stream)
+static void kernel_stopped(void *data, bool has_ended)
 {
-    return !queue || !is_held_up(lane_of(stream), last_ticket);
+    struct task *task = data;
+
+    LIST_REMOVE(task, among_running);
+    if (has_ended) {
+        finish(task);
+        return;
+    }
+    task->is_running = task->is_attended = false;
+    task->has_polled = task->is_resting = true;
+    waiting_count++;
+    announce_change();
 }
 
 static void call_host(const struct task *task)
 {
     const struct host_call *call = &task->operation.host;
-    int status = task->lane.context ? task->lane.context->device->sticky_error : 0;
+    int status = task->lane->context ? task->lane->context->device->sticky_error : 0;
 
     cuda_unlock();
     if (call->with_status)
@@ -76,139 +86,227 @@ static void call_host(const struct task *task)
     cuda_lock();
 }
 
-/* Only this thread takes tasks out, so `link` stays valid while the lock is let go. */
-static void run(struct task **link)
+/* A kernel goes on after this returns. Anything else is then done, and the task gone. */
+static void start(struct task *task)
 {
-    struct task *task = *link;
+    struct context *context = task->lane->context;
 
+    task->is_running = true;
+    waiting_count--;
+    if (is_kernel(&task->operation) && !context->device->sticky_error && context->active) {
+        LIST_INSERT_HEAD(&running_kernels, task, among_running);
+        kernel_run_start(task->operation.launch.run, kernel_stopped, task);
+        return;
+    }
     if (task->operation.type == OPERATION_HOST)
         call_host(task);
-    else if ((task->is_resting = !operation_perform(&task->operation, task->lane.context)))
-        return;
-    *link = task->next;
-    if (!task->next)
-        queue_end = link;
-    if (task->pinned)
-        object_unpin(task->pinned);
-    operation_clear(&task->operation);
-    free(task);
-    condition_wake(&changed);
+    else
+        operation_perform(&task->operation, context);
+    finish(task);
 }
 
-static bool can_run(const struct task *task)
+/* Whether a kernel is running that this thread has issued; or, if not `own`, that another has. */
+static bool has_running_kernel(pthread_t thread, bool own)
 {
-    return !task->is_resting && !is_held_up(task->lane, task->own - 1) &&
-           schedule_is_done(task->awaited) &&
-           (operation_is_ready(&task->operation) || !task->lane.context->active);
+    for (const struct task *task = LIST_FIRST(&running_kernels); task;
+         task = LIST_NEXT(task, among_running))
+        if (!pthread_equal(task->thread, thread) != own)
+            return true;
+    return false;
 }
 
+/* One thread's queued kernels take turns, so that their order is the same in every run. */
+static bool can_start(const struct task *task)
+{
+    return !task->is_running && !task->is_resting && queue_is_next(task) &&
+           !(is_kernel(&task->operation) && has_running_kernel(task->thread, true)) &&
+           (operation_is_ready(&task->operation) || !task->lane->context->active);
+}
+
+static struct task *oldest_startable(const struct executor *executor)
+{
+    struct task *oldest = NULL;
+
+    for (struct lane *lane = LIST_FIRST(&queue_busy_lanes); lane; lane = LIST_NEXT(lane, link))
+        if (executor_of(&lane->first->operation) == executor &&
+            (!oldest || lane->first->number < oldest->number) && can_start(lane->first))
+            oldest = lane->first;
+    return oldest;
+}
+
+/* Nothing tells us when memory changes, so what waits for a value is tried again and again. */
 static void rest(void)
 {
-    condition_wait(&changed, VALUE_POLL_MS);
-    for (struct task *task = queue; task; task = task->next)
-        task->is_resting = false;
+    bool must_poll = false;
+
+    for (struct lane *lane = LIST_FIRST(&queue_busy_lanes); lane; lane = LIST_NEXT(lane, link))
+        must_poll |= lane->first->is_resting || lane->first->operation.type == OPERATION_VALUE;
+    condition_wait(&device.has_work, must_poll ? VALUE_POLL_MS : NO_TIMEOUT);
+    for (struct lane *lane = LIST_FIRST(&queue_busy_lanes); lane && must_poll;
+         lane = LIST_NEXT(lane, link))
+        lane->first->is_resting = false;
 }
 
-static void *work(void *unused)
+_Noreturn static void serve(struct executor *executor)
 {
-    is_worker = true;
-    pthread_setname_np(pthread_self(), "decoygpu-stream");
+    pthread_setname_np(pthread_self(), executor->name);
     cuda_lock();
     for (;;) {
-        struct task **link = &queue;
-        while (*link && !can_run(*link))
-            link = &(*link)->next;
-        if (*link)
-            run(link);
-        else if (queue)
+        struct task *task = oldest_startable(executor);
+        if (task)
+            start(task);
+        else if (executor == &device)
             rest();
         else
-            condition_wait(&changed, NO_TIMEOUT);
+            condition_wait(&executor->has_work, NO_TIMEOUT);
     }
-    return unused;
+}
+
+static void *serve_host(void *unused)
+{
+    (void)unused;
+    is_host_thread = true;
+    serve(&host);
+}
+
+static void *serve_device(void *unused)
+{
+    (void)unused;
+    serve(&device);
 }
 
 /* NULL, with an internal error recorded, on failure. */
-static struct task *enqueue(struct lane lane, const struct operation *operation)
+static struct task *enqueue(struct stream *stream, const struct operation *operation)
 {
-    static bool has_worker;
-    struct task *task = calloc(1, sizeof *task);
+    struct executor *executor = executor_of(operation);
+    struct operation copy = {0};
 
-    has_worker = has_worker || callbacks_start_thread(work);
-    if (!task || !has_worker || !operation_copy(&task->operation, operation)) {
-        free(task);
+    executor->is_started = executor->is_started || callbacks_start_thread(executor->body);
+    struct task *task =
+        executor->is_started && operation_copy(&copy, operation) ? queue_add(stream) : NULL;
+    if (!task) {
+        operation_clear(&copy);
         process_internal_error("the host refused the memory or the thread for a stream's work");
         return NULL;
     }
-    task->lane = lane;
-    task->own = ++last_ticket;
-    *queue_end = task;
-    queue_end = &task->next;
-    condition_wake(&changed);
+    task->operation = copy;
+    task->thread = pthread_self();
+    waiting_count++;
     return task;
 }
 
-int schedule_run(struct stream *stream, const struct operation *operation, ticket awaited,
-                 ticket *result)
+/* Behind the first of its lane, a task is found when the one before it is done. */
+static void leave_to_executor(const struct task *task)
 {
-    if (operation->type != OPERATION_HOST && schedule_is_idle(stream) &&
-        schedule_is_done(awaited) && operation_is_ready(operation) &&
-        operation_perform(operation, stream->owned.context))
-        return REPLY(result, 0);
-    struct task *task = enqueue(lane_of(stream), operation);
-    if (!task)
+    if (task && task == task->lane->first)
+        condition_wake(&executor_of(&task->operation)->has_work);
+}
+
+/* pocl may have to load a kernel again, and needs this thread for that if it is in a constructor.
+ */
+static void wait_for_progress(void)
+{
+    condition_wait(&progressed, LIST_EMPTY(&running_kernels) ? NO_TIMEOUT : LINKER_POLL_MS);
+}
+
+/* Behind another thread's kernel or build the wait could be long, and the order is not ours to fix.
+ */
+static void run_kernel_now(struct task *task)
+{
+    struct ticket work = queue_ticket(task);
+    bool waits = !jit_is_busy() && !has_running_kernel(task->thread, false);
+
+    task->is_attended = waits;
+    start(task);
+    while (waits && !queue_is_done(work) && !task->has_polled)
+        wait_for_progress();
+}
+
+int schedule_run(struct stream *stream, const struct operation *operation, struct ticket awaited,
+                 struct ticket *result)
+{
+    bool is_due = operation->type != OPERATION_HOST && queue_is_idle(stream) &&
+                  queue_is_done(awaited) && operation_is_ready(operation);
+
+    if (is_due && !is_kernel(operation)) {
+        operation_perform(operation, stream->owned.context);
+        PUT(result, queue_ticket(NULL));
+        return 0;
+    }
+    struct task *task = enqueue(stream, operation);
+    if (!task) {
+        kernel_run_destroy(is_kernel(operation) ? operation->launch.run : NULL);
         return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     task->awaited = awaited;
-    return REPLY(result, task->own);
+    PUT(result, queue_ticket(task));
+    if (is_due)
+        run_kernel_now(task);
+    else
+        leave_to_executor(task);
+    return 0;
 }
 
 void schedule_keep(struct stream *stream, struct object *object)
 {
-    struct task *task =
-        schedule_is_idle(stream)
-            ? NULL
-            : enqueue(lane_of(stream), &(struct operation){.type = OPERATION_EMPTY});
+    struct task *task = queue_is_idle(stream)
+                            ? NULL
+                            : enqueue(stream, &(struct operation){.type = OPERATION_EMPTY});
 
     if (task) {
         object_pin(object);
         task->pinned = object;
     }
+    leave_to_executor(task);
 }
 
 void schedule_call(struct host_parameters call)
 {
-    enqueue((struct lane){0}, &(struct operation){.type = OPERATION_HOST, .host.plain = call});
+    leave_to_executor(
+        enqueue(NULL, &(struct operation){.type = OPERATION_HOST, .host.plain = call}));
 }
 
-void schedule_wait_for(ticket work)
+void schedule_wait_for(struct ticket work)
 {
-    while (!schedule_is_done(work))
-        condition_wait(&changed, NO_TIMEOUT);
+    while (!queue_is_done(work))
+        wait_for_progress();
 }
 
-void schedule_wait_for_stream(const struct stream *stream)
+void schedule_wait_for_stream(struct stream *stream)
 {
-    struct lane lane = lane_of(stream);
-
-    for (ticket last = last_ticket; is_held_up(lane, last);)
-        condition_wait(&changed, NO_TIMEOUT);
+    if (queue_is_idle(stream))
+        return;
+    object_pin(&stream->owned.object); /* another thread may destroy it meanwhile */
+    for (uint64_t last = queue_last_number(); queue_holds_up(stream, last);)
+        wait_for_progress();
+    object_unpin(&stream->owned.object);
 }
 
 void schedule_wait_for_context(const struct context *context)
 {
-    ticket last = last_ticket;
+    for (uint64_t last = queue_last_number(); context && queue_has_work_of(context, last);)
+        wait_for_progress();
+}
 
-    for (const struct task *task = queue; context && task && task->own <= last;) {
-        if (task->lane.context == context) {
-            condition_wait(&changed, NO_TIMEOUT);
-            task = queue;
-        } else {
-            task = task->next;
-        }
+/* Not a kernel that polls, which may never end, nor one whose own launch has yet to return. */
+static bool has_work_to_drain(void)
+{
+    for (struct lane *lane = LIST_FIRST(&queue_busy_lanes); lane; lane = LIST_NEXT(lane, link)) {
+        const struct task *task = lane->first;
+        if (executor_of(&task->operation) == &device && !task->has_polled && !task->is_attended &&
+            (task->is_running || can_start(task)))
+            return true;
     }
+    return false;
+}
+
+void schedule_drain(void)
+{
+    for (uint64_t start = clock_ms(); has_work_to_drain() && clock_ms() - start < DRAIN_TIMEOUT_MS;)
+        condition_wait(&progressed, LINKER_POLL_MS);
 }
 
 bool schedule_runs_here(void)
 {
-    return queue && is_worker;
+    return host.is_started && is_host_thread;
 }

@@ -1,17 +1,16 @@
-/* When work happens. It is done at once, inside its call, unless it has to wait: for a host
- * function, which runs on a thread of ours and may block, or, as a kernel may, for a value in
- * memory. Only then is there a queue. The waits here let go of the CUDA lock. */
+/* When work happens. It is done at once, inside its call, so that one thread's results are the same
+ * in every run. It is queued only if it has to wait: for a host function, for a value in memory, or
+ * for another thread's kernel. Two threads of ours then carry it out.
+ *
+ * Callers hold the CUDA lock. Running a kernel lets go of it, and so does every wait. */
 #pragma once
 
-#include "fakecuda/driver/stream.h"
-
-/* Names a piece of queued work; 0 is for work that is done. */
-typedef uint64_t ticket;
+#include "fakecuda/driver/queue.h"
 
 /* Does the operation or queues a copy of it, after the stream's earlier work and after `awaited`.
- */
-int schedule_run(struct stream *stream, const struct operation *operation, ticket awaited,
-                 ticket *result);
+ * It takes over a launch's run. `result` may be NULL. */
+int schedule_run(struct stream *stream, const struct operation *operation, struct ticket awaited,
+                 struct ticket *result);
 
 /* Pins an object until the stream's earlier work is done. */
 void schedule_keep(struct stream *stream, struct object *object);
@@ -19,12 +18,12 @@ void schedule_keep(struct stream *stream, struct object *object);
 /* Calls the program back from our thread, apart from any stream. */
 void schedule_call(struct host_parameters call);
 
-bool schedule_is_done(ticket work);
-bool schedule_is_idle(const struct stream *stream);
-
-void schedule_wait_for(ticket work);
-void schedule_wait_for_stream(const struct stream *stream);
+void schedule_wait_for(struct ticket work);
+void schedule_wait_for_stream(struct stream *stream);
 void schedule_wait_for_context(const struct context *context);
+
+/* For exit: waits for the device's work that can go on, so that its faults are found. */
+void schedule_drain(void);
 
 /* Whether this is the thread of the host functions, which may not call CUDA. */
 bool schedule_runs_here(void);

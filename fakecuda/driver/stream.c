@@ -19,6 +19,7 @@ static void finalise(struct object *object)
     struct stream *stream = (struct stream *)object;
 
     capture_abandon(stream);
+    queue_forget_stream(stream);
     context_disown(&stream->owned);
     free(stream->attributes);
     free(stream->tails.items);
@@ -85,11 +86,12 @@ int stream_issue(struct stream *stream, const struct operation *operation)
     int error = has_event && !event                   ? CUDA_ERROR_INVALID_HANDLE
                 : operation->type == OPERATION_LAUNCH ? launch_issue(&issued)
                                                       : 0;
-    ticket work;
+    struct ticket work;
 
     if (!error)
-        error = schedule_run(stream, &issued,
-                             event && operation->type == OPERATION_WAIT ? event->work : 0, &work);
+        error = schedule_run(
+            stream, &issued,
+            event && operation->type == OPERATION_WAIT ? event->work : queue_ticket(NULL), &work);
     if (error)
         return error;
     device->clock_ns += operation_duration_ns(operation);
@@ -153,7 +155,7 @@ static int synchronise(struct stream *handle, bool wait)
     struct context *context = stream->owned.context;
     if (wait)
         schedule_wait_for_stream(stream);
-    else if (!schedule_is_idle(stream))
+    else if (!queue_is_idle(stream))
         return CUDA_ERROR_NOT_READY;
     return context_synchronised(context);
 }

@@ -21,6 +21,7 @@ struct stream {
     uint64_t id;
     int priority;
     union launch_value *attributes; /* NULL until one is set */
+    struct lane *lane;              /* NULL while it has no work */
     struct capture *capture;
     struct node_list tails; /* what the next captured node depends on */
 };

@@ -194,7 +194,7 @@ int copy_submit(const struct copy *copy, struct stream *handle)
     struct context *context = stream->owned.context;
     bool blocks =
         is_pageable(&copy->to) || (!is_async && (is_on_host(&copy->from) || is_on_host(&copy->to)));
-    if (!blocks && is_pageable(&copy->from) && !schedule_is_idle(stream))
+    if (!blocks && is_pageable(&copy->from) && !queue_is_idle(stream))
         blocks = !stage_source(&operation);
     error = stream_submit(stream, &operation);
     operation_clear(&operation);

@@ -6,32 +6,14 @@
 /* Compilers reach a char or a short through the word around it, so that may overhang an end. */
 #define WORD 4
 
-static bool is_reachable(const struct region *region, const struct context *context)
-{
-    enum kind kind = region_kind(region);
-
-    if (kind == KIND_CUDA_MAPPING)
-        return region->readable & context_devices(context);
-    return kind != KIND_CUDA_MEMORY || region->device == context->device ||
-           context->peers & DEVICE_BIT(region->device->index);
-}
-
 static struct span find_global(struct worker *worker, uint64_t wanted)
 {
     struct run *run = worker->run;
-    struct span span = {0};
 
     for (size_t i = 0; i < min_u64(worker->recent_count, RECENT_SPANS); i++)
         if (wanted - worker->recent[i].start < worker->recent[i].size)
             return worker->recent[i];
-    pthread_mutex_lock(&run->lock);
-    const struct region *region = region_at(wanted);
-    if (region && is_reachable(region, run->context))
-        span = (struct span){region->range.start, region->range.size,
-                             region_bytes(region->range.start, &(size_t){0}, true),
-                             region_kind(region) == KIND_CUDA_MAPPING &&
-                                 !(region->writable & context_devices(run->context))};
-    pthread_mutex_unlock(&run->lock);
+    struct span span = run->services->find(run->owner, wanted);
     if (span.bytes)
         worker->recent[worker->recent_count++ % RECENT_SPANS] = span;
     return span;

@@ -1,11 +1,12 @@
-/* A launch in progress. Its workers run on pocl's threads while the thread that holds the CUDA lock
- * waits, so they may use the driver's state, in turn, under the run's own lock. */
+/* The inside of a run. Each worker is one work-item on a thread of pocl's, and has its own state.
+ * What they share is atomic, or under the run's lock. */
 #pragma once
 
-#include "fakecuda/driver/region.h"
 #include "fakecuda/machine/run.h"
-#include "fakecuda/ptx/abi.h"
 
+#include <pthread.h>
+
+#define MOST_WORKERS 64
 #define RECENT_SPANS 8
 #define WORKSPACE_BASE (PARAMETER_BASE + 2 * SPACE_SIZE)
 #define WORKSPACE_SIZE 64
@@ -20,39 +21,6 @@ struct block {
     char *shared;
 };
 
-enum fault_kind {
-    FAULT_NONE,
-    FAULT_OUT_OF_BOUNDS,
-    FAULT_MISALIGNED,
-    FAULT_OVERFLOW,
-    FAULT_BAD_TARGET,
-    FAULT_DEADLOCK,
-    FAULT_BAD_FREE,
-    FAULT_TRAP,
-    FAULT_ASSERTION,
-    FAULT_NO_MEMORY
-};
-
-struct access {
-    enum space space;
-    bool writes;
-    uint64_t address, size;
-};
-
-struct fault {
-    enum fault_kind kind;
-    char *text; /* of an assertion; the run owns it */
-    uint32_t ctaid[3], tid[3];
-    struct access access;
-};
-
-/* Addresses with their bytes. */
-struct span {
-    uint64_t start, size;
-    char *bytes;
-    bool is_read_only;
-};
-
 struct worker {
     struct run *run;
     struct block *block;
@@ -65,16 +33,17 @@ struct worker {
 };
 
 struct run {
+    struct completion completion; /* first, so that it leads back to the run */
     struct compiled kernel;
-    char *name;
-    struct context *context;
-    struct entry_state launch; /* the call that made it */
+    const struct run_services *services;
+    void *owner;
     unsigned threads;
     uint64_t blocks, next_block, first_faulty_block;
     uint64_t deadline_ms;
     pthread_mutex_t lock;
     struct fault fault;
     _Alignas(8) char workspace[WORKSPACE_SIZE]; /* of a cooperative launch, for its barrier */
+    uint64_t envs[MOST_WORKERS]; /* the kernel's argument: the address of each worker's */
     size_t worker_count;
     struct worker *workers[];
 };
@@ -104,15 +73,10 @@ void access_forget(struct worker *worker);
 /* Ends the launch. Of several faults, that of the first block stays. */
 void fault_raise(struct worker *worker, const struct thread *thread, struct fault fault);
 
-/* From the thread that waited. */
-void fault_report(struct run *run);
-
 /* These return false after a fault, and leave their result in the thread's value. */
 bool printing_print(struct worker *worker, struct thread *thread, uint64_t format,
                     uint64_t arguments);
 bool printing_assert(struct worker *worker, struct thread *thread, uint64_t condition,
                      uint64_t file, uint64_t line);
-bool heap_allocate(struct worker *worker, struct thread *thread, uint64_t size);
-bool heap_free(struct worker *worker, struct thread *thread, uint64_t start);
 
 uint64_t mbarrier_update(enum mbarrier_action action, uint64_t *cell, uint64_t operand);

@@ -2,6 +2,8 @@
  * streams, and as on a real card only when the program next waits for the device. */
 #include "fakecuda/machine/arithmetic.h"
 #include "fakecuda/machine/machine.h"
+#include "tracker/lock.h"
+#include "tracker/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,7 @@
 
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
+static struct lock lock = LOCK_INITIALIZER; /* of these three */
 static FILE *pending;
 static char *pending_text;
 static size_t pending_size;
@@ -21,16 +24,32 @@ struct printing {
     const struct thread *thread;
     uint64_t arguments, count;
     bool has_faulted;
+    FILE *out;
 };
 
 void printing_flush(void)
 {
-    if (!pending)
+    if (!__atomic_load_n(&pending, __ATOMIC_RELAXED))
         return;
-    if (fclose(pending) == 0)
+    lock_take(&lock);
+    if (pending && fclose(pending) == 0)
         fwrite(pending_text, 1, pending_size, stdout);
     free(pending_text);
-    pending = NULL;
+    pending_text = NULL;
+    __atomic_store_n(&pending, NULL, __ATOMIC_RELAXED);
+    lock_release(&lock);
+}
+
+static void add_pending(const char *text, size_t size)
+{
+    process_at_end(printing_flush);
+    lock_take(&lock);
+    if (!pending)
+        __atomic_store_n(&pending, open_memstream(&pending_text, &pending_size), __ATOMIC_RELAXED);
+    bool is_full = pending && fwrite(text, 1, size, pending) && ftell(pending) > (long)MOST_PENDING;
+    lock_release(&lock);
+    if (is_full)
+        printing_flush();
 }
 
 static uint64_t load(struct printing *printing, uint64_t from, uint64_t size)
@@ -98,22 +117,23 @@ static const char *convert(struct printing *printing, const char *format)
     snprintf(plain, sizeof plain, "%%%.*s*.*%s%c", flags > 8 ? 8 : flags, start,
              is_integer ? modifier : "", *format);
     if (is_integer && *modifier == 'l') {
-        fprintf(pending, plain, width, precision,
+        fprintf(printing->out, plain, width, precision,
                 (long long)take_argument(printing, sizeof(long long)));
     } else if (is_integer || *format == 'c') {
-        fprintf(pending, plain, width, precision, (int)take_argument(printing, sizeof(int)));
+        fprintf(printing->out, plain, width, precision, (int)take_argument(printing, sizeof(int)));
     } else if (*format && strchr("eEfFgGaA", *format)) {
-        fprintf(pending, plain, width, precision,
+        fprintf(printing->out, plain, width, precision,
                 double_of(take_argument(printing, sizeof(double))));
     } else if (*format == 'p') {
-        fprintf(pending, plain, width, precision, (void *)take_argument(printing, sizeof(void *)));
+        fprintf(printing->out, plain, width, precision,
+                (void *)take_argument(printing, sizeof(void *)));
     } else if (*format == 's') {
         char *text = load_string(printing, take_argument(printing, sizeof(void *)),
                                  precision < 0 ? LONGEST_STRING : (size_t)precision);
-        fprintf(pending, plain, width, precision, text ? text : "");
+        fprintf(printing->out, plain, width, precision, text ? text : "");
         free(text);
     } else {
-        fputc('%', pending);
+        fputc('%', printing->out);
         return start + (*start == '%');
     }
     return format + 1;
@@ -124,17 +144,20 @@ bool printing_print(struct worker *worker, struct thread *thread, uint64_t forma
 {
     struct printing printing = {worker, thread, arguments};
     char *text = format ? load_string(&printing, format, LONGEST_STRING) : NULL;
+    char *line = NULL;
+    size_t size = 0;
 
-    if (pending && ftell(pending) > (long)MOST_PENDING)
-        printing_flush();
-    if (!pending && (pending = open_memstream(&pending_text, &pending_size)))
-        process_at_end(printing_flush);
-    for (const char *at = text; pending && at && *at && !printing.has_faulted;) {
+    /* Apart at first, since reading an argument may take the driver's lock. */
+    printing.out = open_memstream(&line, &size);
+    for (const char *at = text; printing.out && at && *at && !printing.has_faulted;) {
         if (*at++ == '%')
             at = convert(&printing, at);
         else
-            fputc(at[-1], pending);
+            fputc(at[-1], printing.out);
     }
+    if (printing.out && fclose(printing.out) == 0)
+        add_pending(line, size);
+    free(line);
     thread->value = text ? printing.count : UINT64_MAX;
     free(text);
     return !printing.has_faulted;

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_WORKERS 64
 #define THREADS_PER_WORKER 8192
 #define CACHE_LINE 128
-#define LIMIT_STACK 0
 
 /* Our frames are larger than a real card's, so a recursive kernel gets this many times its limit.
  */
@@ -27,27 +25,25 @@ static size_t count_workers(const struct translated *facts, uint64_t blocks, uin
 static struct kernel_env plan_env(const struct run_plan *plan)
 {
     const struct translated *facts = &plan->kernel->facts;
-    const struct kernel_parameters *shape = plan->shape;
+    const struct kernel_parameters *launch = plan->launch;
     uint64_t spare = facts->is_recursive
-                         ? round_up(min_u64(saturating_multiply(plan->context->limits[LIMIT_STACK],
-                                                                STACK_FACTOR),
+                         ? round_up(min_u64(saturating_multiply(plan->stack_limit, STACK_FACTOR),
                                             SPACE_SIZE / 4),
                                     4096)
                          : 0;
 
-    return (struct kernel_env){
-        .service = (uintptr_t)service,
-        .workspace = plan->is_cooperative ? WORKSPACE_BASE : 0,
-        .stack_size = facts->stack_size + spare,
-        .local_size = facts->local_size + spare,
-        .ntid = {shape->block.x, shape->block.y, shape->block.z},
-        .nctaid = {shape->grid.x, shape->grid.y, shape->grid.z},
-        .shared_size = (uint32_t)(facts->shared_size + shape->shared +
-                                  (facts->uses_reserved_shared ? RESERVED_SHARED : 0)),
-        .shared_start = facts->uses_reserved_shared ? 0 : RESERVED_SHARED,
-        .dynamic_size = shape->shared,
-        .processors = (uint32_t)max_u64(
-            (uint64_t)device_number(plan->context->device, CUDA_multiprocessor_count), 1)};
+    return (struct kernel_env){.service = (uintptr_t)service,
+                               .workspace = plan->is_cooperative ? WORKSPACE_BASE : 0,
+                               .stack_size = facts->stack_size + spare,
+                               .local_size = facts->local_size + spare,
+                               .ntid = {launch->block.x, launch->block.y, launch->block.z},
+                               .nctaid = {launch->grid.x, launch->grid.y, launch->grid.z},
+                               .shared_size =
+                                   (uint32_t)(facts->shared_size + launch->shared +
+                                              (facts->uses_reserved_shared ? RESERVED_SHARED : 0)),
+                               .shared_start = facts->uses_reserved_shared ? 0 : RESERVED_SHARED,
+                               .dynamic_size = launch->shared,
+                               .processors = plan->multiprocessors};
 }
 
 static struct worker *create_worker(struct run *run, const struct run_plan *plan)
@@ -68,9 +64,18 @@ static struct worker *create_worker(struct run *run, const struct run_plan *plan
     return worker;
 }
 
+static void finish_slice(struct completion *completion, bool has_run)
+{
+    struct run *run = (struct run *)completion;
+
+    if (!has_run)
+        run->fault.kind = FAULT_NO_MEMORY;
+    run->services->stopped(run->owner);
+}
+
 struct run *run_create(const struct run_plan *plan)
 {
-    struct dim3 grid = plan->shape->grid, block = plan->shape->block;
+    struct dim3 grid = plan->launch->grid, block = plan->launch->block;
     uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z;
     unsigned threads = block.x * block.y * block.z;
     size_t count = count_workers(&plan->kernel->facts, blocks, threads);
@@ -78,13 +83,10 @@ struct run *run_create(const struct run_plan *plan)
 
     if (!run)
         return NULL;
-    process_lock();
-    call_site(&entry->call);
-    process_unlock();
-    *run = (struct run){.kernel = *plan->kernel,
-                        .name = strdup(plan->name),
-                        .context = plan->context,
-                        .launch = *entry,
+    *run = (struct run){.completion = {finish_slice},
+                        .kernel = *plan->kernel,
+                        .services = plan->services,
+                        .owner = plan->owner,
                         .threads = threads,
                         .blocks = blocks,
                         .first_faulty_block = UINT64_MAX,
@@ -92,26 +94,30 @@ struct run *run_create(const struct run_plan *plan)
     while (run->worker_count < count &&
            (run->workers[run->worker_count] = create_worker(run, plan)))
         run->worker_count++;
-    if (run->worker_count && run->name)
+    if (run->worker_count)
         return run;
     run_destroy(run);
     return NULL;
 }
 
-bool run_advance(struct run *run)
+void run_start(struct run *run)
 {
-    uint64_t envs[MOST_WORKERS];
-
     for (size_t i = 0; i < run->worker_count; i++) {
-        access_forget(run->workers[i]); /* memory may have come and gone since it was set aside */
-        envs[i] = (uintptr_t)&run->workers[i]->env;
+        access_forget(run->workers[i]); /* memory may have come and gone since it last stopped */
+        run->envs[i] = (uintptr_t)&run->workers[i]->env;
     }
     run->deadline_ms = 0;
-    if (!compile_execute(run->kernel.code, envs, run->worker_count))
-        run->fault.kind = FAULT_NO_MEMORY;
-    if (run->fault.kind)
-        fault_report(run);
+    compile_start(run->kernel.code, run->envs, run->worker_count, &run->completion);
+}
+
+bool run_has_ended(const struct run *run)
+{
     return run->fault.kind || !run->workers[0]->was_suspended;
+}
+
+const struct fault *run_fault(const struct run *run)
+{
+    return &run->fault;
 }
 
 void run_destroy(struct run *run)
@@ -121,6 +127,27 @@ void run_destroy(struct run *run)
         free(run->workers[i]);
     }
     free(run->fault.text);
-    free(run->name);
     free(run);
+}
+
+void fault_raise(struct worker *worker, const struct thread *thread, struct fault fault)
+{
+    struct run *run = worker->run;
+    uint64_t block = worker->block ? worker->block->index : 0;
+
+    memcpy(fault.ctaid, worker->env.ctaid, sizeof fault.ctaid);
+    if (thread)
+        memcpy(fault.tid, thread->tid, sizeof fault.tid);
+    fault.space_size = fault.access.space == SPACE_SHARED
+                           ? run->kernel.facts.shared_size + worker->env.dynamic_size
+                           : worker->env.local_size;
+    pthread_mutex_lock(&run->lock);
+    if (block < run->first_faulty_block) {
+        free(run->fault.text);
+        run->fault = fault;
+        __atomic_store_n(&run->first_faulty_block, block, __ATOMIC_RELAXED);
+    } else {
+        free(fault.text);
+    }
+    pthread_mutex_unlock(&run->lock);
 }

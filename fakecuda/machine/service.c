@@ -43,6 +43,15 @@ static uint64_t stop(struct worker *worker, const struct thread *thread, enum fa
     return 0;
 }
 
+static uint64_t free_block(struct worker *worker, const struct thread *thread, address start)
+{
+    if (!start)
+        return true;
+    access_forget(worker);
+    return worker->run->services->free(worker->run->owner, start) ||
+           stop(worker, thread, FAULT_BAD_FREE);
+}
+
 static uint64_t serve_thread(struct worker *worker, union op op, uint64_t a, uint64_t b, uint64_t c,
                              struct thread *thread)
 {
@@ -68,9 +77,10 @@ static uint64_t serve_thread(struct worker *worker, union op op, uint64_t a, uin
     case OP_ASSERT:
         return printing_assert(worker, thread, a, b, c);
     case OP_ALLOCATE:
-        return heap_allocate(worker, thread, a);
+        thread->value = worker->run->services->allocate(worker->run->owner, a);
+        return true;
     case OP_FREE:
-        return heap_free(worker, thread, a);
+        return free_block(worker, thread, a);
     default:
         return stop(worker, thread,
                     op.code == OP_TRAP       ? FAULT_TRAP
@@ -79,9 +89,8 @@ static uint64_t serve_thread(struct worker *worker, union op op, uint64_t a, uin
     }
 }
 
-/* The kernel does not know that it makes a call, so its stack may have any alignment. */
-__attribute__((force_align_arg_pointer)) uint64_t
-service(struct kernel_env *env, uint64_t packed, uint64_t a, uint64_t b, uint64_t c, uint64_t d)
+uint64_t service(struct kernel_env *env, uint64_t packed, uint64_t a, uint64_t b, uint64_t c,
+                 uint64_t d)
 {
     union op op = {packed};
 

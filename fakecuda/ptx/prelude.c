@@ -14,27 +14,14 @@ const char kernel_prelude[] =
     "#define AT(type, address) (*(global type *)(address))\n"
     "#define PARAMETERS ((ulong)env + sizeof(struct kernel_env))\n"
     "#define RARELY(condition) __builtin_expect(condition, 0)\n"
-    "#ifdef __AVX512F__\n"
-    "#define AND_AVX512 " QUOTE(, "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22",
-        "xmm23", "xmm24", "xmm25", "xmm26", "xmm27", "xmm28", "xmm29", "xmm30", "xmm31",
-        "k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7")
-    "#else\n"
-    "#define AND_AVX512\n"
-    "#endif\n"
     QUOTED(ABI_STRUCTS)
 
-    /* pocl allows no function pointers, so the service is called in assembly, below the red zone. */
-    QUOTE(static __attribute__((noinline)) ulong serve(global struct kernel_env *env, ulong op, ulong a, ulong b, ulong c, ulong d) {
-        ulong result = c, argument = (ulong)env;
-        __asm__ volatile("mov %%rax, %%r8; mov %5, %%r9;"
-                         "lea -128(%%rsp), %%rsp; call *(%%rdi); lea 128(%%rsp), %%rsp"
-            : "+a"(result), "+D"(argument), "+S"(op), "+d"(a), "+c"(b)
-            : "r"(d)
-            : "memory", "cc", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5",
-              "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
-              AND_AVX512);
-        return result;
+    /* OpenCL C has no syntax for a pointer to a function, but a parameter of function type is one. */
+    QUOTE(static __attribute__((noinline)) ulong call_service(ulong service(ulong, ulong, ulong, ulong, ulong, ulong),
+                                                              global struct kernel_env *env, ulong op, ulong a, ulong b, ulong c, ulong d) {
+        return ((__typeof__(service))env->service)((ulong)env, op, a, b, c, d);
     })
+    "#define serve(...) call_service(0, __VA_ARGS__)\n"
     QUOTE(INLINE ulong rotate_right(ulong offset, uint shift) { return offset >> shift | offset << (-shift & 63); })
     QUOTE(INLINE ulong negate(ulong v) { return __builtin_isnan(as_double(v)) ? v : v ^ 1UL << 63; })
 

@@ -1,31 +1,11 @@
-/* A kernel's faults: the sticky error that a real card gives, and a finding that says more. */
+#include "fakecuda/driver/kernel_fault.h"
+
 #include "fakecuda/driver/addresses.h"
-#include "fakecuda/machine/machine.h"
+#include "fakecuda/driver/region.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define FARTHEST_NEIGHBOUR ((uint64_t)1 << 36)
-
-void fault_raise(struct worker *worker, const struct thread *thread, struct fault fault)
-{
-    struct run *run = worker->run;
-    uint64_t block = worker->block ? worker->block->index : 0;
-
-    memcpy(fault.ctaid, worker->env.ctaid, sizeof fault.ctaid);
-    if (thread)
-        memcpy(fault.tid, thread->tid, sizeof fault.tid);
-    pthread_mutex_lock(&run->lock);
-    if (block < run->first_faulty_block) {
-        free(run->fault.text);
-        run->fault = fault;
-        __atomic_store_n(&run->first_faulty_block, block, __ATOMIC_RELAXED);
-    } else {
-        free(fault.text);
-    }
-    pthread_mutex_unlock(&run->lock);
-}
 
 /* An overrun is likelier than an underrun, so of two as near the lower one wins. */
 static const struct region *nearest_to(uint64_t wanted)
@@ -72,22 +52,19 @@ static enum misuse place_in_region(const struct access *access, const struct reg
 }
 
 /* The host's addresses differ from run to run, so only ours are shown. */
-static enum misuse describe_access(const struct run *run, struct problem *note,
+static enum misuse describe_access(const struct fault *fault, struct problem *note,
                                    const struct region **region)
 {
-    const struct access *access = &run->fault.access;
-    const struct kernel_env *env = &run->workers[0]->env;
+    const struct access *access = &fault->access;
     bool is_shared = access->space == SPACE_SHARED;
 
     problem_append(note, "%s %" PRIu64 " byte%s at %s", access->writes ? "wrote" : "read",
                    access->size, access->size == 1 ? "" : "s",
-                   run->fault.kind == FAULT_MISALIGNED ? "the misaligned " : "");
+                   fault->kind == FAULT_MISALIGNED ? "the misaligned " : "");
     if (is_shared || access->space == SPACE_LOCAL) {
         problem_append(note, "offset %d of %" PRIu64 " bytes of %s memory",
                        (int)(access->address - (is_shared ? RESERVED_SHARED : 0)),
-                       is_shared ? run->kernel.facts.shared_size + env->dynamic_size
-                                 : env->local_size,
-                       is_shared ? "shared" : "local");
+                       fault->space_size, is_shared ? "shared" : "local");
         return MISUSE_OUT_OF_BOUNDS;
     }
     bool is_ours = addresses_are_near(access->address);
@@ -101,24 +78,24 @@ static enum misuse describe_access(const struct run *run, struct problem *note,
     return *region ? place_in_region(access, *region, note) : MISUSE_OUT_OF_BOUNDS;
 }
 
-static void record(struct run *run, const char *deed)
+static void record(struct kernel_run *kernel, const char *deed)
 {
-    const struct fault *fault = &run->fault;
+    const struct fault *fault = run_fault(kernel->run);
     const struct region *region = NULL;
     enum misuse misuse = MISUSE_KERNEL_FAULT;
     struct problem note;
 
-    problem_set(&note, "kernel %.1200s, block (%u,%u,%u), thread (%u,%u,%u) %s", run->name,
+    problem_set(&note, "kernel %.1200s, block (%u,%u,%u), thread (%u,%u,%u) %s", kernel->name,
                 fault->ctaid[0], fault->ctaid[1], fault->ctaid[2], fault->tid[0], fault->tid[1],
                 fault->tid[2], deed);
     if (!*deed)
-        misuse = describe_access(run, &note, &region);
-    incident_explain_misuse(&run->launch.call,
+        misuse = describe_access(fault, &note, &region);
+    incident_explain_misuse(&kernel->launch.call,
                             fault->kind == FAULT_MISALIGNED ? MISUSE_KERNEL_FAULT : misuse,
                             region ? &region->owned.object : NULL, note.text);
 }
 
-void fault_report(struct run *run)
+void kernel_fault_report(struct kernel_run *kernel)
 {
     /* A trap or an assertion is the program's own way to fail, and a bad free has been recorded. */
     static const struct {
@@ -138,13 +115,14 @@ void fault_report(struct run *run)
         [FAULT_ASSERTION] = {CUDA_ERROR_ASSERT},
         [FAULT_NO_MEMORY] = {CUDA_ERROR_LAUNCH_FAILED},
     };
+    const struct fault *fault = run_fault(kernel->run);
 
-    if (kinds[run->fault.kind].deed)
-        record(run, kinds[run->fault.kind].deed);
-    if (run->fault.kind == FAULT_NO_MEMORY)
+    if (kinds[fault->kind].deed)
+        record(kernel, kinds[fault->kind].deed);
+    if (fault->kind == FAULT_NO_MEMORY)
         process_internal_error("the host refused the memory to run a kernel");
     printing_flush();
-    if (run->fault.text)
-        fputs(run->fault.text, stderr);
-    context_note_error(run->context, kinds[run->fault.kind].error, true);
+    if (fault->text)
+        fputs(fault->text, stderr);
+    context_note_error(kernel->context, kinds[fault->kind].error, true);
 }

@@ -1,0 +1,7 @@
+/* A kernel's faults: the sticky error that a real card gives, and a finding that says more. The
+ * caller holds the CUDA lock. */
+#pragma once
+
+#include "fakecuda/driver/kernel_run.h"
+
+void kernel_fault_report(struct kernel_run *kernel);

@@ -1,0 +1,12 @@
+/* The memory that a running kernel reaches, and its malloc and free. */
+#pragma once
+
+#include "fakecuda/driver/kernel_run.h"
+
+/* The run_services of a struct kernel_run. They take the CUDA lock. */
+struct span kernel_memory_find(void *owner, address inside);
+address kernel_memory_allocate(void *owner, uint64_t size);
+bool kernel_memory_free(void *owner, address start);
+
+/* Lets go of all that it has found. The caller holds the lock. */
+void kernel_memory_unpin(struct kernel_run *kernel);
