@@ -189,7 +189,11 @@ def test_a_first_launch_from_a_small_stack(cuda):
         pthread_create(&thread, &small, first, NULL);
         pthread_join(thread, NULL);
     """
-    first = 'static void *first(void *_) { load(); launch("bump", flags, 0); say(*flags); unload(); return 0; }'
+    first = """
+        static void *first(void *unused) {
+            load(), launch("bump", flags, 0), say(*flags), unload();
+            return NULL;
+        }"""
     result = run(cuda, body, first, env={"POCL_CACHE_DIR": "cache"})
     assert (result.status, result.said) == (0, [1]), result.text
 
