@@ -3,7 +3,7 @@
 #include "tracker/lock.h"
 #include "tracker/modules.h"
 
-#define CALLS_PER_POLL 64
+#define CALLS_PER_POLL 512
 
 static const int usual_signals[] = {SIGINT,  SIGTERM, SIGALRM, SIGHUP,    SIGQUIT, SIGUSR1, SIGUSR2,
                                     SIGPIPE, SIGCHLD, SIGPROF, SIGVTALRM, SIGXCPU, SIGIO};

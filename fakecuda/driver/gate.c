@@ -70,8 +70,11 @@ bool gate_enter(struct entry_state *state, const struct api_library *library,
      */
     state->is_counted = !(signature->traits & QUIET) &&
                         !(signature->call == CALL_cuInit && backend_is_on_large_stack());
+    /* Before the lock: the one may enter the dynamic linker, and the other run a process. */
     if (state->is_counted && !__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
-        process_start(); /* which may enter the dynamic linker */
+        process_start();
+    if (state->is_counted && fault_is_watching(&state->call))
+        fault_prepare(&state->call);
     cuda_lock();
     if (!state->is_counted)
         return signature->traits & QUIET;
