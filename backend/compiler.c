@@ -57,16 +57,57 @@ static cl_int call_pocl(struct job *job)
     return error;
 }
 
-/* Clang's errors name a line of the source, which pocl has put in a .cl file. */
-static bool log_blames_source(cl_program program)
+/* To be freed; NULL if memory runs out. */
+static char *read_log(cl_program program)
 {
     size_t size = 0;
-    bool blames = false;
 
     pocl->clGetProgramBuildInfo(program, backend.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
     if (log && size)
         pocl->clGetProgramBuildInfo(program, backend.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return log;
+}
+
+/* Takes out pocl's temporary folders, and puts "<source>" for its temporary file. */
+static void drop_temporary_paths(char *log)
+{
+    static const char file[] = "/tempfile_XXXXXX.cl", folder[] = "/tempdir_XXXXXX/";
+
+    for (char *at = log; (at = strstr(at, "/temp"));) {
+        const char *name = strncmp(at, file, strcspn(file, "X")) == 0       ? file
+                           : strncmp(at, folder, strcspn(folder, "X")) == 0 ? folder
+                                                                            : NULL;
+        if (!name || strnlen(at, strlen(name)) < strlen(name)) {
+            at++;
+            continue;
+        }
+        const char *rest = at + strlen(name), *stand_in = name == file ? "<source>" : "";
+        while (at > log && !strchr(" \n=", at[-1]))
+            at--;
+        at = mempcpy(at, stand_in, strlen(stand_in));
+        memmove(at, rest, strlen(rest) + 1);
+    }
+}
+
+char *compiler_plain_log(cl_program program)
+{
+    char *log = read_log(program);
+    char *ending = log ? strstr(log, "\nDevice ") : NULL; /* names the host's processor */
+
+    if (ending && strstr(ending, " failed to build the program"))
+        ending[1] = '\0';
+    if (log)
+        drop_temporary_paths(log);
+    return log;
+}
+
+/* Clang's errors name a line of the source, which pocl has put in a .cl file. */
+static bool log_blames_source(cl_program program)
+{
+    char *log = read_log(program);
+    bool blames = false;
+
     for (char *rest = log, *line; !blames && (line = strsep(&rest, "\n"));)
         blames = strstr(line, "error") && strstr(line, ".cl:");
     free(log);

@@ -19,6 +19,10 @@ cl_program compiler_link(const char *options, cl_uint count, const cl_program *i
 /* clCreateProgramWithBinary, which unpacks it into the cache folder. */
 cl_program compiler_load_binary(const unsigned char *binary, size_t size, cl_int *error);
 
+/* The build log without what differs from run to run, for the report. To be freed; NULL if memory
+ * runs out. */
+char *compiler_plain_log(cl_program program);
+
 /* Compiles every kernel to machine code. `binary` may be NULL, to learn only the size. */
 cl_int compiler_get_binary(cl_program program, unsigned char *binary, size_t *size);
 

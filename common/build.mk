@@ -33,6 +33,7 @@ libcommon_la_SOURCES = \
 	common/format/ending.c common/format/ending.h \
 	common/format/host_services.h \
 	common/format/ledger_format.h \
+	common/format/loader_variables.h \
 	common/format/misuse.h \
 	common/scenario/document.c common/scenario/document.h \
 	common/scenario/expect.c common/scenario/expect.h \

@@ -77,9 +77,19 @@ static cl_int compile(cl_program target, const struct job *job, const char *opti
     return error;
 }
 
+/* `target` is NULL after a failed link, which leaves no log. */
+static void report_failure(struct call *call, cl_program target, cl_int error)
+{
+    char *log = target ? compiler_plain_log(target) : NULL;
+    const char *name = catalog_error_name(API_OPENCL, error);
+
+    incident_report_failed_build(call, log && *log ? log : name ? name : "");
+    free(log);
+}
+
 /* Takes the devices that share the first one's build out of `devices`, and builds for them. */
-static cl_int build_group(cl_program program, device_set *devices, const struct job *job,
-                          const char *options)
+static cl_int build_group(struct call *call, cl_program program, device_set *devices,
+                          const struct job *job, const char *options)
 {
     cl_int error = CL_SUCCESS;
     cl_program target = program->source
@@ -94,6 +104,8 @@ static cl_int build_group(cl_program program, device_set *devices, const struct 
             group |= DEVICE_BIT(device);
     *devices &= ~group;
     error = job->compile_only ? compile(target, job, options) : compiler_build(target, options);
+    if (error)
+        report_failure(call, target, error);
     program_set_builds(program, group, target, job->options);
     compiler_release_program(target);
     return error;
@@ -150,7 +162,7 @@ static cl_int build(struct call *call, cl_program program, cl_uint count, const 
     if (!options)
         return icd_no_memory();
     while (devices && !error)
-        error = build_group(program, &devices, job, options);
+        error = build_group(call, program, &devices, job, options);
     free(options);
     if (notify &&
         (!error || error == CL_BUILD_PROGRAM_FAILURE || error == CL_COMPILE_PROGRAM_FAILURE))
@@ -197,7 +209,8 @@ static cl_program link_inputs(const char *options, cl_uint count, const cl_progr
 }
 
 /* A device for which no input was compiled gets no executable, and that is no error. */
-static cl_int link_for(cl_program program, unsigned device, const struct job *job, bool *linked_any)
+static cl_int link_for(struct call *call, cl_program program, unsigned device,
+                       const struct job *job, bool *linked_any)
 {
     cl_program *inputs = calloc(job->input_count, sizeof(cl_program));
     cl_uint found = 0;
@@ -211,6 +224,8 @@ static cl_int link_for(cl_program program, unsigned device, const struct job *jo
     }
     if (found == job->input_count) {
         cl_program linked = link_inputs(job->options, found, inputs, &error);
+        if (error)
+            report_failure(call, linked, error);
         if (linked && !error)
             program_set_builds(program, DEVICE_BIT(device), linked, job->options);
         compiler_release_program(linked);
@@ -239,7 +254,7 @@ cl_program icd_clLinkProgram(cl_context context, cl_uint count, const cl_device_
         error = need_compiler(&call);
     cl_program program = program_reserve(&call, context, count, devices, &error);
     FOR_EACH_DEVICE (device, program ? program->object.devices : 0)
-        error = error ? error : link_for(program, device, &job, &linked_any);
+        error = error ? error : link_for(&call, program, device, &job, &linked_any);
     program = handle_finish(&call, program, error || linked_any ? error : CL_INVALID_OPERATION,
                             errcode_ret);
     if (program && notify)

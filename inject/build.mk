@@ -1,7 +1,8 @@
 noinst_LTLIBRARIES += libdecoygpu-inject.la libdecoygpu-crash.la libdecoygpu-host.la
 private_DATA += .libs/libdecoygpu-inject.so .libs/libdecoygpu-crash.so .libs/libdecoygpu-host.so
 
-libdecoygpu_inject_la_SOURCES = inject/inject.c inject/nvcc.c common/format/ending.c
+libdecoygpu_inject_la_SOURCES = inject/inject.c inject/environment.c inject/nvcc.c \
+	common/format/ending.c
 libdecoygpu_inject_la_CFLAGS = $(unsanitized)
 libdecoygpu_inject_la_LDFLAGS = $(plugin)
 

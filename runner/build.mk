@@ -10,6 +10,7 @@ libreport_la_SOURCES = \
 	runner/util/print.c runner/util/print.h \
 	runner/util/shell.c runner/util/shell.h \
 	runner/read/account.c runner/read/account.h \
+	runner/read/blind_spots.c runner/read/blind_spots.h \
 	runner/read/crashes.c runner/read/crashes.h \
 	runner/read/growth.c runner/read/growth.h \
 	runner/read/incidents.c runner/read/incidents.h \

@@ -55,6 +55,8 @@ EXPORTS = {
         "wait3",
         "wait4",
         "__asan_default_options",
+        *("execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "fexecve"),
+        *("popen", "posix_spawn", "posix_spawnp", "system"),
     },
 }
 RUNTIME_OBJECTS = "$(find common tracker api backend icd fakecuda testapi -path '*/.libs/*.o')"

@@ -45,7 +45,8 @@ const char *helper_path(void)
 /* Not the program's whole environment: that may preload a sanitizer or a profiler. */
 static void choose_environment(char **chosen, size_t room)
 {
-    static const char *const passed[] = {"NO_COLOR=", "TERM=", "LD_LIBRARY_PATH="};
+    static const char *const passed[] = {
+        "NO_COLOR=", "TERM=", "LD_LIBRARY_PATH=", "DEBUGINFOD_", "HOME=", "XDG_CACHE_HOME="};
     size_t count = 0;
 
     for (char **variable = environ; variable && *variable; variable++)
@@ -60,7 +61,7 @@ static int spawn(const char *const *arguments, int input, int output, pid_t *chi
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t no_signals;
-    char *environment[8];
+    char *environment[24];
     size_t count = 0;
 
     while (arguments[count])

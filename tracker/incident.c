@@ -7,10 +7,12 @@
 #include "tracker/object.h"
 #include "tracker/points.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MOST_HOLDERS 1024
+#define LONGEST_LOG 16384
 
 static struct map incidents;
 
@@ -180,6 +182,19 @@ void incident_report_unsupported(struct call *call, const char *note)
 {
     process_lock();
     count(call, (struct incident_identity){.type = INCIDENT_UNSUPPORTED, .kind = KIND_COUNT}, note);
+    process_unlock();
+}
+
+void incident_report_failed_build(struct call *call, const char *log)
+{
+    static char start[LONGEST_LOG];
+
+    process_lock();
+    snprintf(start, sizeof start, "%s", log);
+    count(call,
+          (struct incident_identity){
+              .type = INCIDENT_FAILED_BUILD, .detail = ledger_add_text(start), .kind = KIND_COUNT},
+          NULL);
     process_unlock();
 }
 

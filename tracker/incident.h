@@ -27,6 +27,9 @@ void incident_explain_misuse(struct call *call, enum misuse misuse, const struct
                              const char *note);
 void incident_report_unsupported(struct call *call, const char *note);
 
+/* Kernel code that did not compile, link or load. Each distinct log is kept. */
+void incident_report_failed_build(struct call *call, const char *log);
+
 /* A use after fork; `started` is where the parent process started the driver. */
 void incident_report_fork(struct call *call, enum call_id starter,
                           const struct kept_stack *started);

@@ -77,6 +77,7 @@ struct ledger_header {
     uint32_t device_count;
     uint32_t incident_count; /* a lower bound, by which the reader detects a lost entry */
     uint32_t host_check;
+    device_set hidden_devices;      /* by CUDA_VISIBLE_DEVICES */
     uint32_t exit_code;             /* plus 1; 0 if unknown */
     uint32_t has_many_threads;      /* set only during a sweep */
     uint32_t last_span, span_shift; /* of the timeline: a span is 2^shift calls */
@@ -195,6 +196,7 @@ enum incident_type {
     INCIDENT_FAULT,
     INCIDENT_TEST_FAULT, /* by a rule that the program itself armed */
     INCIDENT_OUT_OF_MEMORY,
+    INCIDENT_FAILED_BUILD,
     INCIDENT_TYPE_COUNT
 };
 
@@ -204,7 +206,7 @@ enum shortage { SHORT_OF_MEMORY, SHORT_OF_MAX_ALLOC, SHORT_OF_OBJECTS, SHORTAGE_
 /* Incidents with the same identity share an entry. */
 struct incident_identity {
     uint32_t type;
-    uint32_t detail; /* an enum misuse, a rule's index or its text, or an enum shortage */
+    uint32_t detail; /* an enum misuse, a rule's index or its text, an enum shortage, or a log */
     uint32_t kind;   /* KIND_COUNT if no object is concerned */
     uint32_t device;
     struct site site, created, released;

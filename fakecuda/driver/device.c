@@ -68,10 +68,12 @@ int driver_start(void)
     failure =
         process_start() ? choose_devices(getenv("CUDA_VISIBLE_DEVICES")) : CUDA_ERROR_NO_DEVICE;
     state = failure ? FAILED : RUNNING;
-    if (failure) {
+    if (failure)
         visible_count = 0;
+    for (unsigned i = 0; i < process.setup.device_count; i++)
+        process.ledger->hidden_devices |= device_with_index(i) ? 0 : DEVICE_BIT(i);
+    if (failure)
         return failure;
-    }
     started_epoch = process.epoch;
     starter = entry->call.id;
     process_lock();

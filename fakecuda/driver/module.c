@@ -92,6 +92,8 @@ void jit_options_report(struct jit_options options, const char *error)
     PUT(time, NULL);
     write_log(options, INFO_LOG, "");
     write_log(options, ERROR_LOG, error);
+    if (*error)
+        incident_report_failed_build(&entry->call, error);
 }
 
 struct image_target library_target(void)

@@ -8,8 +8,11 @@
 #include "runner/util/output.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define MOST_BLAMED 3
 
 json_t *verdict_baseline(const struct scenario *scenario, struct problem *problem)
 {
@@ -98,6 +101,27 @@ static int judge_run(json_t *report, const struct scenario *scenario, const char
     return STATUS_FINDINGS;
 }
 
+/* The likeliest reason why a command failed comes first, as it is not the command's fault. */
+static void blame_unsupported(json_t *report)
+{
+    json_t *calls = json_array();
+
+    FOR_EACH_JSON (site, get_value(report, MEMBER(unsupported)))
+        account_add_message(calls, get_text(site, MEMBER(call)));
+    char *names = must_format("%s", string_of(json_array_get(calls, 0)));
+    for (size_t i = 1; i < min_u64(json_array_size(calls), MOST_BLAMED + 1); i++) {
+        char *longer = must_format("%s, %s", names,
+                                   i < MOST_BLAMED ? string_of(json_array_get(calls, i)) : "...");
+        free(names);
+        names = longer;
+    }
+    if (*names)
+        json_array_insert_new(get_value(report, MEMBER(reasons)), 0,
+                              json_sprintf("decoygpu does not support what %s asked", names));
+    free(names);
+    json_decref(calls);
+}
+
 static void judge_rules(json_t *report)
 {
     size_t idle = 0;
@@ -139,6 +163,8 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
         use_baseline(report, scenario,
                      !status && !outcome.signal && !outcome.interrupted &&
                          size_of(report, MEMBER(processes)) && !size_of(report, MEMBER(errors)));
+    if (status && !outcome.interrupted)
+        blame_unsupported(report);
     if (!outcome.start_error) {
         expectations_check(report, &scenario->expect, scenario->setup.warm_up);
         judge_rules(report);

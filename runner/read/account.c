@@ -1,10 +1,12 @@
 #include "runner/read/account.h"
 
 #include "common/util/signals.h"
+#include "runner/read/blind_spots.h"
 #include "runner/read/growth.h"
 #include "runner/read/incidents.h"
 #include "runner/read/leaks.h"
 #include "runner/read/points.h"
+#include "runner/read/sites.h"
 #include "runner/read/suppression_set.h"
 #include "runner/read/timeline.h"
 
@@ -56,11 +58,11 @@ static void add_device(json_t *report, const char *name, uint64_t memory, uint64
 json_t *account_start(const struct setup *setup)
 {
     static const struct member lists[] = {
-        MEMBER(leaks),          MEMBER(misuse),       MEMBER(faults),     MEMBER(unsupported),
-        MEMBER(out_of_memory),  MEMBER(growth),       MEMBER(crashes),    MEMBER(abandoned),
-        MEMBER(unmet),          MEMBER(suppressions), MEMBER(suppressed), MEMBER(known),
-        MEMBER(stale_baseline), MEMBER(errors),       MEMBER(warnings),   MEMBER(drivers),
-        MEMBER(devices),        MEMBER(processes)};
+        MEMBER(leaks),         MEMBER(misuse),         MEMBER(faults),       MEMBER(unsupported),
+        MEMBER(failed_builds), MEMBER(out_of_memory),  MEMBER(growth),       MEMBER(crashes),
+        MEMBER(abandoned),     MEMBER(unmet),          MEMBER(suppressions), MEMBER(suppressed),
+        MEMBER(known),         MEMBER(stale_baseline), MEMBER(errors),       MEMBER(warnings),
+        MEMBER(drivers),       MEMBER(devices),        MEMBER(processes)};
     json_t *report = OBJECT_OF(
         {MEMBER(schema), number_value(REPORT_SCHEMA)}, {MEMBER(verdict), text_value("fail")},
         {MEMBER(status), number_value(STATUS_ERROR)}, {MEMBER(reasons), json_array()},
@@ -277,7 +279,8 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         if (previous && strcmp(readers[i].command, previous->command) == 0)
             readers[i].occurrence = previous->occurrence + 1;
         previous = &readers[i];
-        add_own_suppressions(report, suppressions, add_process(report, &readers[i]), &readers[i]);
+        json_t *process = add_process(report, &readers[i]);
+        add_own_suppressions(report, suppressions, process, &readers[i]);
         leaks_add(direct[abandoned], indirect[abandoned], &readers[i], &last_id);
         incidents_add(report, &readers[i], setup);
         if (setup->plots)
@@ -286,10 +289,12 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
             points_add(get_value(report, MEMBER(sites)), &readers[i]);
         if (!readers[i].only_selected)
             growth_add(get_value(report, MEMBER(growth)), &readers[i]);
+        site_list_modules(set_list(process, MEMBER(modules)), &readers[i]);
     }
     for (size_t i = 0; i < COUNT_OF(direct); i++) {
         json_array_extend(direct[i], indirect[i]);
         json_decref(indirect[i]);
     }
     json_decref(suppressions);
+    blind_spots_add_hidden(report, readers, count);
 }

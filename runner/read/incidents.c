@@ -136,7 +136,8 @@ static void add_incident(json_t *report, struct reader *reader,
                          const struct incident_entry *incident, struct map *index)
 {
     static const struct member lists[INCIDENT_TYPE_COUNT] = {
-        MEMBER(misuse), MEMBER(unsupported), MEMBER(faults), MEMBER(faults), MEMBER(out_of_memory)};
+        MEMBER(misuse), MEMBER(unsupported),   MEMBER(faults),
+        MEMBER(faults), MEMBER(out_of_memory), MEMBER(failed_builds)};
     const struct incident_identity *identity = &incident->identity;
     json_t *list = get_value(report, lists[identity->type]);
     json_t *rule = identity->type == INCIDENT_FAULT ? json_array_get(list, identity->detail)
@@ -164,6 +165,8 @@ static void add_incident(json_t *report, struct reader *reader,
         describe_misuse(entry, reader, incident);
     else if (identity->type == INCIDENT_OUT_OF_MEMORY)
         describe_shortage(entry, reader, incident);
+    else if (identity->type == INCIDENT_FAILED_BUILD)
+        set_text(entry, MEMBER(log), reader_text(reader, identity->detail));
 }
 
 void incidents_add(json_t *report, struct reader *reader, const struct setup *setup)

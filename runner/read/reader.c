@@ -58,12 +58,13 @@ static bool incident_is_valid(const struct reader *reader, const struct incident
                                                    [INCIDENT_UNSUPPORTED] = 1,
                                                    [INCIDENT_FAULT] = MAX_RULES,
                                                    [INCIDENT_TEST_FAULT] = UINT32_MAX,
-                                                   [INCIDENT_OUT_OF_MEMORY] = SHORTAGE_COUNT};
+                                                   [INCIDENT_OUT_OF_MEMORY] = SHORTAGE_COUNT,
+                                                   [INCIDENT_FAILED_BUILD] = UINT32_MAX};
 
     return size >= sizeof *incident && incident->key == incident_key(identity) && incident->count &&
            identity->type < INCIDENT_TYPE_COUNT && identity->detail < details[identity->type] &&
            identity->device < MAX_DEVICES &&
-           (identity->type != INCIDENT_TEST_FAULT ||
+           ((identity->type != INCIDENT_TEST_FAULT && identity->type != INCIDENT_FAILED_BUILD) ||
             is_optional(reader, identity->detail, ENTRY_TEXT)) &&
            identity->kind < KIND_COUNT + (uint32_t)(identity->type != INCIDENT_OUT_OF_MEMORY) &&
            is_site(reader, identity->site) && is_site(reader, identity->created) &&
@@ -213,6 +214,7 @@ void reader_close(struct reader *reader)
     munmap((void *)reader->header, reader->size);
     free(reader->types);
     map_clear(&reader->named_stacks);
+    map_clear(&reader->named_modules);
 }
 
 cell_id reader_next(const struct reader *reader, cell_id id, enum entry_type type)

@@ -14,7 +14,7 @@ struct reader {
     uint8_t *types; /* by cell: the type of the entry that starts there */
     const char *command;
     unsigned occurrence; /* among the run's processes with this command, from 1 */
-    struct map named_stacks;
+    struct map named_stacks, named_modules;
     struct suppression_set *suppressions; /* NULL until they are needed */
     bool only_selected; /* report only the entries that a test's assertion has selected */
 };

@@ -1,5 +1,6 @@
 #include "runner/read/sites.h"
 
+#include "common/util/text.h"
 #include "runner/read/python_frames.h"
 #include "runner/read/symbols.h"
 #include "runner/read/user_frames.h"
@@ -44,7 +45,7 @@ bool site_has_enough_frames(json_t *stack, size_t named)
     return user_frames >= ENOUGH_USER_FRAMES;
 }
 
-static json_t *name_frames(const struct reader *reader, cell_id id)
+static json_t *name_frames(struct reader *reader, cell_id id)
 {
     const struct stack_entry *stack = reader_at(reader, id);
     json_t *frames = json_array();
@@ -52,6 +53,8 @@ static json_t *name_frames(const struct reader *reader, cell_id id)
     for (size_t i = 0; id && i < stack->depth && !site_has_enough_frames(frames, i); i++) {
         const struct frame *frame = &stack->frames[i];
         const struct module_entry *module = reader_at(reader, frame->module);
+        if (frame->module && !frame->function)
+            must_succeed(map_put(&reader->named_modules, hash_mix(0, frame->module), 1));
         if (frame->function)
             json_array_append_new(
                 frames, python_frame_describe(reader_text(reader, frame->function),
@@ -133,6 +136,28 @@ void site_describe_process(json_t *entry, const struct reader *reader)
 {
     set_text(entry, MEMBER(process), reader->command);
     set_number(entry, MEMBER(occurrence), reader->occurrence);
+}
+
+static bool comes_before(const json_t *a, const json_t *b)
+{
+    int order = strcmp(get_text(a, MEMBER(name)), get_text(b, MEMBER(name)));
+    return (order ? order : strcmp(get_text(a, MEMBER(build_id)), get_text(b, MEMBER(build_id)))) <
+           0;
+}
+
+void site_list_modules(json_t *list, const struct reader *reader)
+{
+    for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_MODULE));) {
+        const struct module_entry *module = reader_at(reader, id);
+        if (!*module->build_id || !map_get(&reader->named_modules, hash_mix(0, id)))
+            continue;
+        json_t *entry = OBJECT_OF({MEMBER(name), text_value(text_file_name(module->path))},
+                                  {MEMBER(build_id), text_value(module->build_id)});
+        size_t at = json_array_size(list);
+        while (at && comes_before(entry, json_array_get(list, at - 1)))
+            at--;
+        json_array_insert_new(list, at, entry);
+    }
 }
 
 json_t *site_entry(json_t *list, struct map *index, uint64_t key)

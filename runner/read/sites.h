@@ -28,6 +28,9 @@ void site_set(json_t *entry, struct member key, struct reader *reader, struct si
 /* Sets "process" and "occurrence". */
 void site_describe_process(json_t *entry, const struct reader *reader);
 
+/* Appends the name and build ID of each module in the stacks that were named so far. */
+void site_list_modules(json_t *list, const struct reader *reader);
+
 /* Finds or appends the entry of `list` for `key`. `index` maps the keys to the entries. */
 json_t *site_entry(json_t *list, struct map *index, uint64_t key);
 

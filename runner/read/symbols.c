@@ -263,7 +263,7 @@ static json_t *add_frame(json_t *frames, const char *symbol, struct place place,
     set_text(frame, MEMBER(module), text_file_name(binary->path));
     if (!place.line)
         set_value(frame, MEMBER(offset), json_sprintf("0x%" PRIx64, offset));
-    if (binary->build_id)
+    if (!place.line && binary->build_id)
         set_shared(frame, MEMBER(build_id), binary->build_id);
     frame_classify(frame, (struct frame_origin){binary->path, place.file, place.compile_folder});
     free(function);

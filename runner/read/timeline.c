@@ -83,7 +83,8 @@ static void add_marks(json_t *list, const struct reader *reader)
 {
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_INCIDENT));) {
         const struct incident_entry *incident = reader_at(reader, id);
-        if (incident->identity.type < INCIDENT_FAULT)
+        if (incident->identity.type < INCIDENT_FAULT ||
+            incident->identity.type == INCIDENT_FAILED_BUILD)
             continue;
         json_t *mark = append_object(list);
         set_text(mark, MEMBER(type),

@@ -1,7 +1,9 @@
 #include "runner/run/folder.h"
 
+#include "common/format/loader_variables.h"
 #include "common/util/array.h"
 #include "runner/read/account.h"
+#include "runner/read/blind_spots.h"
 #include "runner/read/crashes.h"
 #include "runner/read/trace.h"
 #include "runner/run/host_leaks.h"
@@ -55,7 +57,7 @@ void folder_remove(void)
 
 static int register_drivers(const struct setup *setup, struct problem *problem)
 {
-    char *vendors = must_format("%s/vendors", folder);
+    char *vendors = must_format("%s" VENDORS_FOLDER, folder);
     int result = vendors_register(vendors, setup, problem);
 
     free(vendors);
@@ -154,7 +156,7 @@ static void ask_clients_for_ptx(void)
 
 void folder_enter(const struct scenario *scenario)
 {
-    char *vendors = must_format("%s/vendors/", folder);
+    char *vendors = must_format("%s" VENDORS_FOLDER "/", folder);
 
     for (size_t i = 0; i < scenario->environment.count; i++)
         must_succeed(putenv(scenario->environment.items[i]) == 0);
@@ -264,6 +266,7 @@ void folder_read(json_t *report, const struct scenario *scenario)
         account_add_error(report, "a ledger was removed from the temporary folder during the run");
     account_add_suppressions(report, &scenario->suppressions);
     account_add(report, readers, count, setup);
+    blind_spots_add_replaced(report, folder);
     read_crashes(report, readers, count);
     trace_write(report, scenario->trace, readers, count);
     while (count)

@@ -12,12 +12,14 @@
     X(bytes_per_iteration) X(call) X(calls) X(cause) X(change) X(clean) X(code) X(command) \
     X(count) X(counts) X(crashes) X(created) X(destroyed) X(device) X(devices) X(direct) \
     X(drivers) X(effect) X(ending) X(error) X(errors) X(evidence) X(exit) X(exit_leaks) \
-    X(expectation) X(expected) X(failed) X(fault) X(faults) X(file) X(finding) X(findings) \
+    X(expectation) X(expected) X(failed) X(failed_builds) X(fault) X(faults) X(file) X(finding) \
+    X(findings) \
     X(fired) X(frame) X(function) X(growth) X(held_by) X(held_bytes) X(history) X(holders) \
     X(holds) X(id) X(index) X(inlined) X(interrupted) X(iteration) X(iterations) X(kernel) \
     X(kernels_skipped) X(kind) X(known) X(last_calls) X(launches) X(leaks) X(library) X(limit) \
     X(line) X(live) \
-    X(live_bytes) X(loads) X(marks) X(matched) X(memory) X(memory_search) X(misuse) X(module) \
+    X(live_bytes) X(loads) X(log) X(marks) X(matched) X(memory) X(memory_search) X(misuse) \
+    X(module) X(modules) \
     X(name) X(note) X(nth) X(object) X(objects) X(objects_created) X(objects_per_iteration) \
     X(occurrence) X(offset) \
     X(ordinal) X(other_sites) X(out_of_memory) X(outcome) X(pass) X(passed) X(passes) \

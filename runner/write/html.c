@@ -137,6 +137,7 @@ static void put_run(FILE *out, json_t *report)
     put_messages(out, report);
     put_plots(out, report, NULL);
     put_findings(out, report, "Findings");
+    put_entries(out, report, MEMBER(failed_builds), "failed_build", "Failed kernel builds");
     put_entries(out, report, MEMBER(faults), "fault", "Faults");
     put_entries(out, report, MEMBER(out_of_memory), "out_of_memory", "Refused allocations");
     put_counts(out, report);
@@ -169,6 +170,7 @@ static void put_sweep(FILE *out, json_t *report)
     put_messages(out, report);
     put_messages(out, clean);
     put_plots(out, clean, get_value(report, MEMBER(runs)));
+    put_entries(out, clean, MEMBER(failed_builds), "failed_build", "Failed kernel builds");
     put_findings(out, clean, "Findings with no fault");
     put_findings(out, report, "Findings");
     put_points(out, report);

@@ -86,7 +86,6 @@ static void render_suppressions_and_baseline(json_t *report)
 
 static void render_findings(json_t *report)
 {
-    render_list(report, MEMBER(unsupported), "unsupported", MOST_ENTRIES);
     render_list(report, MEMBER(misuse), "misuse", MOST_ENTRIES);
     render_list(report, MEMBER(leaks), "leak", MOST_ENTRIES);
     render_list(report, MEMBER(growth), "growth", MOST_ENTRIES);
@@ -94,13 +93,23 @@ static void render_findings(json_t *report)
 
 void render_assertion(json_t *report)
 {
+    render_list(report, MEMBER(unsupported), "unsupported", MOST_ENTRIES);
     render_findings(report);
     render_list(report, MEMBER(faults), "fault", MOST_MINOR_ENTRIES);
     render_list(report, MEMBER(out_of_memory), "out_of_memory", 1);
 }
 
+void render_caveats(json_t *report)
+{
+    render_list(report, MEMBER(failed_builds), "failed_build", MOST_MINOR_ENTRIES);
+    render_texts(report, MEMBER(warnings), YELLOW, "WARNING");
+}
+
+/* What may have stopped the program comes before what it then left behind. */
 void render_details(json_t *report)
 {
+    render_list(report, MEMBER(unsupported), "unsupported", MOST_ENTRIES);
+    render_list(report, MEMBER(failed_builds), "failed_build", MOST_MINOR_ENTRIES);
     render_list(report, MEMBER(faults), "fault", MOST_ENTRIES);
     render_list(report, MEMBER(out_of_memory), "out_of_memory", MOST_MINOR_ENTRIES);
     render_findings(report);
@@ -175,6 +184,8 @@ void render_summary(json_t *report)
         render_count(count_findings(report, MEMBER(growth)), "growing");
         render_count(json_array_size(get_value(report, MEMBER(crashes))), "crashed");
     }
+    uint64_t builds = count_findings(report, MEMBER(failed_builds));
+    render_count(builds, builds == 1 ? "kernel build failed" : "kernel builds failed");
     render_count(count_findings(report, MEMBER(suppressed)), "suppressed");
     render_count(count_findings(report, MEMBER(known)), "in the baseline");
     render_count(get_number(report, MEMBER(kernels_skipped)),

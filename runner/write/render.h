@@ -10,6 +10,9 @@ void render_assertion(json_t *report);
 /* Everything but the last line. */
 void render_details(json_t *report);
 
+/* Of those, only why a pass may prove less than it seems to. */
+void render_caveats(json_t *report);
+
 /* Ends a line with why the run passed or failed. */
 void render_summary(json_t *report);
 

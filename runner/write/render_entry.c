@@ -11,6 +11,7 @@
 #define MOST_ADDRESSES 4
 #define MOST_FRAMES 16
 #define MOST_SIDE_FRAMES 6
+#define MOST_LOG_LINES 10
 
 #define SIZE(entry, key) quantity_size_text(get_number(entry, key)).text
 
@@ -198,6 +199,23 @@ static void render_unsupported(json_t *report, json_t *call)
     render_site("in", call, MOST_FRAMES);
 }
 
+static void render_failed_build(json_t *report, json_t *build)
+{
+    size_t lines = 0;
+
+    print_heading(YELLOW, "BUILD FAILED");
+    print("kernel code did not compile, link or load");
+    render_repeats(build);
+    render_process(report, build);
+    for (const char *at = get_text(build, MEMBER(log)); *(at += strspn(at, "\n"));
+         at += strcspn(at, "\n"))
+        if (lines++ < MOST_LOG_LINES)
+            print("  | %.*s\n", (int)strcspn(at, "\n"), at);
+    if (lines > MOST_LOG_LINES)
+        print("  | ... and %zu more in the --json report\n", lines - MOST_LOG_LINES);
+    render_site("in", build, MOST_SIDE_FRAMES);
+}
+
 static void render_holders(json_t *holders)
 {
     FOR_EACH_JSON (holder, holders) {
@@ -268,10 +286,15 @@ entry_renderer *render_choose(const char *type)
     static const struct {
         const char *type;
         entry_renderer *render;
-    } renderers[] = {{"leak", render_leak},           {"misuse", render_misuse},
-                     {"growth", render_growth},       {"crash", render_crash},
-                     {"hang", render_hang},           {"fault", render_fault},
-                     {"abandoned", render_abandoned}, {"out_of_memory", render_shortage}};
+    } renderers[] = {{"leak", render_leak},
+                     {"misuse", render_misuse},
+                     {"growth", render_growth},
+                     {"crash", render_crash},
+                     {"hang", render_hang},
+                     {"fault", render_fault},
+                     {"abandoned", render_abandoned},
+                     {"out_of_memory", render_shortage},
+                     {"failed_build", render_failed_build}};
 
     for (size_t i = 0; i < COUNT_OF(renderers); i++)
         if (strcmp(type, renderers[i].type) == 0)

@@ -113,6 +113,8 @@ void render_sweep_details(json_t *report)
         print("With no fault:\n");
         render_details(clean);
         print("\n");
+    } else {
+        render_caveats(clean);
     }
     FOR_EACH_JSON (finding, get_value(report, MEMBER(findings))) {
         if (finding_index == MOST_FINDINGS) {

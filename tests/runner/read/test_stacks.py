@@ -96,6 +96,8 @@ def test_symbols_come_from_debuginfod_only_if_it_is_set_up(shop):
     shop.execute("strip", program)
     (frame,) = shop.run(program, env=server).direct[0]["stack"]
     assert (frame["function"], frame["line"]) == ("main", shop.line("// made"))
+    rule = ("--fail", "clCreateBuffer,from=program.c")
+    assert shop.run(program, *rule, env=server).report["faults"][0]["fired"] == 1
     del server["DEBUGINFOD_URLS"]
     (frame,) = shop.run(program, env=server).direct[0]["stack"]
     assert (frame["function"], frame["build_id"]) == (None, build_id(shop, program))
@@ -108,8 +110,8 @@ def test_a_program_that_is_gone_is_found_by_its_build_id(shop, flags):
     server, expected = publish(shop, program, "executable"), build_id(shop, program)
     command = ["sh", "-c", f"cp {program} copy && ./copy; rm copy"]
     frames = [shop.run(command, env=env).direct[0]["stack"][0] for env in (server, None)]
-    assert [(frame["line"], frame["build_id"]) for frame in frames] == [
-        (shop.line("// made"), expected),
+    assert [(frame["line"], frame.get("build_id")) for frame in frames] == [
+        (shop.line("// made"), None),
         (None, expected),
     ]
 
@@ -132,8 +134,11 @@ def test_unloaded_libraries_at_one_address_keep_their_own_names(shop):
     result = shop.run([program, "./libalpha", "alpha", "./libomega", "omega"])
     assert [leak["stack"][0] for leak in result.direct] == [
         {"function": name, "file": f"lib{name}.c", "line": 2, "module": f"lib{name}"}
-        | {"build_id": build_id(shop, f"lib{name}")}
         for name in ("alpha", "omega")
+    ]
+    assert result.report["processes"][0]["modules"] == [
+        {"name": name, "build_id": build_id(shop, name)}
+        for name in ("libalpha", "libomega", "program")
     ]
 
 
