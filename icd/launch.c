@@ -4,6 +4,7 @@
 #include "icd/kernel.h"
 #include "icd/sampler.h"
 #include "tracker/incident.h"
+#include "tracker/work.h"
 
 #include <stdlib.h>
 
@@ -128,6 +129,18 @@ static void skip(struct command *command)
         __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
 }
 
+static void note_work(cl_kernel kernel, const struct grid *grid)
+{
+    char name[1024] = "";
+    uint64_t items = 1;
+
+    for (size_t i = 0; i < grid->dimensions; i++)
+        items = saturating_multiply(items, grid->global[i]);
+    pocl->clGetKernelInfo(kernel_any_backend(kernel), CL_KERNEL_FUNCTION_NAME, sizeof name, name,
+                          NULL);
+    work_note(name, items);
+}
+
 static cl_int launch(struct command *command, cl_command_queue queue, cl_kernel kernel,
                      const struct grid *grid, EVENT_PARAMETERS)
 {
@@ -150,6 +163,8 @@ static cl_int launch(struct command *command, cl_command_queue queue, cl_kernel 
     }
     if (!command->error && !is_empty(grid))
         __atomic_add_fetch(&process.ledger->launches, 1, __ATOMIC_RELAXED);
+    if (!command->error && !is_empty(grid) && process.setup.counts_work)
+        note_work(kernel, grid);
     return command_end(command, false);
 }
 

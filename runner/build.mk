@@ -25,6 +25,7 @@ libreport_la_SOURCES = \
 	runner/read/timeline.c runner/read/timeline.h \
 	runner/read/trace.c runner/read/trace.h \
 	runner/read/user_frames.c runner/read/user_frames.h \
+	runner/read/work.c runner/read/work.h \
 	runner/judge/baseline.c runner/judge/baseline.h \
 	runner/judge/baseline_key.c runner/judge/baseline_key.h \
 	runner/judge/expectations.c runner/judge/expectations.h \
@@ -39,6 +40,7 @@ libreport_la_SOURCES = \
 	runner/write/plot.c runner/write/plot.h \
 	runner/write/render.c runner/write/render.h \
 	runner/write/render_entry.c runner/write/render_entry.h \
+	runner/write/render_listing.c runner/write/render_listing.h \
 	runner/write/render_stack.c runner/write/render_stack.h \
 	runner/write/render_sweep.c runner/write/render_sweep.h \
 	runner/write/report_text.c runner/write/report_text.h \
@@ -57,6 +59,7 @@ decoygpu_SOURCES = \
 	runner/run/vendors.c runner/run/vendors.h \
 	runner/sweep/causes.c runner/sweep/causes.h \
 	runner/sweep/diff.c runner/sweep/diff.h \
+	runner/sweep/fallback.c runner/sweep/fallback.h \
 	runner/sweep/fatal_findings.c runner/sweep/fatal_findings.h \
 	runner/sweep/fault_run.c runner/sweep/fault_run.h \
 	runner/sweep/input.c runner/sweep/input.h \

@@ -30,4 +30,5 @@ tracker_sources = \
 	tracker/storage.c tracker/storage.h \
 	tracker/teardown.c tracker/teardown.h \
 	tracker/timeline.c tracker/timeline.h \
-	tracker/trace.c tracker/trace.h
+	tracker/trace.c tracker/trace.h \
+	tracker/work.c tracker/work.h

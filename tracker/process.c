@@ -14,6 +14,7 @@
 #include "tracker/stack.h"
 #include "tracker/standalone.h"
 #include "tracker/timeline.h"
+#include "tracker/work.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -75,6 +76,7 @@ static void begin_ledger(void)
     growth_forget();
     points_forget();
     timeline_forget();
+    work_forget();
     fault_arm();
     __atomic_store_n(&process.ledger, ledger, __ATOMIC_RELEASE);
     errno = saved_errno;

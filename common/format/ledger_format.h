@@ -115,6 +115,7 @@ enum entry_type {
     ENTRY_SERIES,
     ENTRY_SUPPRESSION, /* laid out as a text */
     ENTRY_TRACE,       /* likewise */
+    ENTRY_WORK,
     ENTRY_TYPE_COUNT
 };
 
@@ -280,6 +281,13 @@ static inline uint64_t point_key_in(uint64_t key, const char *command)
 {
     return hash_bytes(key, command, strlen(command));
 }
+
+/* What the kernels of one name have done. */
+struct work_entry {
+    struct entry entry;
+    cell_id kernel; /* a text entry */
+    uint64_t launches, threads;
+};
 
 /* The device memory of one site, over the run. */
 struct series_entry {

@@ -54,6 +54,7 @@ const struct option_info option_table[OPTION_COUNT] = {
                                 "pass even if a point is not reached again"},
     [OPTION_JOBS] = {"--jobs", "-j", "N", "runs at a time (the number of cores)"},
     [OPTION_SHARD] = {"--shard", NULL, "I/N", "run only the Ith of N parts, from 1"},
+    [OPTION_LIST] = {"--list", NULL, NULL, "only show the points, and the time to expect"},
     [OPTION_MEMORY_SEARCH] = {"--memory-search", NULL, NULL,
                               "find the smallest card on which the command passes"},
     [OPTION_HELP] = {"--help", "-h", NULL, "show this help"},

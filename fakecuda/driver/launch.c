@@ -6,6 +6,7 @@
 #include "fakecuda/driver/jit.h"
 #include "fakecuda/driver/kernel_names.h"
 #include "fakecuda/driver/kernel_run.h"
+#include "tracker/work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +113,10 @@ int launch_issue(struct operation *operation)
     if (!function)
         return CUDA_ERROR_INVALID_HANDLE;
     __atomic_add_fetch(&process.ledger->launches, 1, __ATOMIC_RELAXED);
+    if (process.setup.counts_work)
+        work_note(function_info(function)->name,
+                  saturating_multiply(volume(operation->launch.given.grid),
+                                      volume(operation->launch.given.block)));
     if (kernel_is_skipped(function_info(function)->name)) {
         __atomic_add_fetch(&process.ledger->kernels_skipped, 1, __ATOMIC_RELAXED);
         return 0;

@@ -53,7 +53,8 @@ static int prepare(struct sweep *sweep, const struct scenario *scenario, struct 
 
     if (settings_read(&sweep->settings, sweep->options, problem) < 0)
         return -EINVAL;
-    if (scenario->update_baseline && (settings->shard_count > 1 || settings->memory_search))
+    if (scenario->update_baseline &&
+        (settings->shard_count > 1 || settings->memory_search || settings->list))
         return problem_set(problem, "--update-baseline needs a whole sweep of the fault points");
     if (scenario->setup.rule_count == MAX_RULES)
         return problem_set(problem, "a sweep needs one of the %d fault rules for itself",
@@ -76,15 +77,16 @@ static void run_clean(struct sweep *sweep, int input)
     uint64_t begun_ms = clock_ms();
 
     scenario->setup.lists_points = !settings->memory_search;
+    scenario->setup.counts_work = settings->memory_search;
     scenario->defers_update = true;
     sweep->clean = supervisor_run(&run);
+    sweep->clean_ms = clock_ms() - begun_ms;
     sweep->interrupted = run.outcome.interrupted;
     input_stop(&sweep->input);
     set_list(sweep->clean,
              MEMBER(stale_baseline)); /* a run with a fault may still match those entries */
 
-    sweep->limit_ms =
-        scenario->timeout_ms ? scenario->timeout_ms : derive_limit(clock_ms() - begun_ms);
+    sweep->limit_ms = scenario->timeout_ms ? scenario->timeout_ms : derive_limit(sweep->clean_ms);
     if (!scenario->timeout_ms)
         scenario->timeout_ms =
             sweep->limit_ms * round_up(settings->jobs, settings->cores) / settings->cores;
@@ -110,10 +112,13 @@ static json_t *run_sweep(struct scenario *scenario, const struct options *option
         sweep->tasks = pools_find_tasks(sweep->sites);
         remove_member(sweep->clean, MEMBER(sites));
         set_value(report, MEMBER(clean), sweep->clean);
+        json_array_extend(get_value(report, MEMBER(warnings)),
+                          get_value(sweep->clean, MEMBER(warnings)));
         if (!sweep->interrupted && sweep->settings.memory_search && has_passed(sweep->clean))
             sweep_memory(sweep);
         else if (!sweep->interrupted && sweep->sites && triage_can_sweep(sweep->clean))
-            sweep_points(sweep);
+            (sweep->settings.list ? sweep_list_points : sweep_points)(sweep);
+        remove_member(sweep->clean, MEMBER(work));
         if (sweep->interrupted)
             set_number(report, MEMBER(interrupted), (uint64_t)sweep->interrupted);
         triage_conclude(report);

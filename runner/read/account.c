@@ -9,6 +9,7 @@
 #include "runner/read/sites.h"
 #include "runner/read/suppression_set.h"
 #include "runner/read/timeline.h"
+#include "runner/read/work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,8 @@ json_t *account_start(const struct setup *setup)
         set_list(report, MEMBER(timelines));
     if (setup->lists_points)
         set_list(report, MEMBER(sites));
+    if (setup->counts_work)
+        set_value(report, MEMBER(work), json_object());
     add_counts(report, &(struct counts){0}, true);
     for (size_t i = 0; i < setup->device_count; i++)
         add_device(report, setup->devices[i].name, setup->devices[i].memory,
@@ -285,6 +288,8 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
         incidents_add(report, &readers[i], setup);
         if (setup->plots)
             timeline_add(get_value(report, MEMBER(timelines)), &readers[i]);
+        if (setup->counts_work)
+            work_add(get_value(report, MEMBER(work)), &readers[i]);
         if (setup->lists_points)
             points_add(get_value(report, MEMBER(sites)), &readers[i]);
         if (!readers[i].only_selected)

@@ -123,6 +123,8 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
     case ENTRY_POINT:
         return size >= sizeof(struct point_entry) &&
                is_site(reader, ((const struct point_entry *)entry)->site);
+    case ENTRY_WORK:
+        return is_optional(reader, ((const struct work_entry *)entry)->kernel, ENTRY_TEXT);
     case ENTRY_SERIES:
         return size >= sizeof *plotted && plotted->kind < KIND_COUNT &&
                is_site(reader, plotted->created);

@@ -1,6 +1,7 @@
 #include "runner/sweep/memory.h"
 
 #include "runner/read/account.h"
+#include "runner/sweep/fallback.h"
 #include "runner/sweep/repeat.h"
 
 #include <inttypes.h>
@@ -44,12 +45,19 @@ static void try_size(struct search *search, uint64_t memory)
         sweep->scenario.setup.devices[i].memory = memory;
     json_t *report = sweep_run_again(sweep, &outcome);
     bool passed = has_passed(report) && !outcome.outlived;
+    char *undone = passed ? fallback_describe(sweep->clean, report) : NULL;
+    if (undone)
+        append_text(get_value(report, MEMBER(reasons)), "the command did less on the GPU: %s",
+                    undone);
+    passed = passed && !undone;
     sweep->interrupted = outcome.interrupted;
     FOR_EACH_JSON (error, get_value(report, MEMBER(errors)))
         account_add_error(sweep->report, string_of(error));
-    json_array_append_new(
-        get_value(search->result, MEMBER(runs)),
-        OBJECT_OF({MEMBER(memory), number_value(memory)}, {MEMBER(passed), json_boolean(passed)}));
+    json_array_append_new(get_value(search->result, MEMBER(runs)),
+                          OBJECT_OF({MEMBER(memory), number_value(memory)},
+                                    {MEMBER(passed), json_boolean(passed)},
+                                    {MEMBER(fell_back), json_boolean(undone)}));
+    free(undone);
     if (passed)
         search->passing = memory;
     if (passed && memory <= search->failing) {
@@ -85,6 +93,10 @@ void sweep_memory(struct sweep *sweep)
         peak = max_u64(peak, get_number(device, MEMBER(reserved)) +
                                  get_number(device, MEMBER(peak_used)));
     }
+    if (!fallback_can_tell(sweep->clean))
+        account_add_error(sweep->report,
+                          "the command asked for no device memory and launched no kernel "
+                          "even on the whole card, so there is nothing to search");
     /* Most programs need just their peak; max_alloc may ask for more. */
     try_size(&search, max_u64(peak, 1));
     try_size(&search, search.passing - 1);

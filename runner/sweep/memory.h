@@ -1,4 +1,5 @@
-/* --memory-search: bisects for the least device memory with which the command passes. */
+/* --memory-search: bisects for the least device memory with which the command passes, and does
+ * all its work on the GPU. */
 #pragma once
 
 #include "runner/sweep/sweep.h"

@@ -89,3 +89,15 @@ void sweep_points(struct sweep *sweep)
     json_decref(sweep->clean_counts);
     json_decref(evidence);
 }
+
+void sweep_list_points(struct sweep *sweep)
+{
+    json_t *points = plan_make(sweep);
+    uint64_t at_a_time = min_u64(sweep->settings.jobs, sweep->settings.cores);
+
+    FOR_EACH_JSON (point, points)
+        plan_drop_hints(point);
+    set_value(sweep->report, MEMBER(listed), points);
+    set_number(sweep->report, MEMBER(expected_ms),
+               sweep->clean_ms * (1 + round_up(json_array_size(points), at_a_time) / at_a_time));
+}

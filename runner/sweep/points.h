@@ -5,3 +5,6 @@
 
 /* Completes the report, except for its verdict. */
 void sweep_points(struct sweep *sweep);
+
+/* Likewise, but only lists the points, with the time that they would take. */
+void sweep_list_points(struct sweep *sweep);

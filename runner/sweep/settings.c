@@ -113,6 +113,7 @@ int settings_read(struct sweep_settings *settings, const struct options *options
         read_switch(options, OPTION_PERSISTENT, &settings->persistent, problem) < 0 ||
         read_switch(options, OPTION_ALLOW_EXIT_LEAKS, &settings->allow_exit_leaks, problem) < 0 ||
         read_switch(options, OPTION_ALLOW_UNREACHED, &settings->allow_unreached, problem) < 0 ||
+        read_switch(options, OPTION_LIST, &settings->list, problem) < 0 ||
         read_switch(options, OPTION_MEMORY_SEARCH, &settings->memory_search, problem) < 0 ||
         (shard && read_shard(settings, shard, problem) < 0) ||
         (settings->memory_search && check_search(options, problem) < 0))

@@ -17,6 +17,7 @@ struct sweep {
     json_t *baseline;      /* NULL without one */
     const char *baseline_path;
     bool updates_baseline;
+    uint64_t clean_ms; /* how long the clean run took */
     uint64_t limit_ms; /* the timeout of a run that shares its core with no other */
     int interrupted;   /* by this signal */
 };

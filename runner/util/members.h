@@ -6,6 +6,7 @@
 
 /* Exactly those of schemas/report.schema.json. */
 #define REPORT_MEMBERS(X) \
+    X(expected_ms) X(fell_back) X(listed) \
     X(abandoned) X(actual) X(address) X(allow_unreached) X(at) X(baseline_allows) X(below) \
     X(build_id) \
     X(by_test) X(bytes) \
@@ -33,7 +34,7 @@
 /* Those that the schema does not promise. They pass between the steps of a sweep or an assertion,
  * and are in no saved report. */
 #define EXTRA_MEMBERS(X) \
-    X(cut_off) X(looser) X(on_worker) X(pooled) X(prefixes) X(serial) \
+    X(cut_off) X(looser) X(on_worker) X(pooled) X(prefixes) X(serial) X(threads) X(work) \
     X(entry) X(fallback) X(first) X(first_ns) X(key) \
     X(key_in_command) X(new_crashes) X(new_hangs) X(retained) X(run) X(ticks)
 

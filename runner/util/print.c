@@ -11,11 +11,12 @@ char *print_to_text(void (*render)(json_t *, json_t *), json_t *report, json_t *
 {
     char *text = NULL;
     size_t size;
+    FILE *outer = capture;
 
     capture = must_have(open_memstream(&text, &size));
     render(report, entry);
     must_succeed(fclose(capture) == 0);
-    capture = NULL;
+    capture = outer;
     return text;
 }
 

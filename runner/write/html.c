@@ -167,8 +167,10 @@ static void put_sweep(FILE *out, json_t *report)
     char *command = shell_line(get_value(report, MEMBER(command)));
 
     markup_wrap(out, "<p><code>", command, "</code></p>\n");
+    json_t *messages = render_sweep_clean(report);
     put_messages(out, report);
-    put_messages(out, clean);
+    put_messages(out, messages);
+    json_decref(messages);
     put_plots(out, clean, get_value(report, MEMBER(runs)));
     put_entries(out, clean, MEMBER(failed_builds), "failed_build", "Failed kernel builds");
     put_findings(out, clean, "Findings with no fault");

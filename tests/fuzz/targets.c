@@ -118,7 +118,7 @@ static void try_ledger(const struct input *input)
 
     if (!scenario)
         scenario = scenario_load(NULL, &(struct options){0}, &problem);
-    scenario->setup.plots = scenario->setup.lists_points = true;
+    scenario->setup.plots = scenario->setup.lists_points = scenario->setup.counts_work = true;
     make_ledger(input);
     if (!accepted(reader_open(&reader, input->file, &problem) == 0))
         return;

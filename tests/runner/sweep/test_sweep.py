@@ -352,6 +352,7 @@ def test_the_memory_search_is_exact(shop, body, flags, smallest):
         (["--shard", "3"], "I from 1 to N"),
         (["-j0"], "--jobs: "),
         (["--calls", "clCreateBufer"], 'did you mean "clCreateBuffer"'),
+        (["--list", "--baseline=b", "--update-baseline"], "needs a whole sweep"),
         (["--memory-search", "--persistent"], "does not take --persistent"),
     ],
 )
