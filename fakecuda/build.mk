@@ -39,6 +39,7 @@ cuda_sources = \
 	fakecuda/driver/pointer.c \
 	fakecuda/driver/pool.c fakecuda/driver/pool.h \
 	fakecuda/driver/queue.c fakecuda/driver/queue.h \
+	fakecuda/driver/refusal.c fakecuda/driver/refusal.h \
 	fakecuda/driver/region.c fakecuda/driver/region.h \
 	fakecuda/driver/schedule.c fakecuda/driver/schedule.h \
 	fakecuda/driver/signature.h \

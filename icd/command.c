@@ -152,8 +152,22 @@ static void fail_later(struct command *command)
         pocl->clSetUserEventStatus(command->backend_event, status);
 }
 
+/* It waits for what the command would have: the program will go on to free what that uses. */
+static void wait_despite_fault(const struct command *command)
+{
+    cl_command_queue queue = command->queue;
+
+    for (size_t i = 0; backend_is_running() && i < command->waits.count; i++)
+        backend_wait(command->waits.events[i]);
+    if (backend_is_running() && !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        inflight_wait(&queue->inflight);
+    callbacks_wait();
+}
+
 cl_int command_end(struct command *command, bool blocking)
 {
+    if (command->injected && blocking)
+        wait_despite_fault(command);
     if (command->waits_on_failure && !blocking)
         fail_later(command);
     bool is_enqueued = !command->error;

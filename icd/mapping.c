@@ -148,5 +148,7 @@ cl_int icd_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem mem, void *poi
         list_mapping(mapping);
     if (mapping && (!error || command_was_refused(&command)))
         object_release(&command.call, &mapping->object, error != CL_SUCCESS);
+    else if (mapping)
+        object_note_refusal(&command.call, &mapping->object, error, NULL);
     return error;
 }

@@ -122,6 +122,9 @@ static void erase(struct object *object)
     for (struct hold *hold = object->more_holds; hold; hold = hold->next)
         if (hold->entry)
             ledger_remove(hold->entry);
+    if (object->refusal)
+        ledger_remove(object->refusal);
+    object->refusal = 0;
     if (object->log)
         marks_drop_log(&object->log);
     set_updating(true);
@@ -341,6 +344,25 @@ int object_release(struct call *call, struct object *object, bool refused)
     }
     unlock_and_finalise_if_free(object);
     return result;
+}
+
+void object_note_refusal(struct call *call, struct object *object, int error, const char *note)
+{
+    process_lock();
+    if (entry_of(object) && !object->refusal) {
+        struct refusal_entry refusal = {.object = object->entry,
+                                        .site = call_site(call),
+                                        .error = error,
+                                        .note = note ? ledger_add_text(note) : 0};
+        object->refusal = ledger_add(sizeof refusal);
+        if (object->refusal) {
+            struct refusal_entry *entry = ledger_at(object->refusal);
+            refusal.entry = entry->entry;
+            *entry = refusal;
+            ledger_publish(object->refusal, ENTRY_REFUSAL);
+        }
+    }
+    process_unlock();
 }
 
 void object_sweep(struct call *call, struct object *object)

@@ -18,6 +18,7 @@ struct object_type {
     void (*finalise)(struct object *object);
     /* For a dead handle, which must not keep a pointer into its loader. */
     const void *plain_dispatch;
+    bool is_listed; /* for a driver that keeps a list of its types */
 };
 
 struct hold;
@@ -32,7 +33,7 @@ struct object {
     struct reference_log *log;
     uint64_t id, bytes, address;
     struct site created, released;
-    cell_id entry;
+    cell_id entry, refusal;
     uint32_t references; /* the program's */
     uint32_t holds;      /* by other objects */
     uint32_t pins;       /* which delay finalisation, and are not in the ledger */
@@ -101,6 +102,10 @@ static inline void *object_find(struct call *call, struct object_type *type, con
 /* These two return -EINVAL, and record the misuse, if the program has no right to. */
 int object_retain(struct call *call, struct object *object);
 int object_release(struct call *call, struct object *object, bool refused);
+
+/* The driver has turned a release down, through the program's own fault. If the object leaks, the
+ * report names that as the cause. `note` says why, and may be NULL. */
+void object_note_refusal(struct call *call, struct object *object, int error, const char *note);
 
 /* Ends an object that goes with its context. It stays in the ledger, as a leak marked with this
  * call. */

@@ -108,6 +108,7 @@ enum entry_type {
     ENTRY_OBJECT,
     ENTRY_HOLD,
     ENTRY_HISTORY,
+    ENTRY_REFUSAL,
     ENTRY_INCIDENT,
     ENTRY_HOLDERS,
     ENTRY_GROWTH,
@@ -176,6 +177,15 @@ struct object_entry {
 struct hold_entry {
     struct entry entry;
     cell_id holder, held;
+};
+
+/* The first release of a live object that the driver turned down. */
+struct refusal_entry {
+    struct entry entry;
+    cell_id object;
+    struct site site;
+    int32_t error;
+    cell_id note;
 };
 
 /* Retains (above 0) or releases (below 0) from one site. */

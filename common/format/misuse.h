@@ -11,10 +11,11 @@ enum misuse {
     MISUSE_LATE_CALL,
     MISUSE_OUT_OF_BOUNDS,
     MISUSE_KERNEL_FAULT,
+    MISUSE_UNFINISHED_CAPTURE,
     MISUSE_COUNT
 };
 
 static const char *const misuse_names[MISUSE_COUNT] = {
     "use-after-release", "double-release", "invalid-free",  "foreign-handle", "use-after-fork",
-    "host-access",       "late-call",      "out-of-bounds", "kernel-fault",
+    "host-access",       "late-call",      "out-of-bounds", "kernel-fault",   "unfinished-capture",
 };

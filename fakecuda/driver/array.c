@@ -195,8 +195,7 @@ int cu_mipmap_level(struct array **result, struct array *mipmap, unsigned level)
 
 static int destroy(struct array *array, bool is_mipmap)
 {
-    if (!entry->refusal)
-        schedule_wait_for_context(context_current());
+    schedule_wait_to_release(context_current());
     if (!array_find(array, is_mipmap))
         return CUDA_ERROR_INVALID_HANDLE;
     return array->owned.object.hidden ? 0 : context_release(&array->owned);

@@ -10,6 +10,7 @@ enum { STATUS_NONE, STATUS_ACTIVE, STATUS_INVALIDATED };
 struct capture {
     struct capture *next;
     struct graph *graph;
+    const struct device *device;
     bool owns_graph, is_invalidated;
     enum mode mode;
     pthread_t thread;
@@ -70,6 +71,11 @@ void capture_abandon(struct stream *stream)
     struct capture *capture = stream->capture;
 
     if (capture && capture->streams[0] == stream) {
+        /* After a sticky error the program has no way to end it. */
+        if (!capture->device->sticky_error)
+            incident_explain_misuse(&entry->call, MISUSE_UNFINISHED_CAPTURE,
+                                    &capture->graph->object,
+                                    "its stream was destroyed, and nothing had ended the capture");
         finish(capture, false);
         return;
     }
@@ -181,6 +187,7 @@ static int begin(struct stream *handle, struct graph *graph, struct node *const 
         return CUDA_ERROR_OUT_OF_MEMORY;
     *capture = (struct capture){.next = captures,
                                 .graph = graph,
+                                .device = stream->owned.context->device,
                                 .owns_graph = !graph,
                                 .mode = mode,
                                 .thread = pthread_self(),

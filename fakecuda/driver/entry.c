@@ -7,7 +7,7 @@ _Thread_local struct entry_state *entry;
 static struct {
     struct object_type **items;
     size_t count, room;
-} traced_types;
+} handle_types;
 
 int entry_gate(device_set devices, uint64_t bytes)
 {
@@ -28,27 +28,26 @@ int entry_unsupported(const char *note)
     return entry->library->not_supported;
 }
 
-static void note_type(struct object_type *type)
+static void list_type(struct object_type *type)
 {
-    for (size_t i = 0; i < traced_types.count; i++)
-        if (traced_types.items[i] == type)
-            return;
-    if (array_reserve(&traced_types.items, &traced_types.room, traced_types.count + 1, sizeof type))
-        traced_types.items[traced_types.count++] = type;
+    type->is_listed = array_reserve(&handle_types.items, &handle_types.room, handle_types.count + 1,
+                                    sizeof(struct object_type *));
+    if (type->is_listed)
+        handle_types.items[handle_types.count++] = type;
 }
 
 void *entry_reserve(struct object_plan plan)
 {
-    if (process.setup.traces)
-        note_type(plan.type);
+    if (!plan.type->is_listed)
+        list_type(plan.type);
     return object_reserve(&entry->call, &plan, &(int){0});
 }
 
-const struct object *entry_object_behind(const void *handle)
+struct object *entry_object_behind(const void *handle)
 {
-    for (size_t i = 0; i < traced_types.count; i++)
-        if (pool_contains(&traced_types.items[i]->pool, handle))
-            return handle;
+    for (size_t i = 0; i < handle_types.count; i++)
+        if (pool_contains(&handle_types.items[i]->pool, handle))
+            return (struct object *)handle;
     return NULL;
 }
 

@@ -60,6 +60,12 @@ extern _Thread_local struct entry_state *entry; /* NULL outside a call */
  */
 int entry_gate(device_set devices, uint64_t bytes);
 
+/* Whether a rule has refused this release, as opposed to a driver that is gone or broken. */
+static inline bool entry_refusal_is_injected(void)
+{
+    return entry->refusal && entry->gated;
+}
+
 /* Reports the call as unsupported, and returns the error for that. `note` may be NULL. */
 int entry_unsupported(const char *note);
 
@@ -77,8 +83,8 @@ static inline void *entry_find(struct object_type *type, const void *handle)
 /* NULL if a limit or the host refuses. */
 void *entry_reserve(struct object_plan plan);
 
-/* The object, alive or dead, if this is a handle of any type; only while calls are traced. */
-const struct object *entry_object_behind(const void *handle);
+/* The object, alive or dead, if this is a handle of any type. */
+struct object *entry_object_behind(const void *handle);
 
 static inline void entry_publish(struct object *object)
 {

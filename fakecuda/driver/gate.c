@@ -1,6 +1,7 @@
 #include "fakecuda/driver/gate.h"
 
 #include "backend/stack.h"
+#include "fakecuda/driver/refusal.h"
 #include "fakecuda/driver/stream.h"
 #include "fakecuda/driver/trace.h"
 #include "tracker/interruptions.h"
@@ -44,7 +45,9 @@ static bool admit(struct entry_state *state)
     int error = traits & STARTED ? state->library->check(state) : 0;
     bool counts_as_release = error && is_beyond_programs_control(error);
 
-    if (!error && !(classes & (CLASS_ALLOC | CLASS_TRANSFER)) && !(traits & OWN_GATE)) {
+    /* A wait meets the rules when it is over: the program will go on to free what the work uses. */
+    if (!error && !(classes & (CLASS_ALLOC | CLASS_TRANSFER | CLASS_SYNC)) &&
+        !(traits & OWN_GATE)) {
         error = apply_fault_rules(state);
         counts_as_release = true;
     }
@@ -95,6 +98,8 @@ static int conclude(struct entry_state *state, int result)
     result = error ? error : result;
     if (result && errno == ENOMEM) /* the host's memory, not the device's */
         process_internal_error(NO_HOST_MEMORY);
+    if (result && !state->call.subject_id && catalog_calls[state->call.id].classes & CLASS_RELEASE)
+        refusal_record(state, result);
     if (result && state->library->note_error)
         state->library->note_error(result);
     if (process.setup.traces)

@@ -192,6 +192,19 @@ static const struct function *first_uncompiled(const struct graph *graph)
     return found;
 }
 
+static int issue_free(const struct operation *operation, struct stream *stream)
+{
+    struct region *region =
+        region_to_free(operation->allocation.start, KIND_BIT(KIND_CUDA_POOL_MEMORY));
+
+    if (!region)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (!operation->refusal)
+        return pool_free_in_order(stream, region);
+    object_release(&entry->call, &region->owned.object, true);
+    return 0;
+}
+
 static int issue(const struct graph *graph, struct stream *stream)
 {
     int error = 0;
@@ -207,8 +220,7 @@ static int issue(const struct graph *graph, struct stream *stream)
             error = pool_allocate_for_graph(device_at(memory->pool.location.id), memory->start,
                                             memory->size);
         } else if (operation->type == OPERATION_FREE) {
-            struct region *region = region_to_free(memory->start, KIND_BIT(KIND_CUDA_POOL_MEMORY));
-            error = region ? pool_free_in_order(stream, region) : CUDA_ERROR_INVALID_VALUE;
+            error = issue_free(operation, stream);
         } else if (!graph->order.items[i]->disabled) {
             error = stream_issue(stream, operation);
         }

@@ -1,6 +1,5 @@
 #include "fakecuda/driver/graph_nodes.h"
 
-#include "fakecuda/driver/addresses.h"
 #include "fakecuda/driver/attributes.h"
 #include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/event.h"
@@ -27,12 +26,6 @@ static struct node_request general_request(struct node_parameters *general,
     return request;
 }
 
-/* Memory that a graph's node will allocate cannot be checked yet. */
-static bool is_promised(address start)
-{
-    return addresses_are_claimed(start) && !region_at(start);
-}
-
 static int read_launch(struct node_request request, struct operation *operation)
 {
     const struct kernel_parameters_v2 *extended = request.parameters;
@@ -49,7 +42,7 @@ static int read_copy(struct node_request request, struct operation *operation)
     int error = request.copy_format ? request.copy_format->read(request.parameters, copy)
                                     : REPLY(copy, *(const struct copy *)request.parameters);
 
-    return error || is_promised(copy->from.device) || is_promised(copy->to.device)
+    return error || region_is_promised(copy->from.device) || region_is_promised(copy->to.device)
                ? error
                : operation_check(operation);
 }
@@ -63,7 +56,7 @@ static int read_struct(struct node_request request, struct operation *operation)
         return read_copy(request, operation);
     case OPERATION_FILL:
         operation->fill = *(const struct fill *)request.parameters;
-        return is_promised(operation->fill.target) ? 0 : operation_check(operation);
+        return region_is_promised(operation->fill.target) ? 0 : operation_check(operation);
     case OPERATION_HOST:
         operation->host.plain = *(const struct host_parameters *)request.parameters;
         return operation->host.plain.function ? 0 : CUDA_ERROR_INVALID_VALUE;

@@ -141,9 +141,9 @@ int memory_free(address start, uint64_t kinds)
     const struct region *waiting = region_at(start);
 
     /* Before the checks, since other threads go on meanwhile. */
-    if (waiting && !entry->refusal)
-        schedule_wait_for_context(waiting->owned.context ? waiting->owned.context
-                                                         : context_current());
+    if (waiting)
+        schedule_wait_to_release(waiting->owned.context ? waiting->owned.context
+                                                        : context_current());
     struct region *region = region_to_free(start, kinds);
     return region ? region_release(region) : CUDA_ERROR_INVALID_VALUE;
 }

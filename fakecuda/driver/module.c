@@ -251,8 +251,7 @@ int cu_library_load_file(struct library **result, const char *path, const int *n
 
 int cu_module_unload(struct module *module)
 {
-    if (!entry->refusal)
-        schedule_wait_for_context(context_current());
+    schedule_wait_to_release(context_current());
     if (!entry_find(&modules, module))
         return CUDA_ERROR_INVALID_HANDLE;
     return module->owns_library ? context_release(&module->owned) : CUDA_ERROR_NOT_PERMITTED;
@@ -260,8 +259,7 @@ int cu_module_unload(struct module *module)
 
 int cu_library_unload(struct library *library)
 {
-    if (!entry->refusal)
-        schedule_wait_for_context(context_current());
+    schedule_wait_to_release(context_current());
     if (!entry_find(&libraries, library))
         return CUDA_ERROR_INVALID_HANDLE;
     return library->object.hidden ? CUDA_ERROR_NOT_PERMITTED : entry_release(&library->object);

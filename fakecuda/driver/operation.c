@@ -90,15 +90,17 @@ bool operation_is_ready(const struct operation *operation)
     }
 }
 
-void operation_perform(const struct operation *operation, struct context *context)
+bool operation_perform(const struct operation *operation, struct context *context)
 {
     const struct value_parameters *value = &operation->value;
 
     if (context->device->sticky_error)
-        return;
+        return true;
     if (operation_check(operation)) {
         context_note_error(context, CUDA_ERROR_ILLEGAL_ADDRESS, true);
-    } else if (operation->type == OPERATION_COPY) {
+        return false;
+    }
+    if (operation->type == OPERATION_COPY) {
         copy_perform(&operation->copy);
     } else if (operation->type == OPERATION_FILL) {
         fill_perform(&operation->fill);
@@ -108,6 +110,7 @@ void operation_perform(const struct operation *operation, struct context *contex
                         copy_side_at(MEMORY_HOST, (address)&value->value), value_size(value));
         copy_perform(&copy);
     }
+    return true;
 }
 
 uint64_t operation_duration_ns(const struct operation *operation)

@@ -37,6 +37,7 @@ struct operation {
     enum operation_type type;
     void *owned_bytes; /* a launch's arguments, or a copy's staged source */
     size_t owned_size;
+    int refusal; /* of a free that a rule refused during a capture, and that counts as made */
     union {
         struct launch launch;
         struct copy copy;
@@ -53,6 +54,13 @@ struct operation {
 bool operation_copy(struct operation *copy, const struct operation *original);
 void operation_clear(struct operation *operation);
 
+/* A copy, a fill, or a wait for or a write of a value. */
+static inline bool operation_uses_memory(const struct operation *operation)
+{
+    return operation->type == OPERATION_COPY || operation->type == OPERATION_FILL ||
+           operation->type == OPERATION_VALUE;
+}
+
 /* Whether the memory that it works on is still there. */
 int operation_check(const struct operation *operation);
 
@@ -60,8 +68,8 @@ int operation_check(const struct operation *operation);
 bool operation_is_ready(const struct operation *operation);
 
 /* Does what the device would do, for all but a kernel or a host function. Everything else happens
- * when an operation is issued. */
-void operation_perform(const struct operation *operation, struct context *context);
+ * when an operation is issued. False if its memory is gone, which is a sticky error. */
+bool operation_perform(const struct operation *operation, struct context *context);
 
 /* How far it moves its device's clock. */
 uint64_t operation_duration_ns(const struct operation *operation);

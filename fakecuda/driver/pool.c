@@ -206,15 +206,18 @@ int pool_free_in_order(struct stream *stream, struct region *region)
 int cu_pool_free(address start, struct stream *handle)
 {
     struct stream *stream = NULL;
-    int error = entry->refusal ? 0 : stream_find(handle, &stream);
+    int error = entry->refusal && !entry_refusal_is_injected() ? 0 : stream_find(handle, &stream);
 
     if (context_error_is_sticky(error))
         entry->refusal = error;
     else if (error || !start)
         return error;
-    if (!entry->refusal && stream && stream->capture)
-        return stream_submit(
-            stream, &(struct operation){.type = OPERATION_FREE, .allocation.start = start});
+    if (stream && !error && stream->capture)
+        return stream_submit(stream, &(struct operation){.type = OPERATION_FREE,
+                                                         .refusal = entry->refusal,
+                                                         .allocation.start = start});
+    if (entry->refusal && region_is_promised(start))
+        return entry->refusal;
     struct region *region =
         start ? region_to_free(start, FREEABLE_KINDS & ~KIND_BIT(KIND_CUDA_MANAGED)) : NULL;
     if (!region)

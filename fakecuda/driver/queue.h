@@ -16,7 +16,9 @@ struct task {
     struct operation operation;
     struct ticket awaited; /* besides the earlier work of its stream */
     struct object *pinned; /* until it is done */
-    pthread_t thread;      /* which issued it */
+    struct call
+        issuer; /* to blame if its memory is gone by its turn; no stack if it is blamed already */
+    pthread_t thread; /* which issued it */
     LIST_ENTRY(task) among_running;
     bool is_running;
     bool is_attended; /* the call that issued it waits for it */

@@ -8,7 +8,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Linux allows a process about 65,000 mappings, and each block with a gap after it is one. Beyond
+ * this many, blocks are mapped together with their gaps, which joins them, and stay mapped. */
+#define MOST_SEPARATE_BLOCKS 16384
+
 static struct ranges regions;
+static size_t separate_blocks;
 static struct region *remembered[QUARANTINE];
 static size_t remembered_count;
 static uint64_t last_id;
@@ -18,6 +23,15 @@ static void uncharge(struct region *region)
     if (region->uncharge)
         region->uncharge(region);
     region->uncharge = NULL;
+}
+
+static void unmap(const struct region *region)
+{
+    if (region->is_joined)
+        madvise(region->storage, region->range.size, MADV_DONTNEED);
+    else
+        munmap(region->storage, region->range.size);
+    separate_blocks -= !region->is_joined;
 }
 
 static void finalise(struct object *object)
@@ -31,7 +45,7 @@ static void finalise(struct object *object)
     if (region->claim.start)
         addresses_give(&region->claim);
     if (region->owns_storage && region->on_host)
-        munmap(region->storage, region->range.size);
+        unmap(region);
     else if (region->owns_storage)
         storage_give(region->storage, region->range.size);
     remembered[remembered_count++ % QUARANTINE] = region;
@@ -111,10 +125,12 @@ bool region_place_on_host(struct region *region)
     if (!addresses_claim(WINDOW_HOST, &region->claim, (size_t)getpagesize()) &&
         region_kind(region) == KIND_CUDA_PINNED)
         return false;
-    char *block = mmap((void *)region->claim.start, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    region->is_joined = separate_blocks >= MOST_SEPARATE_BLOCKS && region->claim.start;
+    char *block = mmap((void *)region->claim.start, region->is_joined ? region->claim.size : size,
+                       PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block == MAP_FAILED)
         return false;
+    separate_blocks += !region->is_joined;
     region->storage = block;
     region->owns_storage = true;
     return region_place_at(region, (address)block);
@@ -147,6 +163,11 @@ struct region *region_live_at(address inside)
 {
     struct region *region = region_at(inside);
     return region && object_is_usable(&region->owned.object) ? region : NULL;
+}
+
+bool region_is_promised(address start)
+{
+    return addresses_are_claimed(start) && !region_at(start);
 }
 
 struct region *region_last_at(address inside)

@@ -21,7 +21,8 @@ struct region {
     struct range claim; /* the addresses that it took, if it did */
     struct device *device;
     bool on_host, owns_storage, synchronous;
-    char *storage; /* of device memory, NULL until first use */
+    bool is_joined; /* its memory of the host shares a mapping with its neighbours' */
+    char *storage;  /* of device memory, NULL until first use */
     unsigned flags;
     uint64_t id;
     device_set readable, writable; /* of a mapping */
@@ -64,6 +65,9 @@ struct region *region_overlapping(address start, size_t size);
 
 /* One that the program still has. */
 struct region *region_live_at(address inside);
+
+/* Whether a graph's node will allocate there, so that the memory cannot be checked yet. */
+bool region_is_promised(address start);
 
 /* The newest that was ever there, as far as they are remembered. */
 struct region *region_last_at(address inside);

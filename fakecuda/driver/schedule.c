@@ -86,6 +86,16 @@ static void call_host(const struct task *task)
     cuda_lock();
 }
 
+/* Inside a call, the check records the use of what was freed. */
+static void blame_issuer(const struct task *task)
+{
+    struct entry_state issuing = {.call = task->issuer};
+
+    entry = &issuing;
+    operation_check(&task->operation);
+    entry = NULL;
+}
+
 /* A kernel goes on after this returns. Anything else is then done, and the task gone. */
 static void start(struct task *task)
 {
@@ -100,8 +110,8 @@ static void start(struct task *task)
     }
     if (task->operation.type == OPERATION_HOST)
         call_host(task);
-    else
-        operation_perform(&task->operation, context);
+    else if (!operation_perform(&task->operation, context) && task->issuer.stack)
+        blame_issuer(task);
     finish(task);
 }
 
@@ -239,6 +249,13 @@ int schedule_run(struct stream *stream, const struct operation *operation, struc
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     task->awaited = awaited;
+    /* A graph's memory may be gone already, which is then reported here and now. */
+    if (operation_uses_memory(operation) && !operation_check(operation)) {
+        process_lock();
+        call_site(&entry->call);
+        process_unlock();
+        task->issuer = entry->call;
+    }
     PUT(result, queue_ticket(task));
     if (is_due)
         run_kernel_now(task);

@@ -22,6 +22,13 @@ void schedule_wait_for(struct ticket work);
 void schedule_wait_for_stream(struct stream *stream);
 void schedule_wait_for_context(const struct context *context);
 
+/* The same for a release that waits on a real card. It does so even when a rule refuses it. */
+static inline void schedule_wait_to_release(const struct context *context)
+{
+    if (!entry->refusal || entry_refusal_is_injected())
+        schedule_wait_for_context(context);
+}
+
 /* For exit: waits for the device's work that can go on, so that its faults are found. */
 void schedule_drain(void);
 

@@ -161,6 +161,12 @@ static bool is_on_host(const struct copy_side *side)
     return is_pageable(side) || (side->type != MEMORY_ARRAY && region_at(base_of(side))->on_host);
 }
 
+static bool is_blocking(const struct copy *copy, bool is_async)
+{
+    return is_pageable(&copy->to) ||
+           (!is_async && (is_on_host(&copy->from) || is_on_host(&copy->to)));
+}
+
 /* The program may reuse pageable memory as soon as the call returns. */
 static bool stage_source(struct operation *operation)
 {
@@ -183,8 +189,12 @@ int copy_submit(const struct copy *copy, struct stream *handle)
     struct stream *stream;
     int error = stream_find(handle, &stream);
 
-    if (!error)
-        error = entry_gate(stream->owned.object.devices, copy_size(copy));
+    if (error)
+        return error;
+    error = entry_gate(stream->owned.object.devices, copy_size(copy));
+    /* It waits even so: the program will go on to free what the earlier work uses. */
+    if (error && !stream->capture && copy_size(copy) && is_blocking(copy, is_async))
+        schedule_wait_for_stream(stream);
     if (!error && !stream->capture)
         error = copy_check(copy);
     if (error || !copy_size(copy))
@@ -192,8 +202,7 @@ int copy_submit(const struct copy *copy, struct stream *handle)
     if (stream->capture)
         return is_async ? stream_submit(stream, &operation) : capture_forbid(stream);
     struct context *context = stream->owned.context;
-    bool blocks =
-        is_pageable(&copy->to) || (!is_async && (is_on_host(&copy->from) || is_on_host(&copy->to)));
+    bool blocks = is_blocking(copy, is_async);
     if (!blocks && is_pageable(&copy->from) && !queue_is_idle(stream))
         blocks = !stage_source(&operation);
     error = stream_submit(stream, &operation);

@@ -77,15 +77,39 @@ int cu_virtual_reserve(address *result, size_t size, size_t alignment, address w
     return 0;
 }
 
+struct object *virtual_reservation_object(address inside)
+{
+    const struct range *range = virtual_reservation_at(inside);
+    return range ? (struct object *)(void *)((char *)range - offsetof(struct reservation, range))
+                 : NULL;
+}
+
+/* The first mapping in the range whose unmap was never tried; failing that, any. */
+static const struct object *obstacle_in(address start, size_t size)
+{
+    const struct object *found = NULL;
+
+    for (address at = start; at < start + size && region_overlapping(at, start + size - at);) {
+        const struct region *region = region_at(at);
+        found = region ? &region->owned.object : found;
+        if (region && found->accounted && !found->refusal)
+            break;
+        at += region ? region->range.size : LARGE_PAGE;
+    }
+    return found;
+}
+
 int cu_virtual_free(address start, size_t size)
 {
     const struct range *range = virtual_reservation_at(start);
-    struct object *object =
-        range ? (struct object *)(void *)((char *)range - offsetof(struct reservation, range))
-              : NULL;
+    struct object *object = virtual_reservation_object(start);
+    bool is_whole = range && range->start == start && range->size == size;
+    const struct object *obstacle = is_whole && !entry->refusal ? obstacle_in(start, size) : NULL;
 
-    if (range && range->start == start && range->size == size &&
-        (entry->refusal || !region_overlapping(start, size)))
+    /* An unmap that was refused has been named already, and is all that is wrong. */
+    if (obstacle && (!obstacle->accounted || obstacle->refusal))
+        entry->refusal = CUDA_ERROR_INVALID_VALUE;
+    if (is_whole && (entry->refusal || !obstacle))
         return entry_release(object);
     if (start)
         entry_misuse(MISUSE_INVALID_FREE, object);
@@ -173,8 +197,7 @@ static bool splits_a_mapping(address start, size_t size)
 
 int cu_virtual_unmap(address start, size_t size)
 {
-    if (!entry->refusal)
-        schedule_wait_for_context(context_current());
+    schedule_wait_to_release(context_current());
     if (!is_reserved(start, size) || splits_a_mapping(start, size)) {
         entry_misuse(MISUSE_INVALID_FREE,
                      mapping_at(start) ? &mapping_at(start)->owned.object : NULL);

@@ -13,3 +13,4 @@ struct physical {
 
 /* The reserved range around an address, or NULL. */
 const struct range *virtual_reservation_at(address inside);
+struct object *virtual_reservation_object(address inside);

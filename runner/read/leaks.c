@@ -18,12 +18,14 @@ struct node {
     uint32_t group;        /* an index into the groups, plus 1; 0 for none */
     cell_id next_in_group; /* in the order of the ledger */
     uint32_t reached_by;   /* the last direct group whose traversal came here */
+    const struct refusal_entry *refusal;
     bool has_holder;
 };
 
 struct group {
     const struct object_entry *listed[MOST_LISTED_OBJECTS]; /* the oldest, in order */
     const struct object_entry *with_history;
+    const struct refusal_entry *refusal;
     cell_id members;
     bool direct;
     uint64_t count, bytes, held_bytes, id;
@@ -71,6 +73,10 @@ static void link_objects(struct graph *graph)
         const struct hold_entry *hold = reader_at(graph->reader, id);
         add_link(graph, hold->holder, hold->held);
     }
+    for (cell_id id = 0; (id = reader_next(graph->reader, id, ENTRY_REFUSAL));) {
+        const struct refusal_entry *refusal = reader_at(graph->reader, id);
+        graph->nodes[refusal->object].refusal = refusal;
+    }
 }
 
 static void join(struct group *group, const struct object_entry *object)
@@ -101,6 +107,8 @@ static void group_objects(struct graph *graph)
             continue;
         if (graph->reader->only_selected)
             key = hash_mix(key, object->selected);
+        if (node->refusal)
+            key = hash_mix(key, site_key(graph->reader, node->refusal->site) + 1);
         if (object->swept_stack)
             key = hash_mix(key, site_key(graph->reader, context_destruction_site(object)));
         if (direct)
@@ -115,6 +123,7 @@ static void group_objects(struct graph *graph)
         }
         struct group *group = &graph->groups[node->group - 1];
         join(group, object);
+        group->refusal = node->refusal;
         node->next_in_group = group->members;
         group->members = id;
     }
@@ -201,6 +210,19 @@ static void describe_object(json_t *entry, const struct reader *reader,
         json_array_append_new(devices, number_value(device));
 }
 
+static void describe_refusal(json_t *leak, struct reader *reader,
+                             const struct refusal_entry *refusal)
+{
+    site_set(leak, MEMBER(refused), reader, refusal->site);
+    json_t *refused = get_value(leak, MEMBER(refused));
+    if (!json_is_object(refused))
+        return;
+    set_text(refused, MEMBER(error),
+             catalog_error_name(catalog_calls[refusal->site.call].api, refusal->error));
+    if (refusal->note)
+        set_text(refused, MEMBER(note), reader_text(reader, refusal->note));
+}
+
 static void describe(json_t *entry, const struct graph *graph, const struct group *group)
 {
     set_number(entry, MEMBER(id), group->id);
@@ -219,6 +241,8 @@ static void describe(json_t *entry, const struct graph *graph, const struct grou
         set_value(entry, MEMBER(retained), json_true());
     site_set(entry, MEMBER(swept), graph->reader, context_destruction_site(group->listed[0]));
 
+    if (group->refusal)
+        describe_refusal(entry, graph->reader, group->refusal);
     describe_history(set_list(entry, MEMBER(history)), graph->reader,
                      group->with_history ? group->with_history->history : 0);
     list = set_list(entry, MEMBER(holds));

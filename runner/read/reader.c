@@ -90,6 +90,7 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
     const struct module_entry *module = entry;
     const struct object_entry *object = entry;
     const struct hold_entry *hold = entry;
+    const struct refusal_entry *refusal = entry;
     const struct growth_entry *series = entry;
     const struct series_entry *plotted = entry;
 
@@ -113,6 +114,9 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
                is_optional(reader, hold->held, ENTRY_OBJECT);
     case ENTRY_HISTORY:
         return history_is_valid(reader, entry);
+    case ENTRY_REFUSAL:
+        return is_optional(reader, refusal->object, ENTRY_OBJECT) &&
+               is_site(reader, refusal->site) && is_optional(reader, refusal->note, ENTRY_TEXT);
     case ENTRY_INCIDENT:
         return incident_is_valid(reader, entry, size);
     case ENTRY_HOLDERS:

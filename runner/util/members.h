@@ -25,7 +25,7 @@
     X(occurrence) X(offset) \
     X(ordinal) X(other_sites) X(out_of_memory) X(outcome) X(pass) X(passed) X(passes) \
     X(peak_bytes) X(peak_live) X(peak_used) X(plan) X(planned) X(point) X(points) X(process) \
-    X(processes) X(reasons) X(references) X(released) X(replay) X(report) X(reserved) X(rule) \
+    X(processes) X(reasons) X(references) X(refused) X(released) X(replay) X(report) X(reserved) X(rule) \
     X(runs) X(scenario) X(scenarios) X(schema) X(scope) X(series) X(shard) X(signal) X(site) \
     X(sites) X(skipped) X(smallest) X(source) X(span) X(stack) X(stale_baseline) X(status) \
     X(suppressed) X(suppression) X(suppressions) X(swept) X(symptoms) X(timelines) X(turn) \

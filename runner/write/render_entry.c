@@ -102,6 +102,17 @@ static void render_scopes(json_t *leak)
         print("  in scope %s%s\n", oldest, has_others ? ", and elsewhere" : "");
 }
 
+static void render_refusal(json_t *refused)
+{
+    if (!json_is_object(refused))
+        return;
+    print("  its release was refused: %s returned %s\n", get_text(refused, MEMBER(call)),
+          get_text(refused, MEMBER(error)));
+    if (*get_text(refused, MEMBER(note)))
+        print("    %s\n", get_text(refused, MEMBER(note)));
+    render_stack(get_value(refused, MEMBER(stack)), 4, MOST_SIDE_FRAMES);
+}
+
 static void render_objects(json_t *report, json_t *leak)
 {
     render_amount(leak);
@@ -112,6 +123,7 @@ static void render_objects(json_t *report, json_t *leak)
     render_scopes(leak);
     render_addresses(leak);
     render_site("created by", leak, MOST_FRAMES);
+    render_refusal(get_value(leak, MEMBER(refused)));
     render_site("never released, but swept away by", get_value(leak, MEMBER(swept)),
                 MOST_SIDE_FRAMES);
     render_history(get_value(leak, MEMBER(history)));

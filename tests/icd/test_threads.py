@@ -186,3 +186,15 @@ def test_work_behind_a_user_event_holds_up_no_other_queue(shop):
         "--timeout=120",
     )
     assert (result.status, result.said) == (0, [50000, 100000]), result.text
+
+
+def test_a_blocking_read_that_a_rule_makes_fail_still_waits(shop):
+    result = run(
+        shop,
+        """spin(); pthread_create(&thread, NULL, let_go, NULL);
+        say(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &error, 0, NULL, NULL) != 0);
+        say(flags[1]); pthread_join(thread, NULL);""",
+        "static void *let_go(void *unused) { usleep(100000); flags[1] = 1; return unused; }",
+        "--fail=clEnqueueReadBuffer",
+    )
+    assert result.said == [1, 1]
