@@ -14,7 +14,7 @@ privatedir = $(pkglibdir)
 private_DATA =
 check_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md debian examples python
+EXTRA_DIST = autogen.sh quickstart tools LICENSE README.md CONTRIBUTING.md debian examples python
 
 dist_pkgdata_DATA = schemas/report.schema.json schemas/scenario.schema.json
 
