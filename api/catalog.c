@@ -132,11 +132,20 @@ int catalog_default_error(enum call_id call)
 {
     static const int wanted[API_COUNT][4] = {
         {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY},
-        {CUDA_ERROR_OUT_OF_MEMORY},
-        {cudaErrorMemoryAllocation},
-        {NVML_ERROR_MEMORY}};
+        {CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_UNKNOWN},
+        {cudaErrorMemoryAllocation, cudaErrorUnknown},
+        {NVML_ERROR_MEMORY, NVML_ERROR_UNKNOWN}};
 
     return first_legal(call, wanted[catalog_calls[call].api]);
+}
+
+int catalog_documented_error(enum call_id call)
+{
+    const struct call_info *info = &catalog_calls[call];
+
+    if (info->api == API_OPENCL)
+        return catalog_default_error(call);
+    return info->api != API_NVML && info->errors[0] == CUDA_UNDOCUMENTED ? 0 : info->errors[0];
 }
 
 bool catalog_is_wrapper(const char *function)

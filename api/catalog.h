@@ -92,7 +92,7 @@ struct call_info {
     const char *name;
     enum api api;
     unsigned classes;
-    const int *errors; /* ends with 0 */
+    const int *errors; /* ends with 0; the first may come again */
 };
 
 struct error_info {
@@ -132,8 +132,12 @@ const char *catalog_error_name(enum api api, int code);
 bool catalog_share_errors(enum api a, enum api b);
 bool catalog_error_is_legal(enum call_id call, int code);
 
-/* The call's way to say "out of memory", or else its first error; 0 if it cannot fail. */
+/* The call's way to say "out of memory", or else a general error; 0 if it cannot fail. */
 int catalog_default_error(enum call_id call);
+
+/* An error that the call's own documentation lists, "out of memory" for choice; 0 if it has none.
+ */
+int catalog_documented_error(enum call_id call);
 
 /* What a call answers once its device is gone; 0 if it cannot fail. */
 int catalog_device_lost_error(enum call_id call);

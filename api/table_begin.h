@@ -3,7 +3,7 @@
  *
  *   API_CALL(name, classes, traits, legal errors or 0)
  *       A call as users name it, in a fault rule or a report. fakecuda/driver/entry.h explains the
- *       traits.
+ *       traits, and api/cuda_errors.h which error comes first.
  *   ENTRY_POINT(call, symbol, version, is_per_thread, kind, result type, parameters, body)
  *       One exported function of that call. `kind` is STATUS, VALUE or VOID, and `body` is the C
  *       expression that serves it. The table's first comment says what `version` means. */
@@ -49,8 +49,9 @@
 
 /* Parameters follow each other without commas; api/parameters.h says what each becomes. */
 #define NONE (ROLE_NONE, void, , NULL, void)
-#define UNREAD (ROLE_UNREAD, void, , NULL, void)/* the real function has some; ours ignores them \
-                                                 */
+#define UNREAD \
+    (ROLE_UNREAD, void, , NULL, void)/* the real function has some; ours ignores them \
+                                      */
 #define IN(type, name) (ROLE_INPUT, type, name, &name, type)
 #define FLAGS(type, name) (ROLE_FLAGS, type, name, &name, type)
 #define KERNEL(name) (ROLE_KERNEL, void *, name, &name, void *)

@@ -172,10 +172,11 @@ static int set_error(struct rule *rule, const char *text, struct problem *proble
     if (legal)
         return 0;
     problem_set(problem, "%s may not return %s", rule->call, error->name);
-    for (size_t i = 0; exact >= 0 && catalog_calls[exact].errors[i]; i++)
-        problem_append(
-            problem, "%s%s", i ? ", " : "; its errors are ",
-            catalog_error_name(catalog_calls[exact].api, catalog_calls[exact].errors[i]));
+    const int *errors = exact < 0 ? NULL : catalog_calls[exact].errors;
+    for (size_t i = 0; errors && errors[i]; i++)
+        if (!i || errors[i] != errors[0])
+            problem_append(problem, "%s%s", i ? ", " : "; its errors are ",
+                           catalog_error_name(catalog_calls[exact].api, errors[i]));
     return -EINVAL;
 }
 
@@ -274,7 +275,8 @@ static int set_key(struct rule *rule, enum key key, const char *text, size_t dev
     case KEY_TIMES:
         return quantity_count(text, 1, UINT64_MAX, &rule->times, problem);
     case KEY_ERROR:
-        return set_error(rule, text, problem);
+        rule->is_documented = names_equal(text, RULE_DOCUMENTED_ERROR);
+        return rule->is_documented ? 0 : set_error(rule, text, problem);
     case KEY_EFFECT:
         return set_effect(rule, text, problem);
     case KEY_DEVICE:
@@ -380,6 +382,8 @@ int rule_error(const struct rule *rule, enum call_id call)
 {
     if (rule->error && rule->covers[call])
         return rule->error;
+    if (rule->is_documented && rule->effect < EFFECT_STICKY && catalog_documented_error(call))
+        return catalog_documented_error(call);
     return rule->effect >= EFFECT_STICKY ? catalog_device_lost_error(call)
                                          : catalog_default_error(call);
 }
@@ -403,6 +407,8 @@ struct rule_text rule_describe(const struct rule *rule)
         fprintf(out, ":%" PRIu64 "+", rule->n + 1);
     if (rule->error)
         fprintf(out, "=%s", catalog_error_name(rule->error_api, rule->error));
+    if (rule->is_documented)
+        fputs("=" RULE_DOCUMENTED_ERROR, out);
     if (rule->trigger == TRIGGER_EVERY)
         fprintf(out, ",every=%" PRIu64, rule->n);
     if (rule->trigger == TRIGGER_PROBABILITY)

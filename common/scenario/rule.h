@@ -12,11 +12,13 @@ extern const char *const rule_effect_names[EFFECT_COUNT];
 
 #define ANY_DEVICE (-1)
 #define MOST_RULE_SITES 8
+#define RULE_DOCUMENTED_ERROR "documented"
 
 struct rule {
     char call[128]; /* a name, a glob or a class */
     bool covers[CALL_COUNT];
-    int error; /* 0 for each call's default */
+    int error;          /* 0 for each call's default */
+    bool is_documented; /* each call gets its documented error instead, if it has one */
     enum api error_api;
     enum effect effect;
 

@@ -25,17 +25,30 @@ struct target {
     uint64_t fallback_turn; /* likewise, among all command lines; 0 for no fallback */
 };
 
+/* A rule's default error need not be a documented one. NULL if it will do. */
+static const char *choose_error(const char *name, const struct sweep_settings *settings)
+{
+    enum call_id call = (enum call_id)names_find(NAMES(catalog_calls), name);
+    int error = catalog_documented_error(call);
+
+    if (settings->persistent) /* for the calls that follow too */
+        return RULE_DOCUMENTED_ERROR;
+    return error == catalog_default_error(call)
+               ? NULL
+               : catalog_error_name(catalog_calls[call].api, error);
+}
+
 static void set_rule(json_t *point, struct member member, const struct sweep_settings *settings,
                      const char *key, uint64_t turn)
 {
-    const char *call = get_text(point, MEMBER(call));
+    const char *call = get_text(point, MEMBER(call)), *error = choose_error(call, settings);
     char *occurrence = turn ? must_format(",occurrence=%" PRIu64, turn) : must_format("%s", "");
     char *then = settings->persistent ? must_format(",then=%s+%s", call, settings->persistent_calls)
                                       : must_format("%s", "");
 
     set_value(point, member,
-              json_sprintf("%s:%" PRIu64 ",site=%s%s%s", call, get_number(point, MEMBER(pass)), key,
-                           occurrence, then));
+              json_sprintf("%s:%" PRIu64 "%s%s,site=%s%s%s", call, get_number(point, MEMBER(pass)),
+                           error ? "=" : "", error ? error : "", key, occurrence, then));
     free(occurrence);
     free(then);
 }

@@ -2,6 +2,7 @@
 
 #include "common/scenario/rule.h"
 #include "common/util/cores.h"
+#include "common/util/names.h"
 #include "common/util/quantity.h"
 #include "runner/util/must.h"
 
@@ -20,7 +21,8 @@ static bool is_release(size_t call)
     return catalog_calls[call].classes & CLASS_RELEASE;
 }
 
-/* Release calls are chosen only with --release-calls, or by a pattern that matches nothing else. */
+/* Release calls are chosen only with --release-calls, or by a pattern that matches nothing else.
+ * A call that has no documented error is chosen only by its name. */
 static int add_calls(struct sweep_settings *settings, const char *pattern, bool with_releases,
                      struct problem *problem)
 {
@@ -31,8 +33,10 @@ static int add_calls(struct sweep_settings *settings, const char *pattern, bool 
     for (size_t call = 0; call < CALL_COUNT; call++)
         has_others |= chosen[call] && !is_release(call);
     for (size_t call = 0; call < CALL_COUNT; call++)
-        settings->calls[call] |=
-            chosen[call] && (!is_release(call) || with_releases || !has_others);
+        settings->calls[call] |= chosen[call] &&
+                                 (!is_release(call) || with_releases || !has_others) &&
+                                 (catalog_documented_error((enum call_id)call) ||
+                                  names_equal(pattern, catalog_calls[call].name));
     return 0;
 }
 

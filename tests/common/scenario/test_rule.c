@@ -87,6 +87,8 @@ static void check_errors_of(enum call_id call)
 
     ck_assert_int_eq(error != 0, catalog_calls[call].errors[0] != 0);
     ck_assert(!error || catalog_error_is_legal(call, error));
+    error = catalog_documented_error(call);
+    ck_assert(!error || catalog_error_is_legal(call, error));
     for (const int *legal = catalog_calls[call].errors; *legal; legal++)
         ck_assert_ptr_nonnull(catalog_error_name(catalog_calls[call].api, *legal));
 }

@@ -207,6 +207,26 @@ def test_persistent_faults_reach_a_second_attempt(shop):
     assert replay(shop, finding).leaked == {"cl.buffer": 1}
 
 
+def test_a_call_fails_with_an_error_that_its_documentation_lists(cuda):
+    body = """cudaMalloc(&p, 8);
+        if (cudaMemset(p, 0, 8)) { say(cudaStreamCreate(&stream)); return 1; }
+        cudaFree(p);"""
+    program, flags = cuda.c(body), ("--calls", "cudaMemset,cudaStreamCreate")
+    (finding,) = cuda.sweep(program, *flags, "--persistent").report["findings"]
+    assert finding["fault"]["error"] == "cudaErrorInvalidValue"
+    assert replay(cuda, finding).said == [1]
+    (finding,) = cuda.sweep(program, *flags).report["findings"]
+    assert "cudaMemset:1=cudaErrorInvalidValue" in finding["replay"]
+    plain = cuda.run(program, "--fail", "cudaMemset")
+    assert plain.report["faults"][0]["error"] == "cudaErrorMemoryAllocation"
+
+
+def test_a_call_with_no_documented_error_is_swept_only_by_name(cuda):
+    program = cuda.c("cudaSetDevice(0); cudaCtxResetPersistingL2Cache();")
+    assert [run["call"] for run in cuda.sweep(program).report["runs"]] == ["cudaSetDevice"]
+    assert cuda.sweep(program, "--calls", "cudaCtxResetPersistingL2Cache").report["points"] == 1
+
+
 def test_an_endless_retry_is_one_hang_at_the_call(shop):
     body = "for (int i = 0; i < 2; i++) while (clFinish(queue)) usleep(10);"
     result = shop.sweep(shop.opencl(body), "--calls=sync", "--persistent", "--timeout=1s")
