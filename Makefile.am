@@ -56,7 +56,7 @@ uninstall-hook:
 noinst_LTLIBRARIES += libdecoygpu.la
 libdecoygpu_la_SOURCES = $(tracker_sources) $(backend_sources) $(icd_sources) $(cuda_sources) \
 	$(machine_sources) $(testapi_sources)
-libdecoygpu_la_LIBADD = $(device_code) libcommon.la -liberty -lm
+libdecoygpu_la_LIBADD = $(device_code) libreach.la libcommon.la -liberty -lm
 libdecoygpu_la_LDFLAGS = $(shared) -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/libdecoygpu.map
 EXTRA_libdecoygpu_la_DEPENDENCIES = libdecoygpu.map

@@ -2,6 +2,7 @@
 
 #include "backend/stack.h"
 #include "tracker/callbacks.h"
+#include "tracker/hooks.h"
 #include "tracker/interruptions.h"
 
 #include <pthread.h>
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 /* New threads inherit their maker's name and signal mask. */
-#define THREAD_NAME "decoygpu-pocl"
+#define THREAD_NAME BACKEND_THREAD_NAME
 #define NAME_SIZE 16
 
 static struct sigaction program_actions[NSIG], pocl_division_action;

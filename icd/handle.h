@@ -20,9 +20,9 @@ struct handle_type {
     cl_int invalid; /* the error for a bad handle */
 };
 
-#define HANDLE_TYPE(type, finaliser, error) \
+#define HANDLE_TYPE(type, finaliser, error, ...) \
     { \
-        OBJECT_TYPE(type, finaliser, .plain_dispatch = &icd_dispatch), error \
+        OBJECT_TYPE(type, finaliser, .plain_dispatch = &icd_dispatch, __VA_ARGS__), error \
     }
 
 void icd_lock(void);

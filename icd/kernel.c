@@ -16,7 +16,13 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-struct handle_type kernels = HANDLE_TYPE(struct _cl_kernel, finalise, CL_INVALID_KERNEL);
+static void describe(const struct object *object, struct object_access *access)
+{
+    access->own_block = ((const struct _cl_kernel *)object)->arguments;
+}
+
+struct handle_type kernels =
+    HANDLE_TYPE(struct _cl_kernel, finalise, CL_INVALID_KERNEL, .describe = describe);
 
 static cl_program program_of(cl_kernel kernel)
 {

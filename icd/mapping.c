@@ -10,7 +10,14 @@ struct mapping {
     void *pointer;
 };
 
-static struct handle_type mappings = HANDLE_TYPE(struct mapping, object_retire, CL_INVALID_VALUE);
+static void describe(const struct object *object, struct object_access *access)
+{
+    access->start = (uintptr_t)((const struct mapping *)object)->pointer;
+    access->size = object->bytes;
+}
+
+static struct handle_type mappings =
+    HANDLE_TYPE(struct mapping, object_retire, CL_INVALID_VALUE, .describe = describe);
 
 cl_uint mapping_count(cl_mem mem)
 {

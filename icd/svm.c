@@ -54,7 +54,16 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-static struct handle_type svms = HANDLE_TYPE(struct svm, finalise, CL_INVALID_VALUE);
+static void describe(const struct object *object, struct object_access *access)
+{
+    const struct range *range = &((const struct svm *)object)->range;
+
+    *access =
+        (struct object_access){.start = range->start, .size = range->size, .holds_pointers = true};
+}
+
+static struct handle_type svms =
+    HANDLE_TYPE(struct svm, finalise, CL_INVALID_VALUE, .describe = describe);
 
 struct object *svm_find(const void *pointer)
 {

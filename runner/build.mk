@@ -14,6 +14,7 @@ libreport_la_SOURCES = \
 	runner/read/crashes.c runner/read/crashes.h \
 	runner/read/growth.c runner/read/growth.h \
 	runner/read/incidents.c runner/read/incidents.h \
+	runner/read/keepers.c runner/read/keepers.h \
 	runner/read/leaks.c runner/read/leaks.h \
 	runner/read/points.c runner/read/points.h \
 	runner/read/python_frames.c runner/read/python_frames.h \
@@ -26,6 +27,7 @@ libreport_la_SOURCES = \
 	runner/read/trace.c runner/read/trace.h \
 	runner/read/user_frames.c runner/read/user_frames.h \
 	runner/read/work.c runner/read/work.h \
+	runner/read/variables.c runner/read/variables.h \
 	runner/judge/baseline.c runner/judge/baseline.h \
 	runner/judge/baseline_key.c runner/judge/baseline_key.h \
 	runner/judge/expectations.c runner/judge/expectations.h \
@@ -41,6 +43,7 @@ libreport_la_SOURCES = \
 	runner/write/render.c runner/write/render.h \
 	runner/write/render_entry.c runner/write/render_entry.h \
 	runner/write/render_listing.c runner/write/render_listing.h \
+	runner/write/render_reach.c runner/write/render_reach.h \
 	runner/write/render_stack.c runner/write/render_stack.h \
 	runner/write/render_sweep.c runner/write/render_sweep.h \
 	runner/write/report_text.c runner/write/report_text.h \

@@ -32,3 +32,20 @@ tracker_sources = \
 	tracker/timeline.c tracker/timeline.h \
 	tracker/trace.c tracker/trace.h \
 	tracker/work.c tracker/work.h
+
+# It reads any memory, with other threads stopped, which no sanitizer would allow.
+noinst_LTLIBRARIES += libreach.la
+libreach_la_CFLAGS = $(unsanitized) -fno-plt
+libreach_la_SOURCES = \
+	tracker/reach/check.c tracker/reach/check.h \
+	tracker/reach/frames.c tracker/reach/frames.h \
+	tracker/reach/heap.c tracker/reach/heap.h \
+	tracker/reach/images.c tracker/reach/images.h \
+	tracker/reach/pages.c tracker/reach/pages.h \
+	tracker/reach/python.c tracker/reach/python.h \
+	tracker/reach/roots.c tracker/reach/roots.h \
+	tracker/reach/scanner.c tracker/reach/scanner.h \
+	tracker/reach/scratch.c tracker/reach/scratch.h \
+	tracker/reach/search.c tracker/reach/search.h \
+	tracker/reach/targets.c tracker/reach/targets.h \
+	tracker/reach/threads.c tracker/reach/threads.h

@@ -2,6 +2,8 @@
  * until its owner sets it, and is called with no lock held. */
 #pragma once
 
+#define BACKEND_THREAD_NAME "decoygpu-pocl"
+
 struct hooks {
     /* Waits for the commands whose callbacks have yet to run, and for those callbacks. */
     void (*wait_for_callbacks)(void);

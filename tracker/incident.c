@@ -97,7 +97,7 @@ static size_t gather_holders(enum kind kind, unsigned device, struct holder **re
 
     for (cell_id id = ledger_next(0, ENTRY_OBJECT); id; id = ledger_next(id, ENTRY_OBJECT)) {
         const struct object_entry *object = ledger_at(id);
-        device_set on = kind == KIND_COUNT     ? object->charged
+        device_set on = kind == KIND_COUNT     ? (object->swept_call ? 0 : object->charged)
                         : object->kind == kind ? object->devices
                                                : 0;
         if (!(on & DEVICE_BIT(device)))

@@ -6,6 +6,7 @@
 #include "tracker/history.h"
 #include "tracker/incident.h"
 #include "tracker/marks.h"
+#include "tracker/reach/check.h"
 #include "tracker/scope.h"
 #include "tracker/timeline.h"
 
@@ -21,11 +22,6 @@ struct hold {
 static bool is_ours_to_count(const struct object *object)
 {
     return !object->hidden && !object_is_inherited(object);
-}
-
-static struct object_entry *entry_of(const struct object *object)
-{
-    return object->entry && !object_is_inherited(object) ? ledger_at(object->entry) : NULL;
 }
 
 static cell_id entry_id(const struct object *object)
@@ -94,7 +90,7 @@ static void record_holds(const struct object *object)
 static void record(struct object *object, enum count_field event)
 {
     object->entry = ledger_add(sizeof(struct object_entry));
-    struct object_entry *entry = entry_of(object);
+    struct object_entry *entry = object_entry(object);
 
     set_updating(true);
     if (entry) {
@@ -117,7 +113,7 @@ static void record(struct object *object, enum count_field event)
 
 static void erase(struct object *object)
 {
-    const struct object_entry *entry = entry_of(object);
+    const struct object_entry *entry = object_entry(object);
 
     for (struct hold *hold = object->more_holds; hold; hold = hold->next)
         if (hold->entry)
@@ -265,6 +261,8 @@ void object_publish(struct call *call, struct object *object)
     object->references = 1;
     object->link.self = object;
     account(object, COUNT_CREATED);
+    if (!object->hidden)
+        reach_note_creation(object);
     process_unlock();
 }
 
@@ -300,13 +298,15 @@ void object_report_bad_handle(struct call *call, struct object_type *type, const
 
 static void note_references(struct call *call, struct object *object, int change)
 {
-    struct object_entry *entry = entry_of(object);
+    struct object_entry *entry = object_entry(object);
 
     if (!entry)
         return;
     history_add(&entry->history, call_site(call), change);
     marks_log(&object->log, object->entry);
     entry->references = object->references;
+    entry->reach = REACH_UNCHECKED; /* whoever kept it may have let go */
+    entry->keeper = 0;
 }
 
 int object_retain(struct call *call, struct object *object)
@@ -368,12 +368,12 @@ void object_note_refusal(struct call *call, struct object *object, int error, co
 void object_sweep(struct call *call, struct object *object)
 {
     process_lock();
-    struct object_entry *entry = entry_of(object);
+    struct object_entry *entry = object_entry(object);
     object->released = call_site(call);
     if (entry) {
-        entry->swept_call = (uint16_t)call->id;
-        entry->swept_stack = object->released.stack;
-        entry->charged = 0;
+        entry->charged = 0; /* it shares its place with the stack, and the process may die here */
+        __atomic_store_n(&entry->swept_call, (uint16_t)call->id, __ATOMIC_RELEASE);
+        __atomic_store_n(&entry->swept_stack, object->released.stack, __ATOMIC_RELEASE);
         marks_drop_log(&object->log);
     }
     if (entry && process.setup.plots)
@@ -423,7 +423,7 @@ void object_retire(struct object *object)
 
 static void set_charged(struct object *object, device_set charged)
 {
-    struct object_entry *entry = entry_of(object);
+    struct object_entry *entry = object_entry(object);
 
     __atomic_store_n(&object->charged, charged, __ATOMIC_RELAXED);
     if (entry)

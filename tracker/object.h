@@ -11,11 +11,24 @@
 
 struct object;
 
+/* For the reachability check: how the program refers to an object, and what it gets to from there
+ * besides the parent. */
+struct object_access {
+    uintptr_t start; /* if the program has an address in place of the handle */
+    size_t size;
+    bool holds_pointers; /* the host can keep its own data there */
+    struct object *leads_to[2];
+    uintptr_t leads_to_address;
+    const void *own_block; /* of the heap, in which the driver keeps handles */
+};
+
 struct object_type {
     struct pool pool;
     /* Frees what the driver keeps in the object, and calls object_retire, now or later. It is
      * called without the tracker lock, and also for an object that was discarded. */
     void (*finalise)(struct object *object);
+    /* Optional. Other threads are stopped anywhere, so it only reads the object's members. */
+    void (*describe)(const struct object *object, struct object_access *access);
     /* For a dead handle, which must not keep a pointer into its loader. */
     const void *plain_dispatch;
     bool is_listed; /* for a driver that keeps a list of its types */
@@ -84,6 +97,12 @@ static inline bool object_is_usable(const struct object *object)
 static inline bool object_is_inherited(const struct object *object)
 {
     return object->epoch != process.epoch;
+}
+
+/* NULL if it has no account in this process. The caller holds the tracker lock. */
+static inline struct object_entry *object_entry(const struct object *object)
+{
+    return object->entry && !object_is_inherited(object) ? ledger_at(object->entry) : NULL;
 }
 
 /* Records why object_find fails. */

@@ -9,6 +9,8 @@
 #define BATCH ((uintptr_t)128 << 10)
 #define CACHE_LINE 64
 
+const struct pool *pool_list;
+
 /* One call costs less than a fault for each page. Where Linux is too old for this,
  * the faults come as usual. */
 static void touch_ahead(const char *slot, size_t slot_size, const char *chunk_end)
@@ -40,6 +42,10 @@ static char *take_fresh(struct pool *pool)
         char *start = count < MAX_POOL_CHUNKS ? calloc(1, size) : NULL;
         if (!start)
             return NULL;
+        if (!count) {
+            pool->next = pool_list;
+            pool_list = pool;
+        }
         pool->chunks[count].start = start;
         pool->chunks[count].size = size;
         pool->last_chunk_used = 0;

@@ -15,6 +15,7 @@ struct pool_link {
 };
 
 struct pool {
+    const struct pool *next; /* in pool_list */
     size_t slot_size, link_offset;
     size_t chunk_count, last_chunk_used;
     struct pool_link *oldest, *newest;
@@ -24,6 +25,9 @@ struct pool {
         size_t size;
     } chunks[MAX_POOL_CHUNKS];
 };
+
+/* Those that have a chunk. */
+extern const struct pool *pool_list __attribute__((visibility("hidden")));
 
 /* A zeroed slot, or NULL. */
 void *pool_take(struct pool *pool);

@@ -44,6 +44,9 @@ enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC, ENDING_OU
 
 enum host_check { HOST_CHECK_NONE, HOST_CHECK_BEGUN, HOST_CHECK_DONE };
 
+/* What the reachability check could not search. */
+enum reach_gap { REACH_GAP_HEAP = 1, REACH_GAP_THREADS = 2 };
+
 /* Who the process is and how it ended. If it is killed, the process that reaps it writes this. */
 struct ledger_life {
     uint64_t magic;
@@ -77,7 +80,8 @@ struct ledger_header {
     uint32_t device_count;
     uint32_t incident_count; /* a lower bound, by which the reader detects a lost entry */
     uint32_t host_check;
-    device_set hidden_devices;      /* by CUDA_VISIBLE_DEVICES */
+    device_set hidden_devices; /* by CUDA_VISIBLE_DEVICES */
+    uint32_t reach_gaps;
     uint32_t exit_code;             /* plus 1; 0 if unknown */
     uint32_t has_many_threads;      /* set only during a sweep */
     uint32_t last_span, span_shift; /* of the timeline: a span is 2^shift calls */
@@ -107,6 +111,7 @@ enum entry_type {
     ENTRY_STACK,
     ENTRY_OBJECT,
     ENTRY_HOLD,
+    ENTRY_KEEPER,
     ENTRY_HISTORY,
     ENTRY_REFUSAL,
     ENTRY_INCIDENT,
@@ -159,18 +164,46 @@ struct stack_entry {
 /* Whether, and why, a test's latest assertion is about an object. */
 enum selected { NOT_SELECTED, SELECTED_AS_MADE, SELECTED_AS_RETAINED };
 
+/* How far the reachability check is with an object, since its last release. */
+enum reach { REACH_UNCHECKED, REACH_WANTED, REACH_CHECKED, REACH_FAILED };
+
 struct object_entry {
     struct entry entry;
     uint8_t kind;
-    uint8_t selected;
-    uint16_t swept_call; /* with `swept_stack`: the call that destroyed it along with its context */
+    uint8_t selected : 4, reach : 4;
+    uint16_t swept_call; /* 0, or the call that destroyed it along with its context */
     struct site created;
     uint64_t id, bytes, address;
     uint32_t references; /* the program's own */
     cell_id parent;      /* the object that this one holds */
     cell_id history;
-    device_set devices, charged;
-    cell_id swept_stack;
+    cell_id keeper;
+    device_set devices;
+    union {
+        device_set charged;
+        cell_id swept_stack; /* if it has a `swept_call` */
+    };
+};
+
+enum keeper_type {
+    KEEPER_GLOBAL = 1,
+    KEEPER_THREAD_LOCAL,
+    KEEPER_THREAD_KEY,
+    KEEPER_PYTHON,
+    KEEPER_STACK,
+    KEEPER_TYPE_COUNT
+};
+
+/* A root from which the program could reach an object. A frame's slot may hold a leftover, which
+ * only the reader can tell, so an object may have a list of these. */
+struct keeper_entry {
+    struct entry entry;
+    cell_id next;
+    uint16_t type;
+    uint16_t register_number; /* DWARF's, if `slot` is 0 */
+    cell_id module;
+    uint64_t offset; /* of the variable, in the file or the thread's storage; or as in a frame */
+    uint64_t slot, stack_pointer, frame_pointer, frame_address;
 };
 
 /* One object keeps another alive, besides its parent. */

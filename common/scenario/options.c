@@ -36,6 +36,8 @@ const struct option_info option_table[OPTION_COUNT] = {
                              "pass even if no process reaches the driver"},
     [OPTION_REQUIRE_WORK] = {"--require-work", NULL, NULL,
                              "fail a run that makes no object and launches no kernel"},
+    [OPTION_LEAKS] = {"--leaks", NULL, "all|lost",
+                      "fail on every live object, or only on unreachable ones"},
     [OPTION_HOST_LEAKS] = {"--host-leaks", NULL, NULL,
                            "also find leaks of the heap, with LeakSanitizer"},
     [OPTION_TIMEOUT] = {"--timeout", NULL, "TIME", "end the command after TIME, such as 90s or 5m"},

@@ -23,7 +23,7 @@ enum key {
     KEY_SUPPRESS,
     FIRST_SETTING,
     KEY_KERNELS = FIRST_SETTING,
-    KEY_COUNT = FIRST_SETTING + 17
+    KEY_COUNT = FIRST_SETTING + 18
 };
 
 /* From FIRST_SETTING on, each key takes one value and is overridden by an option. */
@@ -57,6 +57,7 @@ static const struct {
     {"html", OPTION_HTML},
     {"trace", OPTION_TRACE},
     {"teardown", OPTION_TEARDOWN},
+    {"leaks", OPTION_LEAKS},
     {"host_leaks", OPTION_HOST_LEAKS},
 };
 
@@ -114,6 +115,12 @@ static int apply_setting(struct scenario *scenario, enum option setting, const c
         int point = names_choose(NAMES(points), "point of teardown", text, problem);
         scenario->setup.teardown = point < 0 ? TEARDOWN_NEVER : (enum teardown)point;
         return point;
+    }
+    case OPTION_LEAKS: {
+        static const char *const modes[] = {"all", "lost"};
+        int mode = names_choose(NAMES(modes), "leak mode", text, problem);
+        scenario->setup.allows_kept = mode == 1;
+        return mode;
     }
     case OPTION_HOST_LEAKS:
         return quantity_switch(text, &scenario->setup.host_leaks, problem);

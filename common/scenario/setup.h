@@ -14,6 +14,7 @@ struct setup {
     uint32_t size; /* of this struct, to tell a runner and a driver from different builds */
     uint32_t device_count, rule_count, vendor_count;
     bool skip_kernels, traces, host_leaks, lists_points, counts_work, plots;
+    bool allows_kept; /* --leaks lost */
     enum teardown teardown;
     enum call_id iteration_call;
     uint64_t warm_up;           /* in iterations */

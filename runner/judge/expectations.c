@@ -51,7 +51,7 @@ static void check_list(json_t *report, const struct list_bounds *list, enum expe
     uint64_t total = 0;
 
     FOR_EACH_JSON (finding, get_value(report, lists[id].list)) {
-        if (finding_is_indirect(finding))
+        if (!finding_counts(finding))
             continue;
         table_add_number(counts, get_text(finding, lists[id].grouped_by),
                          get_number(finding, MEMBER(count)));

@@ -17,11 +17,16 @@ bool finding_is_indirect(const json_t *finding)
     return json_is_false(get_value(finding, MEMBER(direct)));
 }
 
+bool finding_counts(const json_t *finding)
+{
+    return !finding_is_indirect(finding) && !get_flag(finding, MEMBER(allowed));
+}
+
 void findings_visit(json_t *report, finding_visitor *visit, void *context)
 {
     for (size_t i = 0; i < COUNT_OF(findings); i++)
         FOR_EACH_JSON (finding, get_value(report, findings[i].list))
-            if (!finding_is_indirect(finding))
+            if (finding_counts(finding))
                 visit(finding, findings[i].type, context);
 }
 
@@ -43,7 +48,8 @@ void findings_move(json_t *report, struct member list, finding_test *should_move
         json_t *kept = json_array();
         FOR_EACH_JSON (finding, get_value(report, findings[i].list)) {
             if (lost_its_holders(finding, &kept_ids) ||
-                should_move(finding, findings[i].type, context)) {
+                (!get_flag(finding, MEMBER(allowed)) &&
+                 should_move(finding, findings[i].type, context))) {
                 set_text(finding, MEMBER(finding), findings[i].type);
                 json_array_append(get_value(report, list), finding);
             } else {

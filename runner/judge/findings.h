@@ -17,3 +17,6 @@ void findings_move(json_t *report, struct member list, finding_test *should_move
 
 /* An indirect leak is an object that the program released, but that a leaked object keeps alive. */
 bool finding_is_indirect(const json_t *finding);
+
+/* False for an indirect leak, and for a kept one that `--leaks lost` allows. */
+bool finding_counts(const json_t *finding);

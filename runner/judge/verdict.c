@@ -3,6 +3,7 @@
 #include "common/util/signals.h"
 #include "runner/judge/baseline.h"
 #include "runner/judge/expectations.h"
+#include "runner/judge/findings.h"
 #include "runner/judge/suppressions.h"
 #include "runner/read/account.h"
 #include "runner/util/output.h"
@@ -148,6 +149,21 @@ int verdict_conclude(json_t *report, int status)
     return status;
 }
 
+/* Whether the leaks are the one reason to fail, and all of them are kept. */
+static bool has_only_kept(json_t *report, const struct expect *expect)
+{
+    const struct list_bounds *bounds = &expect->lists[EXPECT_LEAKS];
+    size_t kept = 0;
+
+    FOR_EACH_JSON (leak, get_value(report, MEMBER(leaks))) {
+        if (finding_counts(leak) && !get_flag(leak, MEMBER(reachable)))
+            return false;
+        kept += finding_counts(leak);
+    }
+    return kept && !bounds->given && !bounds->ignored && size_of(report, MEMBER(reasons)) == 1 &&
+           !size_of(report, MEMBER(errors));
+}
+
 int verdict_reach(json_t *report, const struct scenario *scenario, const char *program,
                   struct outcome outcome)
 {
@@ -173,5 +189,7 @@ int verdict_reach(json_t *report, const struct scenario *scenario, const char *p
                         "the iteration call, %s, was never made",
                         catalog_calls[scenario->setup.iteration_call].name);
     }
+    if (!status && has_only_kept(report, &scenario->expect))
+        set_value(report, MEMBER(only_kept), json_true());
     return verdict_conclude(report, status);
 }

@@ -296,6 +296,7 @@ void account_add(json_t *report, struct reader *readers, size_t count, const str
             growth_add(get_value(report, MEMBER(growth)), &readers[i]);
         site_list_modules(set_list(process, MEMBER(modules)), &readers[i]);
     }
+    leaks_put_lost_first(direct[0], setup->allows_kept);
     for (size_t i = 0; i < COUNT_OF(direct); i++) {
         json_array_extend(direct[i], indirect[i]);
         json_decref(indirect[i]);

@@ -1,6 +1,7 @@
 #include "runner/read/leaks.h"
 
 #include "common/util/array.h"
+#include "runner/read/keepers.h"
 #include "runner/read/sites.h"
 #include "runner/read/suppression_set.h"
 
@@ -19,6 +20,7 @@ struct node {
     cell_id next_in_group; /* in the order of the ledger */
     uint32_t reached_by;   /* the last direct group whose traversal came here */
     const struct refusal_entry *refusal;
+    cell_id keeper;        /* 0 if it is lost */
     bool has_holder;
 };
 
@@ -27,6 +29,7 @@ struct group {
     const struct object_entry *with_history;
     const struct refusal_entry *refusal;
     cell_id members;
+    cell_id keeper; /* of the oldest */
     bool direct;
     uint64_t count, bytes, held_bytes, id;
     uint64_t held_counts[KIND_COUNT];
@@ -51,7 +54,7 @@ static const struct object_entry *object_at(const struct graph *graph, cell_id i
 /* The call that destroyed the object's context, and the object with it. */
 static struct site context_destruction_site(const struct object_entry *object)
 {
-    return (struct site){object->swept_stack, object->swept_call};
+    return (struct site){object->swept_call ? object->swept_stack : 0, object->swept_call};
 }
 
 static void add_link(struct graph *graph, cell_id holder, cell_id held)
@@ -79,7 +82,36 @@ static void link_objects(struct graph *graph)
     }
 }
 
-static void join(struct group *group, const struct object_entry *object)
+static void push(struct graph *graph, size_t *count, cell_id id)
+{
+    must_succeed(
+        array_reserve(&graph->pending, &graph->pending_room, *count + 1, sizeof *graph->pending));
+    graph->pending[(*count)++] = id;
+}
+
+/* What a kept object holds is kept too. */
+static void find_keepers(struct graph *graph)
+{
+    struct map known = {0};
+    size_t count = 0;
+
+    for (cell_id id = 0; (id = reader_next(graph->reader, id, ENTRY_OBJECT));)
+        if ((graph->nodes[id].keeper = keepers_choose(graph->reader, object_at(graph, id), &known)))
+            push(graph, &count, id);
+    map_clear(&known);
+    for (size_t i = 0; i < count; i++) {
+        const struct node *holder = &graph->nodes[graph->pending[i]];
+        for (uint32_t at = holder->first_link; at; at = graph->links[at].next) {
+            struct node *held = &graph->nodes[graph->links[at].target];
+            if (!held->keeper) {
+                held->keeper = holder->keeper;
+                push(graph, &count, graph->links[at].target);
+            }
+        }
+    }
+}
+
+static void join(struct group *group, const struct object_entry *object, cell_id keeper)
 {
     size_t at = min_u64(group->count++, MOST_LISTED_OBJECTS);
 
@@ -91,6 +123,8 @@ static void join(struct group *group, const struct object_entry *object)
             group->listed[at] = group->listed[at - 1];
     if (at < MOST_LISTED_OBJECTS)
         group->listed[at] = object;
+    if (!at)
+        group->keeper = keeper;
 }
 
 static void group_objects(struct graph *graph)
@@ -109,7 +143,9 @@ static void group_objects(struct graph *graph)
             key = hash_mix(key, object->selected);
         if (node->refusal)
             key = hash_mix(key, site_key(graph->reader, node->refusal->site) + 1);
-        if (object->swept_stack)
+        if (node->keeper)
+            key = hash_mix(key, ENTRY_KEEPER);
+        if (object->swept_call)
             key = hash_mix(key, site_key(graph->reader, context_destruction_site(object)));
         if (direct)
             key = hash_mix(key, (uintptr_t)suppression_set_find_object(graph->reader, object));
@@ -122,7 +158,7 @@ static void group_objects(struct graph *graph)
             must_succeed(map_put(&index, key, node->group));
         }
         struct group *group = &graph->groups[node->group - 1];
-        join(group, object);
+        join(group, object, node->keeper);
         group->refusal = node->refusal;
         node->next_in_group = group->members;
         group->members = id;
@@ -157,11 +193,8 @@ static void follow_links(struct graph *graph, uint32_t index, cell_id from)
 {
     for (size_t count = 0; from; from = count ? graph->pending[--count] : 0) {
         for (uint32_t at = graph->nodes[from].first_link; at; at = graph->links[at].next) {
-            if (!reach(graph, index, graph->links[at].target))
-                continue;
-            must_succeed(array_reserve(&graph->pending, &graph->pending_room, count + 1,
-                                       sizeof *graph->pending));
-            graph->pending[count++] = graph->links[at].target;
+            if (reach(graph, index, graph->links[at].target))
+                push(graph, &count, graph->links[at].target);
         }
     }
 }
@@ -178,6 +211,8 @@ static int by_weight(const void *left, const void *right)
 
     if (a->direct != b->direct)
         return a->direct ? -1 : 1;
+    if (!a->keeper != !b->keeper)
+        return a->keeper ? 1 : -1;
     if (a->bytes + a->held_bytes != b->bytes + b->held_bytes)
         return a->bytes + a->held_bytes > b->bytes + b->held_bytes ? -1 : 1;
     return a->count != b->count ? (a->count > b->count ? -1 : 1) : by_age(left, right);
@@ -223,11 +258,26 @@ static void describe_refusal(json_t *leak, struct reader *reader,
         set_text(refused, MEMBER(note), reader_text(reader, refusal->note));
 }
 
+/* An assertion is about objects that the program should have released by now, reachable or not. */
+static void describe_reach(json_t *entry, const struct reader *reader, const struct group *group)
+{
+    const char *doubt = group->keeper ? NULL : keepers_doubt(reader, group->listed[0]);
+
+    if (reader->only_selected)
+        return;
+    set_value(entry, MEMBER(reachable), json_boolean(group->keeper));
+    set_value(entry, MEMBER(kept_by),
+              group->keeper ? keepers_describe(reader, group->keeper) : json_null());
+    if (doubt && !reader_was_cut_short(reader))
+        set_text(entry, MEMBER(note), doubt);
+}
+
 static void describe(json_t *entry, const struct graph *graph, const struct group *group)
 {
     set_number(entry, MEMBER(id), group->id);
     set_text(entry, MEMBER(kind), catalog_kinds[group->listed[0]->kind].name);
     set_value(entry, MEMBER(direct), json_boolean(group->direct));
+    describe_reach(entry, graph->reader, group);
     set_number(entry, MEMBER(count), group->count);
     set_number(entry, MEMBER(bytes), group->bytes);
     set_number(entry, MEMBER(held_bytes), group->held_bytes);
@@ -264,6 +314,8 @@ void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t
     must_succeed(array_reserve(&graph.groups, &graph.group_room, 1, sizeof *graph.groups) &&
                  array_reserve(&graph.links, &graph.link_room, 1, sizeof *graph.links));
     link_objects(&graph);
+    if (!reader->only_selected)
+        find_keepers(&graph);
     group_objects(&graph);
     struct group **order = must_have(calloc(graph.group_count + 1, sizeof(struct group *)));
     for (size_t i = 0; i < graph.group_count; i++)
@@ -286,4 +338,21 @@ void leaks_add(json_t *direct, json_t *indirect, struct reader *reader, uint64_t
     free(graph.links);
     free(graph.groups);
     free(graph.pending);
+}
+
+void leaks_put_lost_first(json_t *direct, bool allows_kept)
+{
+    json_t *all = json_copy(direct);
+
+    json_array_clear(direct);
+    for (int kept = 0; kept <= 1; kept++) {
+        FOR_EACH_JSON (leak, all) {
+            if (get_flag(leak, MEMBER(reachable)) != kept)
+                continue;
+            if (kept && allows_kept)
+                set_value(leak, MEMBER(allowed), json_true());
+            json_array_append(direct, leak);
+        }
+    }
+    json_decref(all);
 }

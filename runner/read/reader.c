@@ -91,6 +91,7 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
     const struct object_entry *object = entry;
     const struct hold_entry *hold = entry;
     const struct refusal_entry *refusal = entry;
+    const struct keeper_entry *keeper = entry;
     const struct growth_entry *series = entry;
     const struct series_entry *plotted = entry;
 
@@ -106,9 +107,16 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
         return stack_is_valid(reader, entry, size);
     case ENTRY_OBJECT:
         return object->kind < KIND_COUNT && is_site(reader, object->created) &&
-               is_site(reader, (struct site){object->swept_stack, object->swept_call}) &&
+               (!object->swept_call ||
+                is_site(reader, (struct site){object->swept_stack, object->swept_call})) &&
+               is_optional(reader, object->keeper, ENTRY_KEEPER) &&
                is_optional(reader, object->parent, ENTRY_OBJECT) &&
                is_optional(reader, object->history, ENTRY_HISTORY);
+    case ENTRY_KEEPER:
+        return keeper->type >= KEEPER_GLOBAL && keeper->type < KEEPER_TYPE_COUNT &&
+               is_optional(reader, keeper->next, ENTRY_KEEPER) &&
+               is_optional(reader, keeper->module, ENTRY_MODULE) &&
+               (keeper->module || keeper->type != KEEPER_STACK);
     case ENTRY_HOLD:
         return is_optional(reader, hold->holder, ENTRY_OBJECT) &&
                is_optional(reader, hold->held, ENTRY_OBJECT);

@@ -336,3 +336,13 @@ json_t *symbols_name(const char *path, const char *build_id, uint64_t offset)
     }
     return frames;
 }
+
+struct code_place symbols_locate(const char *path, const char *build_id, uint64_t offset)
+{
+    struct binary *binary = find_binary(path, build_id);
+    Dwarf_Addr address = offset - binary->bias;
+    Dwarf_Die *unit = find_span(&binary->units, address);
+
+    return (struct code_place){binary->module, unit,
+                               unit ? find_function(binary, unit, address) : NULL, address};
+}

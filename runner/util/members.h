@@ -7,6 +7,7 @@
 /* Exactly those of schemas/report.schema.json. */
 #define REPORT_MEMBERS(X) \
     X(expected_ms) X(fell_back) X(listed) \
+    X(allowed) X(kept_by) X(only_kept) X(reachable) \
     X(abandoned) X(actual) X(address) X(allow_unreached) X(at) X(baseline_allows) X(below) \
     X(build_id) \
     X(by_test) X(bytes) \

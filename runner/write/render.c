@@ -1,12 +1,14 @@
 #include "runner/write/render.h"
 
 #include "runner/judge/findings.h"
+#include "runner/write/render_reach.h"
 
 #include <inttypes.h>
 
 #define MOST_ENTRIES 20
 #define MOST_MINOR_ENTRIES 5
 #define MOST_ABANDONED 3
+#define MOST_ALLOWED 3
 
 void render_rest(size_t count, size_t most, struct member key)
 {
@@ -21,12 +23,25 @@ static void render_list(json_t *report, struct member key, const char *type, siz
     size_t count = 0;
 
     FOR_EACH_JSON (entry, get_value(report, key)) {
-        if (finding_is_indirect(entry) || count++ >= most)
+        if (!finding_counts(entry) || count++ >= most)
             continue;
         render_choose(type)(report, entry);
         print("\n");
     }
     render_rest(count, most, key);
+}
+
+static void render_allowed(json_t *report)
+{
+    size_t count = 0;
+
+    FOR_EACH_JSON (leak, get_value(report, MEMBER(leaks))) {
+        if (!get_flag(leak, MEMBER(allowed)) || count++ >= MOST_ALLOWED)
+            continue;
+        render_choose("leak")(report, leak);
+        print("\n");
+    }
+    render_rest(count, MOST_ALLOWED, MEMBER(leaks));
 }
 
 void render_texts(json_t *report, struct member key, enum colour colour, const char *word)
@@ -113,6 +128,7 @@ void render_details(json_t *report)
     render_list(report, MEMBER(faults), "fault", MOST_ENTRIES);
     render_list(report, MEMBER(out_of_memory), "out_of_memory", MOST_MINOR_ENTRIES);
     render_findings(report);
+    render_allowed(report);
     render_list(report, MEMBER(abandoned), "abandoned", MOST_ABANDONED);
     /* A child may crash on purpose, as in a death test. */
     if (!has_passed(report) || *get_text(get_value(report, MEMBER(exit)), MEMBER(signal)))
@@ -127,6 +143,7 @@ void render_details(json_t *report)
     }
     render_texts(report, MEMBER(warnings), YELLOW, "WARNING");
     render_texts(report, MEMBER(errors), RED, "ERROR");
+    render_reach_hint(report);
 }
 
 static uint64_t count_findings(json_t *report, struct member key)
@@ -134,7 +151,16 @@ static uint64_t count_findings(json_t *report, struct member key)
     uint64_t count = 0;
 
     FOR_EACH_JSON (finding, get_value(report, key))
-        count += finding_is_indirect(finding) ? 0 : get_number(finding, MEMBER(count));
+        count += finding_counts(finding) ? get_number(finding, MEMBER(count)) : 0;
+    return count;
+}
+
+static uint64_t count_allowed(json_t *report)
+{
+    uint64_t count = 0;
+
+    FOR_EACH_JSON (leak, get_value(report, MEMBER(leaks)))
+        count += get_flag(leak, MEMBER(allowed)) ? get_number(leak, MEMBER(count)) : 0;
     return count;
 }
 
@@ -158,6 +184,8 @@ static void render_pass(json_t *report)
         print("%" PRIu64 " finding%s that the scenario allows; ", expected, plural(expected, "s"));
     else if (count_findings(report, MEMBER(suppressed)) + count_findings(report, MEMBER(known)))
         print("no new findings; ");
+    else if (count_allowed(report))
+        print("no lost objects; ");
     else if (created && !count_findings(report, MEMBER(abandoned)))
         print("no leaks; ");
     else if (!created && !launches)
@@ -186,6 +214,7 @@ void render_summary(json_t *report)
     }
     uint64_t builds = count_findings(report, MEMBER(failed_builds));
     render_count(builds, builds == 1 ? "kernel build failed" : "kernel builds failed");
+    render_count(count_allowed(report), "kept");
     render_count(count_findings(report, MEMBER(suppressed)), "suppressed");
     render_count(count_findings(report, MEMBER(known)), "in the baseline");
     render_count(get_number(report, MEMBER(kernels_skipped)),

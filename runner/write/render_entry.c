@@ -2,6 +2,7 @@
 
 #include "common/util/quantity.h"
 #include "runner/read/sites.h"
+#include "runner/write/render_reach.h"
 #include "runner/write/render_stack.h"
 
 #include <inttypes.h>
@@ -113,11 +114,13 @@ static void render_refusal(json_t *refused)
     render_stack(get_value(refused, MEMBER(stack)), 4, MOST_SIDE_FRAMES);
 }
 
-static void render_objects(json_t *report, json_t *leak)
+static void render_objects(json_t *report, json_t *leak, bool with_reach)
 {
     render_amount(leak);
     render_holds(leak);
     render_process(report, leak);
+    if (with_reach)
+        render_reach(leak);
     if (get_flag(leak, MEMBER(retained)))
         print("  made earlier, but retained since and not released\n");
     render_scopes(leak);
@@ -131,15 +134,17 @@ static void render_objects(json_t *report, json_t *leak)
 
 static void render_leak(json_t *report, json_t *leak)
 {
-    print_heading(RED, "LEAK");
-    render_objects(report, leak);
+    bool is_allowed = get_flag(leak, MEMBER(allowed));
+
+    print_heading(is_allowed ? YELLOW : RED, is_allowed ? "KEPT" : "LEAK");
+    render_objects(report, leak, true);
 }
 
 static void render_abandoned(json_t *report, json_t *leak)
 {
     print_heading(YELLOW, "ABANDONED");
     print("live when its process was killed or replaced: ");
-    render_objects(report, leak);
+    render_objects(report, leak, false);
 }
 
 static void render_growth(json_t *report, json_t *growth)
