@@ -32,7 +32,8 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-static struct object_type arrays = OBJECT_TYPE(struct array, finalise);
+static struct object_type arrays =
+    OBJECT_TYPE(struct array, finalise, .describe = context_describe_owned);
 
 struct array *array_find(const struct array *handle, bool is_mipmap)
 {

@@ -7,6 +7,7 @@
 #include "fakecuda/driver/schedule.h"
 #include "fakecuda/machine/run.h"
 #include "tracker/budget.h"
+#include "tracker/reach/check.h"
 
 #define SCHEDULE_FLAGS 7U
 #define ALL_FLAGS 0xffU
@@ -165,6 +166,10 @@ static void deactivate(struct context *context)
     context->active = false;
     schedule_wait_for_context(context);
     printing_flush();
+    for (const struct owned *owned = context->owned; owned && !context->device->sticky_error;
+         owned = owned->next)
+        reach_want(&owned->object);
+    reach_check_wanted();
     while (context->owned) {
         struct owned *owned = context->owned;
         context_disown(owned);
@@ -195,6 +200,11 @@ void *context_reserve_object(struct context *context, struct object_plan plan)
     if (owned->next)
         owned->next->link = &owned->next;
     return context->owned = owned;
+}
+
+void context_describe_owned(const struct object *object, struct object_access *access)
+{
+    access->leads_to[0] = (struct object *)((const struct owned *)object)->context;
 }
 
 void context_disown(struct owned *owned)

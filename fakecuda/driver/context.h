@@ -69,5 +69,8 @@ void *context_reserve_object(struct context *context, struct object_plan plan);
 /* For a finaliser. */
 void context_disown(struct owned *owned);
 
+/* A kept object keeps its context. */
+void context_describe_owned(const struct object *object, struct object_access *access);
+
 /* The program's release of such an object, which a sticky error refuses. */
 int context_release(struct owned *owned);

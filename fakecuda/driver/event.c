@@ -17,7 +17,8 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-static struct object_type event_type = OBJECT_TYPE(struct event, finalise);
+static struct object_type event_type =
+    OBJECT_TYPE(struct event, finalise, .describe = context_describe_owned);
 
 struct event *cuda_event_find(const struct event *handle)
 {

@@ -38,7 +38,16 @@ static void finalise_graph(struct object *object)
     object_retire(object);
 }
 
-static struct object_type nodes = OBJECT_TYPE(struct node, finalise_node);
+static void describe_node(const struct object *object, struct object_access *access)
+{
+    const struct node *node = (const struct node *)object;
+
+    access->leads_to[0] = (struct object *)node->graph;
+    access->own_block = node->operation.owned_bytes;
+}
+
+static struct object_type nodes =
+    OBJECT_TYPE(struct node, finalise_node, .describe = describe_node);
 static struct object_type graphs = OBJECT_TYPE(struct graph, finalise_graph);
 static struct object_type executables = OBJECT_TYPE(struct graph, finalise_graph);
 

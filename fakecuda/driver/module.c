@@ -54,8 +54,24 @@ static void finalise_library(struct object *object)
     object_retire(object);
 }
 
-static struct object_type functions = OBJECT_TYPE(struct function, object_retire);
-static struct object_type modules = OBJECT_TYPE(struct module, finalise_module);
+static void describe_function(const struct object *object, struct object_access *access)
+{
+    const struct function *function = (const struct function *)object;
+
+    access->leads_to[0] = (struct object *)function->module;
+    access->leads_to[1] = (struct object *)function->library;
+}
+
+static void describe_module(const struct object *object, struct object_access *access)
+{
+    context_describe_owned(object, access);
+    access->leads_to[1] = (struct object *)((const struct module *)object)->library;
+}
+
+static struct object_type functions =
+    OBJECT_TYPE(struct function, object_retire, .describe = describe_function);
+static struct object_type modules =
+    OBJECT_TYPE(struct module, finalise_module, .describe = describe_module);
 static struct object_type libraries = OBJECT_TYPE(struct library, finalise_library);
 
 struct function *function_find(const void *handle)

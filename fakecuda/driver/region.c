@@ -54,7 +54,17 @@ static void finalise(struct object *object)
         object_unpin(&successor->owned.object);
 }
 
-static struct object_type region_type = OBJECT_TYPE(struct region, finalise);
+static void describe(const struct object *object, struct object_access *access)
+{
+    const struct region *region = (const struct region *)object;
+
+    context_describe_owned(object, access);
+    access->start = region->range.start;
+    access->size = region->range.size;
+    access->holds_pointers = region->on_host && region->owns_storage;
+}
+
+static struct object_type region_type = OBJECT_TYPE(struct region, finalise, .describe = describe);
 
 struct region *region_reserve(struct context *context, struct device *device,
                               struct object_plan plan)

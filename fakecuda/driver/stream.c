@@ -26,7 +26,8 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-static struct object_type streams = OBJECT_TYPE(struct stream, finalise);
+static struct object_type streams =
+    OBJECT_TYPE(struct stream, finalise, .describe = context_describe_owned);
 
 static struct stream *create(struct context *context, bool hidden)
 {

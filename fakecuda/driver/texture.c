@@ -16,8 +16,17 @@ static void finalise(struct object *object)
     object_retire(object);
 }
 
-static struct object_type textures = OBJECT_TYPE(struct texture, finalise);
-static struct object_type surfaces = OBJECT_TYPE(struct texture, finalise);
+static void describe(const struct object *object, struct object_access *access)
+{
+    const struct resource *resource = &((const struct texture *)object)->resource;
+
+    context_describe_owned(object, access);
+    access->leads_to_address =
+        resource->type <= RESOURCE_MIPMAP ? (uintptr_t)resource->array : resource->memory.start;
+}
+
+static struct object_type textures = OBJECT_TYPE(struct texture, finalise, .describe = describe);
+static struct object_type surfaces = OBJECT_TYPE(struct texture, finalise, .describe = describe);
 
 static int check_resource(const struct resource *resource)
 {

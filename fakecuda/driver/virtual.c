@@ -34,8 +34,15 @@ static void finalise_reservation(struct object *object)
     object_retire(object);
 }
 
+static void describe_reservation(const struct object *object, struct object_access *access)
+{
+    access->start = ((const struct reservation *)object)->range.start;
+    access->size = object->bytes;
+}
+
 static struct object_type physicals = OBJECT_TYPE(struct physical, finalise_physical);
-static struct object_type reservations = OBJECT_TYPE(struct reservation, finalise_reservation);
+static struct object_type reservations =
+    OBJECT_TYPE(struct reservation, finalise_reservation, .describe = describe_reservation);
 
 const struct range *virtual_reservation_at(address inside)
 {

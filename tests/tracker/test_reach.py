@@ -61,7 +61,9 @@ cl_mem plain, several[1000];
 __thread cl_mem per_thread;
 struct box *list, *huge, *protected_block;
 char *middle;
-void *in_thread_heap, *aligned;
+void *in_thread_heap, *aligned, *page;
+struct { void *start; size_t size; } *section;
+#define MAP(size) mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
 APART void *fill_thread_heap(void *unused) {
     struct box *box = NULL;
     for (int i = 0; i < 1400; i++) { /* more than an arena's first heap holds */
@@ -91,6 +93,9 @@ APART void keep(void) {
         pthread_key_create(&keys[i], NULL);
     pthread_setspecific(keys[0], BUFFER(8)); // kept thread_key
     pthread_setspecific(keys[39], boxed(32, BUFFER(8))); // kept thread_key
+    page = put(MAP(4096), 64, BUFFER(8)); // kept page
+    section = malloc(sizeof *section), section->size = 65536;
+    section->start = put(MAP(65536), 65536, BUFFER(8)); // kept section
     in_thread(fill_thread_heap);
 }
 """
@@ -100,11 +105,11 @@ APART void keep(void) {
 def test_each_kind_of_root_keeps_and_is_named(shop, level):
     result = check(shop, build(shop, "keep();", ROOTS, ["-g", level]))
     assert result.last_line.startswith("decoygpu: PASS: no lost objects; ")
-    assert result.last_line.endswith("; 12 kept")
+    assert result.last_line.endswith("; 14 kept")
 
 
 LEFTOVERS = """
-void *dangling[32], *others[32];
+void *dangling[32], *others[32], *collected;
 cl_kernel kernel;
 cl_mem overwritten;
 APART void lose_in_freed_blocks(void **out) {
@@ -153,6 +158,8 @@ APART void lose(void) {
     pthread_key_delete(key);
     free(boxed(4000, BUFFER(8))); // lost
     puts("stdout's buffer may now be that block");
+    collected = mmap(NULL, 8 * MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    put(collected, MIB, BUFFER(8)); // lost
     in_thread(lose_in_thread);
     lose_in_freed_blocks(dangling);
 }
@@ -230,7 +237,7 @@ def test_live_frames_keep_in_every_thread_and_none_is_disturbed(shop, level):
 
 
 def test_a_live_frame_keeps_without_debug_information(shop):
-    body = "cl_mem volatile live = BUFFER(8); exit(0);"
+    body = "cl_mem volatile live = BUFFER(8); if (argc) exit(0);"
     result = shop.run(build(shop, body, flags=["-O2", "-s"]))
     assert all(leak["reachable"] for leak in result.direct)
     assert "  kept by a live frame of program\n" in result.text
@@ -256,8 +263,8 @@ APART void make(void) {
     clEnqueueMapBuffer(queue, b, 1, 0, 1024, 64, 0, 0, 0, 0); // lost
     inside = 33 + (char *)clSVMAlloc(context, 0, 64, 0); // kept inside
     put(inside - 33, 64, BUFFER(8)); // kept inside
-    put(clSVMAlloc(context, 0, 64, 0), 64, // lost
-        BUFFER(8)); // lost
+    void *gone = clSVMAlloc(context, 0, 64, 0); // lost
+    put(gone, 64, BUFFER(8)); // lost
 }
 """
 
@@ -300,7 +307,6 @@ CUDA = """
 #define USE(value) __asm__ volatile("" : : "g"(value) : "memory")
 CUfunction function;
 CUdeviceptr *pinned, inside;
-char registered[8192];
 static void forget(void) {
     CUdeviceptr local;
     cuMemAlloc(&local, 64); // lost
@@ -317,11 +323,10 @@ APART void make(void) {
     cuMemAlloc(&pinned[3], 64); // kept pinned
     cuMemAlloc(&memory, 1 << 20); // kept inside
     inside = memory + 1001;
-    cuMemHostRegister(registered, sizeof registered, 0); // kept registered
 }
 """
 CUDA_ENDINGS = {
-    "exit": ("cuCtxCreate(&context, NULL, 0, 0); // kept function", ""),
+    "exit": ("cudaFree(0);", ""),
     "destroy": ("cuCtxCreate(&context, NULL, 0, 0);", "cuCtxDestroy(context);"),
     "reset": ("cudaFree(0);", "cudaDeviceReset();"),
     "release": (
@@ -349,13 +354,29 @@ def test_what_a_context_sweeps_away_is_checked_at_that_moment(cuda, ending, leve
     check(cuda, cuda.c(body, CUDA, flags=[level]))
 
 
-def test_pool_memory_keeps_its_pool(cuda):
+def test_a_function_keeps_its_module_and_that_its_context(cuda):
+    body = """
+        static CUfunction function;
+        CUcontext context;
+        CUmodule module;
+        cuInit(0);
+        cuCtxCreate(&context, NULL, 0, 0); // kept function
+        cuModuleLoadData(&module, idle_ptx); // kept function
+        cuModuleGetFunction(&function, module, "idle");
+        cuCtxCreate(&context, NULL, 0, 0); // lost
+    """
+    check(cuda, cuda.c(body))
+
+
+def test_pool_memory_keeps_its_pool_and_a_global_its_registration(cuda):
     body = """
         cudaMemPool_t pool;
         struct cudaMemPoolProps properties = {.allocType = 1, .location.type = 1};
         cudaMemPoolCreate(&pool, &properties); // kept p
         cudaMallocFromPoolAsync(&p, 64, pool, 0); // kept p
         cudaMemPoolCreate(&pool, &properties); // lost
+        static char array[8192];
+        cudaHostRegister(array, sizeof array, 0); // kept array
     """
     check(cuda, cuda.c(body))
 

@@ -9,6 +9,7 @@
 /* A chunk starts with the size of the one before, if that is free, and then its own size. */
 #define GRAIN (2 * WORD)
 #define SMALLEST_CHUNK (2 * GRAIN)
+#define LARGEST_CACHED 1040
 enum { PREVIOUS_IN_USE = 1, IS_MAPPED = 2, SIZE_FLAGS = 7 };
 
 /* A thread's heap starts with its arena's address, the heap before, and its size. */
@@ -19,6 +20,11 @@ enum { PREVIOUS_IN_USE = 1, IS_MAPPED = 2, SIZE_FLAGS = 7 };
 /* In an arena, the fastbins' heads come just before the address of the top chunk. */
 #define FASTBIN_COUNT 10
 #define ARENA_TOP (GRAIN + FASTBIN_COUNT * WORD)
+
+/* The heap of a program that is not position-independent lies where ordinary numbers and short
+ * texts point. There a pointer must be aligned, and near the start of its block. */
+#define LOW_ADDRESSES ((uintptr_t)1 << 32)
+#define LOW_REACH 256
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 void *__libc_malloc(size_t size);
@@ -93,7 +99,7 @@ static uintptr_t walk(struct span span, uint64_t *bits)
             return chunk;
         __builtin_prefetch((const char *)chunk + 1024);
         if (word_at(chunk + size + WORD) & PREVIOUS_IN_USE &&
-            (!tcache_key || word_at(chunk + GRAIN + WORD) != tcache_key))
+            (!tcache_key || size > LARGEST_CACHED || word_at(chunk + GRAIN + WORD) != tcache_key))
             flip_bits(bits, (chunk - span.start) / GRAIN + 1, (chunk + size - span.start) / GRAIN);
         chunk += size;
     }
@@ -184,6 +190,8 @@ static bool find_in_heap(const struct area *area, uintptr_t address, bool take, 
     for (gaps = ~bits[above] & UINT64_MAX << bit % 64; !gaps;)
         gaps = ~bits[++above];
     size_t end = above * 64 + (size_t)__builtin_ctzll(gaps);
+    if (address < LOW_ADDRESSES && (address % WORD || (bit - first) * GRAIN > LOW_REACH))
+        return false;
     if (take)
         flip_bits(bits, first, end);
     /* A block in use also has the first word of the next header. */
@@ -223,13 +231,9 @@ bool heap_find(uintptr_t address, bool take, struct span *block)
     return true;
 }
 
-static bool take_fast_chunk(uintptr_t chunk, size_t size)
+static bool is_chunk(uintptr_t chunk, size_t size)
 {
-    struct span block;
-
-    return area_at(chunk) && heap_find(chunk + GRAIN, false, &block) &&
-           block.start == chunk + GRAIN && chunk_size(chunk) == size &&
-           heap_find(chunk + GRAIN, true, &block);
+    return chunk % GRAIN == 0 && area_at(chunk) && chunk_size(chunk) == size;
 }
 
 /* These chunks look used too. From glibc 2.32 on, a link is mixed with its own address. */
@@ -238,12 +242,11 @@ static void exclude_fastbins(uintptr_t top_member)
     for (size_t bin = 0; bin < FASTBIN_COUNT; bin++) {
         size_t size = SMALLEST_CHUNK + bin * GRAIN;
         uintptr_t chunk = word_at(top_member - (FASTBIN_COUNT - bin) * WORD);
-        for (bool is_free = take_fast_chunk(chunk, size); is_free;) {
-            uintptr_t link = word_at(chunk + GRAIN);
-            chunk = link ^ (chunk + GRAIN) >> 12;
-            is_free = take_fast_chunk(chunk, size);
-            if (!is_free)
-                is_free = take_fast_chunk(chunk = link, size);
+        /* A double free makes a cycle. */
+        for (size_t left = bitmap.count * 64; left && is_chunk(chunk, size); left--) {
+            uintptr_t link = word_at(chunk + GRAIN), unmixed = link ^ (chunk + GRAIN) >> 12;
+            heap_exclude(chunk + GRAIN);
+            chunk = is_chunk(unmixed, size) ? unmixed : link;
         }
     }
 }
@@ -278,6 +281,11 @@ void heap_finish(void)
         else if (!area->arena && !area->is_one_chunk)
             exclude_main_fastbins(area->top);
     }
+}
+
+bool heap_has(uintptr_t address)
+{
+    return area_at(address) || area_at(address + GRAIN);
 }
 
 bool heap_is_known(void)

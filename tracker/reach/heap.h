@@ -21,6 +21,9 @@ bool heap_takes_locks(void);
 /* No block lies outside this. */
 extern struct span heap_bounds __attribute__((visibility("hidden")));
 
+/* Whether an address is in the heap, even in free memory. */
+bool heap_has(uintptr_t address);
+
 /* The block around an address. With `take`, it is not found again. */
 bool heap_find(uintptr_t address, bool take, struct span *block);
 

@@ -11,6 +11,7 @@
 #define WINDOW_PAGES ((size_t)512)
 #define CACHED_WINDOWS 8192
 #define PRESENT_OR_SWAPPED (UINT64_C(3) << 62)
+#define AS_IN_FILE (UINT64_C(1) << 61)
 
 struct window {
     uintptr_t number; /* plus 1 */
@@ -20,7 +21,7 @@ struct window {
 size_t page_size;
 struct vector anonymous_mappings;
 
-static struct vector file_text, windows;
+static struct vector file_text, windows, unjoined;
 static unsigned page_shift;
 static long page_map;
 
@@ -75,6 +76,8 @@ static void read_mapping(const char *line)
     if (permissions[3] != 'p' || *inode != '0' ||
         (permissions[1] != 'w' && span.end - span.start > LARGEST_GUARD))
         return;
+    if (permissions[1] == 'w')
+        *VECTOR_ADD(unjoined, struct span) = span;
     bool is_break = name[0] == '[' && name[1] == 'h';
     size_t count = anonymous_mappings.count;
     struct anonymous_mapping *last =
@@ -105,6 +108,12 @@ void pages_start(void)
     vector_add(&windows, CACHED_WINDOWS, sizeof(struct window));
 }
 
+bool pages_are_one_mapping(struct span span)
+{
+    size_t rank = vector_rank(&unjoined, sizeof span, span.start);
+    return rank && span.end <= VECTOR_AT(unjoined, struct span, rank - 1)->end;
+}
+
 /* Where there is no pagemap. This misses pages that are in swap. */
 static void ask_mincore(uint64_t *entries, uintptr_t first_page)
 {
@@ -133,7 +142,8 @@ static const struct window *window_of(uintptr_t page)
         ask_mincore(entries, number * WINDOW_PAGES);
     *window = (struct window){.number = number + 1};
     for (size_t i = 0; i < WINDOW_PAGES; i++)
-        window->touched[i / 64] |= (uint64_t)((entries[i] & PRESENT_OR_SWAPPED) != 0) << i % 64;
+        window->touched[i / 64] |=
+            (uint64_t)(entries[i] & PRESENT_OR_SWAPPED && !(entries[i] & AS_IN_FILE)) << i % 64;
     return window;
 }
 

@@ -20,6 +20,9 @@ extern struct vector anonymous_mappings __attribute__((visibility("hidden")));
 
 void pages_start(void);
 
+/* Whether the span lies in one of those, before they were joined. */
+bool pages_are_one_mapping(struct span span);
+
 /* The first address of the span that lies in a touched page, or its end. */
 uintptr_t pages_next_touched(struct span span);
 

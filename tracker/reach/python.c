@@ -10,6 +10,8 @@
 #define SMALL_POOL ((size_t)4 << 10) /* before 3.10 */
 #define LARGE_POOL ((size_t)16 << 10)
 #define DIGIT_BITS 30
+#define DIGIT_COUNT_SHIFT 3
+#define VERSION_3_12 0x030c0000
 #define VERSION_3_14 0x030e0000
 
 /* Starts each pool, whose blocks have one size. */
@@ -43,7 +45,8 @@ static struct {
     uintptr_t integer, real, text, bytes, tuple; /* types */
 } python;
 
-static bool is_found, has_tuple_hash;
+static bool is_found;
+static unsigned long version; /* 0 before 3.11 */
 static bool (*exit_is_needed)(void);
 static void (*exit_function)(void);
 static struct vector pools;
@@ -60,8 +63,8 @@ __attribute__((constructor)) static void find_interpreter(void)
                FIND(collect, "PyGC_Collect") && FIND(integer, "PyLong_Type") &&
                FIND(real, "PyFloat_Type") && FIND(text, "PyUnicode_Type") &&
                FIND(bytes, "PyBytes_Type") && FIND(tuple, "PyTuple_Type");
-    const unsigned long *version = dlsym(RTLD_DEFAULT, "Py_Version");
-    has_tuple_hash = version && *version >= VERSION_3_14;
+    const unsigned long *exported = dlsym(RTLD_DEFAULT, "Py_Version");
+    version = exported ? *exported : 0;
     dlerror(); /* a miss is not the program's error */
 }
 
@@ -109,7 +112,7 @@ static size_t block_size(const struct pool_header *pool)
     return ((size_t)pool->size_class + 1) * BLOCK_GRAIN;
 }
 
-size_t python_claim(struct span rest)
+size_t python_pool_size(struct span rest)
 {
     const struct pool_header *pool = (const void *)rest.start;
 
@@ -120,7 +123,14 @@ size_t python_claim(struct span rest)
         size > rest.end - rest.start || pool->next_offset <= sizeof *pool ||
         pool->next_offset > size || (pool->next_offset - sizeof *pool) % block_size(pool))
         return 0;
-    if (pool->used)
+    return size;
+}
+
+size_t python_claim(struct span rest)
+{
+    size_t size = python_pool_size(rest);
+
+    if (size && ((const struct pool_header *)rest.start)->used)
         *VECTOR_ADD(pools, uintptr_t) = rest.start;
     return size;
 }
@@ -134,16 +144,18 @@ static void visit_block(uintptr_t block, size_t size, void (*visit_word)(uintptr
 
     if (size > sizeof *head && head->type == python.integer) {
         const uint32_t *digits = (const void *)(head + 1);
-        if (head->size == 2 || head->size == 2 << 3) /* from 3.12 on, flags follow the count */
-            visit_word(digits[0] | (uintptr_t)digits[1] << DIGIT_BITS);
+        size_t count = version >= VERSION_3_12 ? head->size >> DIGIT_COUNT_SHIFT : head->size;
+        if (count == 1 || count == 2)
+            visit_word(digits[0] | (count == 2 ? (uintptr_t)digits[1] << DIGIT_BITS : 0));
         return;
     }
+    bool has_hash = version >= VERSION_3_14; /* of a tuple, before its items */
     if (head->type == python.real || head->type == python.text)
         return;
     if (size > sizeof *head && head->type == python.bytes)
         size = min_u64(size, sizeof *head + WORD + head->size);
     else if (size > 2 * WORD + sizeof *head && collected->type == python.tuple)
-        size = min_u64(size, 2 * WORD + sizeof *head + (collected->size + has_tuple_hash) * WORD);
+        size = min_u64(size, 2 * WORD + sizeof *head + (collected->size + has_hash) * WORD);
     for (size_t at = 0; at + WORD <= size; at += WORD)
         visit_word(word_at(block + at));
 }

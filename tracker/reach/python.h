@@ -14,6 +14,9 @@ bool python_is_within(struct span image);
 /* The rest is for the scanner. As heap_claim. */
 size_t python_claim(struct span rest);
 
+/* The same answer, without claiming. */
+size_t python_pool_size(struct span rest);
+
 /* Visits what every small object refers to. Reference counts free an object as soon as it is lost,
  * so each one that is allocated counts as reachable. */
 void python_visit(void (*visit_word)(uintptr_t word));

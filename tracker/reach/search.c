@@ -1,7 +1,9 @@
 #include "tracker/reach/search.h"
 
 #include "tracker/reach/heap.h"
+#include "tracker/reach/images.h"
 #include "tracker/reach/pages.h"
+#include "tracker/reach/python.h"
 #include "tracker/reach/scanner.h"
 #include "tracker/reach/targets.h"
 
@@ -13,6 +15,7 @@
 /* A large block is mostly numbers, and two of those can look like a pointer into device memory. */
 #define LARGE_BLOCK ((size_t)16 << 10)
 #define ALIGNMENT_IN_LARGE_BLOCK 16
+#define LARGEST_OWN_MAPPING ((size_t)512 << 10)
 #define FOR_GOOD UINTPTR_MAX
 
 struct item {
@@ -100,6 +103,23 @@ static inline void visit_word(uintptr_t word, size_t least_alignment)
     push(block, search.from);
 }
 
+/* Anonymous memory may be a collected heap or a stack, full of leftovers, and the kernel joins it
+ * with its neighbours. So it counts only where the program keeps a small mapping's address and then
+ * its size, as a JIT compiler does for its code's globals; or for one page from a global. */
+static void visit_own_mapping(uintptr_t start, size_t size, bool is_in_root)
+{
+    if (!size || size & (page_size - 1) || size > LARGEST_OWN_MAPPING ||
+        !pages_are_one_mapping((struct span){start, start + size}))
+        size = is_in_root ? page_size : 0;
+    struct span span = {start, start + size};
+    if (size && pages_are_one_mapping(span) && !heap_has(start) && !images_find(start) &&
+        !targets_have_range(start) &&
+        (pages_next_touched(span) != start ||
+         !python_pool_size((struct span){start, UINTPTR_MAX})) &&
+        is_first_visit(start + 2 + (size > page_size)))
+        push(span, search.from);
+}
+
 static inline bool may_be_pointer(uintptr_t word)
 {
     return word - 0x10000 < LARGEST_ADDRESS;
@@ -120,6 +140,9 @@ static void scan(const struct item *item, struct span part)
         if (item->from & IS_ROOT)
             search.from = (item->from & ~IS_ROOT) + (at - item->span.start);
         visit_word(word, least_alignment);
+        if (!(word & (page_size - 1)))
+            visit_own_mapping(word, at + 2 * WORD <= part.end ? word_at(at + WORD) : 0,
+                              item->from & IS_ROOT);
     }
 }
 

@@ -92,6 +92,15 @@ static struct object *find_handle(uintptr_t word)
     return access.start ? NULL : object;
 }
 
+bool targets_have_range(uintptr_t address)
+{
+    size_t rank = vector_rank(&target_ranges, sizeof(struct target_range), address);
+
+    while (rank && address >= VECTOR_AT(target_ranges, struct target_range, rank - 1)->span.end)
+        rank = VECTOR_AT(target_ranges, struct target_range, rank - 1)->wider;
+    return rank;
+}
+
 void targets_visit(uintptr_t word, size_t least_alignment, void (*visit)(struct object *object))
 {
     struct object *object = find_handle(word);

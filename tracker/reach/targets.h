@@ -30,4 +30,6 @@ static inline bool targets_may_have(uintptr_t word)
 /* `least_alignment` applies to a pointer that is not to the start. */
 void targets_visit(uintptr_t word, size_t least_alignment, void (*visit)(struct object *object));
 
+bool targets_have_range(uintptr_t address);
+
 void targets_describe(const struct object *object, struct object_access *access);
