@@ -4,11 +4,17 @@
 
 #define BACKEND_THREAD_NAME "decoygpu-pocl"
 
+struct object;
+
 struct hooks {
     /* Waits for the commands whose callbacks have yet to run, and for those callbacks. */
     void (*wait_for_callbacks)(void);
     /* Clears every sticky error, and this thread's last error. */
     void (*clear_errors)(void);
+    /* The reachability check's, which are set from the start, and called with the tracker lock: for
+     * each new object, and after the program's last destructor. */
+    void (*note_creation)(const struct object *object);
+    void (*check_at_end)(void);
     /* dlopen's handle for pocl, if nothing but the backend has loaded it. */
     void *private_library;
 };

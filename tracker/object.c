@@ -4,9 +4,9 @@
 #include "tracker/callbacks.h"
 #include "tracker/growth.h"
 #include "tracker/history.h"
+#include "tracker/hooks.h"
 #include "tracker/incident.h"
 #include "tracker/marks.h"
-#include "tracker/reach/check.h"
 #include "tracker/scope.h"
 #include "tracker/timeline.h"
 
@@ -262,7 +262,7 @@ void object_publish(struct call *call, struct object *object)
     object->link.self = object;
     account(object, COUNT_CREATED);
     if (!object->hidden)
-        reach_note_creation(object);
+        hooks.note_creation(object);
     process_unlock();
 }
 

@@ -4,6 +4,7 @@
 #include "tracker/budget.h"
 #include "tracker/fault.h"
 #include "tracker/growth.h"
+#include "tracker/hooks.h"
 #include "tracker/host_leaks.h"
 #include "tracker/incident.h"
 #include "tracker/interruptions.h"
@@ -11,7 +12,6 @@
 #include "tracker/marks.h"
 #include "tracker/message.h"
 #include "tracker/points.h"
-#include "tracker/reach/check.h"
 #include "tracker/stack.h"
 #include "tracker/standalone.h"
 #include "tracker/timeline.h"
@@ -218,7 +218,7 @@ static void end(int status, void *unused)
     if (process.setup.host_leaks && process.run_folder)
         host_leaks_check();
     process_lock();
-    reach_check_at_end();
+    hooks.check_at_end();
     process.ledger->life.ending = ENDING_EXIT;
     process.ledger->exit_code = (uint32_t)(status & 0xff) + 1;
     int verdict = !usable                                       ? STATUS_ERROR

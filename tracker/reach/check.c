@@ -1,5 +1,6 @@
 #include "tracker/reach/check.h"
 
+#include "tracker/hooks.h"
 #include "tracker/interruptions.h"
 #include "tracker/modules.h"
 #include "tracker/reach/heap.h"
@@ -162,7 +163,7 @@ static bool has_live_objects(void)
     return false;
 }
 
-void reach_check_at_end(void)
+static void check_all(void)
 {
     if (!has_live_objects())
         return;
@@ -191,7 +192,7 @@ static void begin_exit(void)
         return;
     DEFER_INTERRUPTIONS();
     process_lock();
-    reach_check_at_end();
+    check_all();
     process_unlock();
 }
 
@@ -201,12 +202,6 @@ static void begin_exit_on_main_thread(void *unused)
     begin_exit();
 }
 
-/* Now, since this takes the dynamic linker's lock, which must not follow ours. */
-__attribute__((constructor)) static void watch_main_thread(void)
-{
-    teardown_run_first(begin_exit_on_main_thread);
-}
-
 /* Valgrind would report every word that the scanner reads, and cannot run it anyway. */
 static bool is_under_valgrind(void)
 {
@@ -214,7 +209,7 @@ static bool is_under_valgrind(void)
     return preloads && strstr(preloads, "vgpreload_");
 }
 
-void reach_note_creation(const struct object *object)
+static void note_creation(const struct object *object)
 {
     if (object->created.stack <= newest_stack)
         return;
@@ -230,4 +225,12 @@ void reach_note_creation(const struct object *object)
      * a new static container. */
     if (!__atomic_load_n(&has_begun_exit, __ATOMIC_RELAXED))
         atexit(begin_exit);
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    hooks.note_creation = note_creation;
+    hooks.check_at_end = check_all;
+    /* Now, since this takes the dynamic linker's lock, which must not follow ours. */
+    teardown_run_first(begin_exit_on_main_thread);
 }
