@@ -349,7 +349,7 @@ int object_release(struct call *call, struct object *object, bool refused)
 void object_note_refusal(struct call *call, struct object *object, int error, const char *note)
 {
     process_lock();
-    if (entry_of(object) && !object->refusal) {
+    if (object_entry(object) && !object->refusal) {
         struct refusal_entry refusal = {.object = object->entry,
                                         .site = call_site(call),
                                         .error = error,

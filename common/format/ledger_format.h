@@ -185,6 +185,12 @@ struct object_entry {
     };
 };
 
+/* The call that destroyed the object's context, and the object with it. Its stack is 0 for none. */
+static inline struct site object_swept_site(const struct object_entry *object)
+{
+    return (struct site){object->swept_call ? object->swept_stack : 0, object->swept_call};
+}
+
 enum keeper_type {
     KEEPER_GLOBAL = 1,
     KEEPER_THREAD_LOCAL,

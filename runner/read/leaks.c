@@ -20,7 +20,7 @@ struct node {
     cell_id next_in_group; /* in the order of the ledger */
     uint32_t reached_by;   /* the last direct group whose traversal came here */
     const struct refusal_entry *refusal;
-    cell_id keeper;        /* 0 if it is lost */
+    cell_id keeper; /* 0 if it is lost */
     bool has_holder;
 };
 
@@ -49,12 +49,6 @@ struct graph {
 static const struct object_entry *object_at(const struct graph *graph, cell_id id)
 {
     return reader_at(graph->reader, id);
-}
-
-/* The call that destroyed the object's context, and the object with it. */
-static struct site context_destruction_site(const struct object_entry *object)
-{
-    return (struct site){object->swept_call ? object->swept_stack : 0, object->swept_call};
 }
 
 static void add_link(struct graph *graph, cell_id holder, cell_id held)
@@ -146,7 +140,7 @@ static void group_objects(struct graph *graph)
         if (node->keeper)
             key = hash_mix(key, ENTRY_KEEPER);
         if (object->swept_call)
-            key = hash_mix(key, site_key(graph->reader, context_destruction_site(object)));
+            key = hash_mix(key, site_key(graph->reader, object_swept_site(object)));
         if (direct)
             key = hash_mix(key, (uintptr_t)suppression_set_find_object(graph->reader, object));
         node->group = (uint32_t)map_get(&index, key);
@@ -289,7 +283,7 @@ static void describe(json_t *entry, const struct graph *graph, const struct grou
     set_text(entry, MEMBER(scope), site_scope(graph->reader, group->listed[0]->created));
     if (graph->reader->only_selected && group->listed[0]->selected == SELECTED_AS_RETAINED)
         set_value(entry, MEMBER(retained), json_true());
-    site_set(entry, MEMBER(swept), graph->reader, context_destruction_site(group->listed[0]));
+    site_set(entry, MEMBER(swept), graph->reader, object_swept_site(group->listed[0]));
 
     if (group->refusal)
         describe_refusal(entry, graph->reader, group->refusal);

@@ -107,8 +107,7 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
         return stack_is_valid(reader, entry, size);
     case ENTRY_OBJECT:
         return object->kind < KIND_COUNT && is_site(reader, object->created) &&
-               (!object->swept_call ||
-                is_site(reader, (struct site){object->swept_stack, object->swept_call})) &&
+               is_site(reader, object_swept_site(object)) &&
                is_optional(reader, object->keeper, ENTRY_KEEPER) &&
                is_optional(reader, object->parent, ENTRY_OBJECT) &&
                is_optional(reader, object->history, ENTRY_HISTORY);

@@ -142,7 +142,7 @@ const char *suppression_set_find_object(struct reader *reader, const struct obje
     }
     if (!reader->suppressions->patterns[FINDING_LEAK].count)
         return NULL;
-    struct site swept = {object->swept_stack, object->swept_call};
+    struct site swept = object_swept_site(object);
     struct balance balance =
         balance_start(match_recorded(reader, object->created),
                       swept.stack ? match_recorded(reader, swept) : (struct match){0});
