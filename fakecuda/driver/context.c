@@ -219,8 +219,10 @@ void context_disown(struct owned *owned)
 
 int context_release(struct owned *owned)
 {
-    if (!entry->refusal && owned->context)
-        entry->refusal = owned->context->device->sticky_error;
+    int sticky_error = owned->context ? owned->context->device->sticky_error : 0;
+
+    if (sticky_error && !entry->refusal)
+        entry->refusal = sticky_error;
     return entry_release(&owned->object);
 }
 

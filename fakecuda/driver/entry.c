@@ -53,7 +53,9 @@ struct object *entry_object_behind(const void *handle)
 
 int entry_release(struct object *object)
 {
-    if (object_release(&entry->call, object, entry->refusal != 0) < 0)
+    struct entry_state *state = entry;
+
+    if (object_release(&state->call, object, state->refusal != 0) < 0)
         return CUDA_ERROR_INVALID_VALUE;
-    return entry->refusal;
+    return state->refusal;
 }

@@ -47,6 +47,9 @@ struct entry_state {
     const struct signature *signature;
     void *const *arguments;    /* a pointer to each */
     struct entry_state *outer; /* the call that a callback or a signal handler has interrupted */
+    /* Where `entry` and errno are: finding a thread variable takes a call each time. */
+    struct entry_state **current;
+    int *errno_place;
     int saved_errno;
     int gate_error;  /* what the call returns, whatever its body says */
     int refusal;     /* what a release is to return, though it counts as made */

@@ -58,16 +58,19 @@ static bool admit(struct entry_state *state)
 bool gate_enter(struct entry_state *state, const struct api_library *library,
                 const struct signature *signature, const void *frame, void *const *arguments)
 {
-    /* Each use of a thread variable is a call, so the state is passed along in this file. */
     struct entry_state **current = &entry;
 
     *state = (struct entry_state){.call = {.id = signature->call, .frame = frame},
                                   .library = library,
                                   .signature = signature,
                                   .arguments = arguments,
+                                  .current = current,
                                   .outer = *current,
+                                  .errno_place = &errno,
                                   .saved_errno = errno};
-    interruptions_defer();
+    /* With no other thread nothing can cancel this one. */
+    state->call.is_deferring =
+        IS_ONLY_THREAD ? interruptions_defer_if_handled() : (interruptions_defer(), true);
     *current = state;
     /* A pocl with a CUDA device of its own looks for cards as it starts. That is not the program.
      */
@@ -82,11 +85,13 @@ bool gate_enter(struct entry_state *state, const struct api_library *library,
     if (!state->is_counted)
         return signature->traits & QUIET;
     call_count(&state->call, true);
+    if (state->call.ordinal % CALLS_PER_SIGNAL_POLL == 1)
+        interruptions_poll();
     if (signature->traits & RAW)
         return true;
     if (signature->is_per_thread)
         use_per_thread_stream(state);
-    errno = 0;
+    *state->errno_place = 0;
     return admit(state);
 }
 
@@ -112,8 +117,8 @@ int gate_leave(struct entry_state *state, int result)
     if (!(state->signature->traits & (RAW | QUIET)))
         result = state->is_counted ? conclude(state, result) : CUDA_ERROR_NO_DEVICE;
     cuda_unlock();
-    entry = state->outer;
-    interruptions_resume();
-    errno = state->saved_errno;
+    *state->current = state->outer;
+    call_end(&state->call);
+    *state->errno_place = state->saved_errno;
     return result;
 }
