@@ -3,7 +3,6 @@ backend_sources = \
 	backend/cache.c backend/cache.h \
 	backend/compiler.c backend/compiler.h \
 	backend/failure.c backend/failure.h \
-	backend/imports.c backend/imports.h \
 	backend/inflight.c backend/inflight.h \
 	backend/linker.c backend/linker.h \
 	backend/open.c backend/open.h \

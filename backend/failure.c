@@ -1,8 +1,8 @@
 #include "backend/failure.h"
 
 #include "backend/cache.h"
-#include "backend/imports.h"
 #include "backend/threads.h"
+#include "tracker/imports.h"
 #include "tracker/process.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "backend/linker.h"
 
-#include "backend/imports.h"
 #include "backend/stack.h"
 #include "common/util/clock.h"
 #include "tracker/callbacks.h"
+#include "tracker/imports.h"
 #include "tracker/message.h"
 
 #include <pthread.h>

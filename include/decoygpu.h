@@ -39,7 +39,7 @@ int64_t decoygpu_bytes_since(decoygpu_mark_t mark);
 long decoygpu_check(decoygpu_mark_t mark, char **description);
 
 /* The same for what happened from marks[0] to marks[1], from marks[2] to marks[3], and so on. The
- * last may be DECOYGPU_NOW. */
+ * last may be DECOYGPU_NOW. A misuse counts once for each time that it occurred in them. */
 long decoygpu_check_spans(const decoygpu_mark_t *marks, size_t span_count, char **description);
 
 /* Adds a suppression, such as "leak:ObjectPool", for these checks and for the verdict on this

@@ -1,7 +1,9 @@
 #include "testapi/attach.h"
 
 #include "common/util/text.h"
+#include "testapi/abrupt_exit.h"
 #include "tracker/helper.h"
+#include "tracker/process.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -55,14 +57,20 @@ static void load_cuda(void)
 
 void attach(void)
 {
-    static bool is_done;
+    static bool is_done, needs_verdict;
 
-    if (__atomic_load_n(&is_done, __ATOMIC_ACQUIRE))
+    if (__atomic_load_n(&is_done, __ATOMIC_ACQUIRE)) {
+        if (__atomic_load_n(&needs_verdict, __ATOMIC_RELAXED) &&
+            !__atomic_load_n(&process.skips_verdict, __ATOMIC_RELAXED))
+            abrupt_exit_watch(); /* the modules that have come since */
         return;
+    }
     /* Two threads may both do it; a lock here would be held around the dynamic linker's. */
     if (is_wanted()) {
         set_variables();
         load_cuda();
+        abrupt_exit_watch();
+        __atomic_store_n(&needs_verdict, true, __ATOMIC_RELAXED);
     }
     __atomic_store_n(&is_done, true, __ATOMIC_RELEASE);
 }

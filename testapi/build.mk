@@ -1,4 +1,5 @@
 testapi_sources = \
+	testapi/abrupt_exit.c testapi/abrupt_exit.h \
 	testapi/attach.c testapi/attach.h \
 	testapi/common.c testapi/common.h \
 	testapi/conditions.c \

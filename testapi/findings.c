@@ -110,6 +110,6 @@ void decoygpu_judge_at_exit(int enabled)
     DEFER_INTERRUPTIONS();
     if (api_enter() < 0)
         return;
-    process.skips_verdict = !enabled;
+    __atomic_store_n(&process.skips_verdict, !enabled, __ATOMIC_RELAXED);
     process_unlock();
 }

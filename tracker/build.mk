@@ -8,6 +8,7 @@ tracker_sources = \
 	tracker/history.c tracker/history.h \
 	tracker/hooks.c tracker/hooks.h \
 	tracker/host_leaks.c tracker/host_leaks.h \
+	tracker/imports.c tracker/imports.h \
 	tracker/incident.c tracker/incident.h \
 	tracker/interpreter.c tracker/interpreter.h \
 	tracker/interruptions.c tracker/interruptions.h \

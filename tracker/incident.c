@@ -27,7 +27,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     if (id) {
         struct incident_entry *known = ledger_at(id);
         known->count++;
-        known->latest = marks_last_id();
+        marks_tally(id);
         return NULL;
     }
     id = ledger_add(sizeof(struct incident_entry));
@@ -38,7 +38,7 @@ static struct incident_entry *count(struct call *call, struct incident_identity 
     entry->key = key;
     entry->note = note ? ledger_add_text(note) : 0;
     entry->count = 1;
-    entry->latest = marks_last_id();
+    marks_tally(id);
     entry->ordinal = call->ordinal;
     entry->tick = __atomic_load_n(&process.ledger->recent_count, __ATOMIC_RELAXED);
     entry->plain_nth = points_plain_nth(call);

@@ -17,6 +17,17 @@ struct reference_log {
     size_t count, room;
 };
 
+/* How often an incident occurred between one mark and the next. */
+struct tally {
+    uint64_t mark, count;
+    cell_id incident;
+};
+
+static struct {
+    struct tally *items; /* in the order of their marks */
+    size_t count, room;
+} tallies;
+
 static uint64_t last_id, last_mark, last_context;
 static struct reference_log *logs;
 
@@ -24,11 +35,6 @@ uint64_t marks_next_id(enum kind kind)
 {
     last_context = kind == KIND_CL_CONTEXT ? last_id + 1 : last_context;
     return ++last_id;
-}
-
-uint64_t marks_last_id(void)
-{
-    return last_id;
 }
 
 mark_id marks_take(void)
@@ -98,6 +104,21 @@ void marks_drop_log(struct reference_log **log)
     *log = NULL;
 }
 
+void marks_tally(cell_id incident)
+{
+    struct incident_entry *entry = ledger_at(incident);
+
+    if (entry->last_tally && tallies.items[entry->last_tally - 1].mark == last_mark) {
+        tallies.items[entry->last_tally - 1].count++;
+    } else if (array_reserve(&tallies.items, &tallies.room, tallies.count + 1,
+                             sizeof *tallies.items)) {
+        tallies.items[tallies.count++] = (struct tally){last_mark, 1, incident};
+        entry->last_tally = (uint32_t)tallies.count;
+    } else {
+        ledger_internal_error(NO_HOST_MEMORY);
+    }
+}
+
 static uint64_t end_of(struct span span)
 {
     return span.to ? id_of(span.to) : UINT64_MAX;
@@ -133,6 +154,22 @@ static bool is_within(uint64_t id, const struct span *spans, size_t count)
     return false;
 }
 
+static uint64_t select_incidents(const struct span *spans, size_t count)
+{
+    uint64_t findings = 0;
+
+    for (cell_id id = 0; (id = ledger_next(id, ENTRY_INCIDENT));)
+        ((struct incident_entry *)ledger_at(id))->selected = 0;
+    for (size_t i = tallies.count; i-- && tallies.items[i].mark >= id_of(spans->from);) {
+        struct incident_entry *incident = ledger_at(tallies.items[i].incident);
+        if (!is_within(tallies.items[i].mark, spans, count))
+            continue;
+        incident->selected += tallies.items[i].count;
+        findings += incident->identity.type < INCIDENT_FAULT;
+    }
+    return findings;
+}
+
 struct selection marks_select(const struct span *spans, size_t count)
 {
     struct selection selection = {0};
@@ -151,11 +188,7 @@ struct selection marks_select(const struct span *spans, size_t count)
             selection.retained++;
         }
     }
-    for (cell_id id = 0; (id = ledger_next(id, ENTRY_INCIDENT));) {
-        struct incident_entry *incident = ledger_at(id);
-        incident->selected = is_within(incident->latest, spans, count);
-        selection.incidents += incident->selected && incident->identity.type < INCIDENT_FAULT;
-    }
+    selection.incidents = select_incidents(spans, count);
     return selection;
 }
 
@@ -167,5 +200,6 @@ void marks_forget(void)
         free(log->changes);
         free(log);
     }
+    tallies.count = 0;
     last_id = last_mark = last_context = 0;
 }

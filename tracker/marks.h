@@ -13,7 +13,6 @@ struct span {
 
 /* The next object's id. */
 uint64_t marks_next_id(enum kind kind);
-uint64_t marks_last_id(void);
 
 mark_id marks_take(void);
 
@@ -28,6 +27,9 @@ bool marks_saw_context(mark_id since);
 struct reference_log;
 void marks_log(struct reference_log **log, cell_id object);
 void marks_drop_log(struct reference_log **log);
+
+/* Counts one occurrence of an incident, under the latest mark. */
+void marks_tally(cell_id incident);
 
 struct selection {
     uint64_t made, bytes;         /* objects from the spans that the program still owns */

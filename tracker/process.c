@@ -207,6 +207,36 @@ void process_at_end(void (*hook)(void))
     process_unlock();
 }
 
+/* The caller holds the lock. */
+static int record_exit(int status)
+{
+    process.ledger->life.ending = ENDING_EXIT;
+    process.ledger->exit_code = (uint32_t)(status & 0xff) + 1;
+    return !usable                                       ? STATUS_ERROR
+           : process.run_folder || process.skips_verdict ? STATUS_PASS
+                                                         : standalone_judge(status & 0xff);
+}
+
+int process_end_abruptly(int status)
+{
+    static const char warning[] = "decoygpu: warning: the program ended from a signal handler, so "
+                                  "nothing was checked; `decoygpu run` can judge it\n";
+
+    /* A failure needs no more said, and Check and GoogleTest end their failures this way. */
+    if (status & 0xff || !process.ledger || ledger_owner != getpid() || process.run_folder ||
+        process.skips_verdict)
+        return status;
+    if (stack_is_in_signal_handler()) { /* which may have interrupted malloc */
+        TEMP_FAILURE_RETRY(write(STDERR_FILENO, warning, sizeof warning - 1));
+        return status;
+    }
+    DEFER_INTERRUPTIONS();
+    process_lock();
+    int verdict = record_exit(status);
+    process_unlock();
+    return verdict;
+}
+
 static void end(int status, void *unused)
 {
     DEFER_INTERRUPTIONS();
@@ -219,11 +249,7 @@ static void end(int status, void *unused)
         host_leaks_check();
     process_lock();
     hooks.check_at_end();
-    process.ledger->life.ending = ENDING_EXIT;
-    process.ledger->exit_code = (uint32_t)(status & 0xff) + 1;
-    int verdict = !usable                                       ? STATUS_ERROR
-                  : process.run_folder || process.skips_verdict ? STATUS_PASS
-                                                                : standalone_judge(status & 0xff);
+    int verdict = record_exit(status);
     process_unlock();
     if (verdict != STATUS_PASS && (status & 0xff) == 0) {
         fflush(NULL);

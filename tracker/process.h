@@ -47,5 +47,9 @@ void process_internal_error(const char *message);
  * without exit handlers. */
 _Noreturn void process_fail(const char *message);
 
+/* For an end that runs no exit handlers: gives the verdict if no runner will, and returns the
+ * status to end with. A signal handler may call it, but gets only a warning. */
+int process_end_abruptly(int status);
+
 /* Runs `hook` after the program's last destructor, before the verdict. */
 void process_at_end(void (*hook)(void));

@@ -276,9 +276,9 @@ struct incident_entry {
     uint64_t count;
     uint64_t ordinal, object, bytes, used, limit; /* of the first occurrence */
     uint64_t tick, plain_nth; /* its number among all calls; the N of `--fail CALL:N` */
-    uint64_t latest;          /* the newest object's id at the last occurrence */
+    uint64_t selected;        /* how many occurrences a test's latest assertion is about */
     int32_t error;            /* of a fault */
-    uint32_t selected;
+    uint32_t last_tally;      /* for tracker/marks.c */
 };
 
 struct holder {

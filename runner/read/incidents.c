@@ -148,7 +148,7 @@ static void add_incident(json_t *report, struct reader *reader,
                                identity_key(reader, identity));
     bool is_new = !json_object_size(entry);
 
-    add_number(entry, MEMBER(count), incident->count);
+    add_number(entry, MEMBER(count), reader->only_selected ? incident->selected : incident->count);
     if (!is_new)
         return;
     site_describe_process(entry, reader);

@@ -89,6 +89,21 @@ def test_spans_leave_out_what_lies_between(installed):
     assert result.said == [2, 0, 2]
 
 
+def test_a_span_has_its_own_occurrences_of_a_misuse(installed):
+    result = run(
+        installed,
+        """cl_mem dead = BUFFER(1); clReleaseMemObject(dead);
+        decoygpu_mark_t marks[5] = {0};
+        for (int span = 0; span < 4; span++) {
+            marks[span] = decoygpu_mark();
+            for (int i = 0; i < "\\1\\0\\2\\4"[span]; i++) clReleaseMemObject(dead);
+        }
+        for (int span = 0; span < 4; span++) say(decoygpu_check_spans(marks + span, 1, NULL));
+        say(decoygpu_check_spans(marks, 2, NULL));""",
+    )
+    assert result.said == [1, 0, 2, 4, 3]
+
+
 def test_counts_by_kind_and_device(installed):
     result = run(
         installed,
@@ -249,6 +264,43 @@ def test_findings_at_exit_still_count_and_a_pass_is_silent(installed):
     clean = installed.execute(built)
     assert (clean.status, clean.text) == (0, "")
     assert installed.execute(built, "leak").status == 23
+
+
+@pytest.mark.parametrize("linking", ["-Wl,-z,lazy", "-fno-plt"])
+def test_an_exit_that_runs_no_handlers_is_judged_too(installed, linking):
+    installed.compile(
+        "#include <unistd.h>\nvoid leave(void) { _exit(0); }", "late.so", flags=["-shared", "-fPIC"]
+    )
+    before = """#include <dlfcn.h>
+#include <signal.h>
+#include <sys/wait.h>
+static cl_mem buffer;
+static void release(void) { clReleaseMemObject(buffer); }
+static void on_signal(int number) { _exit(0); }"""
+    body = """decoygpu_mark(); buffer = BUFFER(8); stop();
+        switch (*argv[1]) {
+        case 'e': _exit(0);
+        case 'E': _Exit(0);
+        case 'q': quick_exit(0);
+        case 'l': { void *late = dlopen("./late.so", RTLD_NOW);
+                    decoygpu_mark(); ((void (*)(void))dlsym(late, "leave"))(); }
+        case 'n': _exit(3);
+        case 'r': release(); _exit(0);
+        case 'h': at_quick_exit(release); quick_exit(0);
+        case 'j': decoygpu_judge_at_exit(0); _exit(0);
+        case 'f': if (!fork()) _exit(0);
+                  int status; wait(&status); release(); return status != 0;
+        case 's': signal(SIGUSR1, on_signal); raise(SIGUSR1);
+        }"""
+    flags = ["-g", linking, *installed.flags_of("decoygpu"), "-ldl"]
+    built = installed.opencl(body, PRELUDE + before, flags=flags)
+    for way in "eEql":
+        result = installed.execute(built, way)
+        assert (result.status, "1 cl.buffer" in result.text) == (23, True), way
+    for way, status in (("n", 3), ("r", 0), ("h", 0), ("j", 0), ("f", 0)):
+        result = installed.execute(built, way)
+        assert (result.status, result.text) == (status, ""), way
+    assert "nothing was checked" in installed.execute(built, "s").text
 
 
 @pytest.mark.parametrize("beside_ours", [False, True])

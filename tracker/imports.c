@@ -1,4 +1,4 @@
-#include "backend/imports.h"
+#include "tracker/imports.h"
 
 #include "common/util/base.h"
 

@@ -1,5 +1,6 @@
 /* Points a library's calls of C library functions at functions of ours, by writing to its global
- * offset table. The rest of the process is unaffected. Call it before the library is in use. */
+ * offset table. The rest of the process is unaffected. No locking: two threads must not patch
+ * one library at once. */
 #pragma once
 
 #include <link.h>
