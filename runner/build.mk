@@ -14,6 +14,7 @@ libreport_la_SOURCES = \
 	runner/read/crashes.c runner/read/crashes.h \
 	runner/read/growth.c runner/read/growth.h \
 	runner/read/incidents.c runner/read/incidents.h \
+	runner/read/java_frames.c runner/read/java_frames.h \
 	runner/read/keepers.c runner/read/keepers.h \
 	runner/read/leaks.c runner/read/leaks.h \
 	runner/read/points.c runner/read/points.h \
@@ -21,6 +22,7 @@ libreport_la_SOURCES = \
 	runner/read/reader.c runner/read/reader.h \
 	runner/read/sites.c runner/read/sites.h \
 	runner/read/suppression_set.c runner/read/suppression_set.h \
+	runner/read/source_lines.c runner/read/source_lines.h \
 	runner/read/symbols.c runner/read/symbols.h \
 	runner/read/tasks.c runner/read/tasks.h \
 	runner/read/timeline.c runner/read/timeline.h \

@@ -12,6 +12,7 @@ tracker_sources = \
 	tracker/incident.c tracker/incident.h \
 	tracker/interpreter.c tracker/interpreter.h \
 	tracker/interruptions.c tracker/interruptions.h \
+	tracker/java.c tracker/java.h tracker/java_abi.h \
 	tracker/ledger.c tracker/ledger.h \
 	tracker/loads.c tracker/loads.h \
 	tracker/lock.c tracker/lock.h \

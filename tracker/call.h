@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tracker/interruptions.h"
+#include "tracker/java.h"
 #include "tracker/process.h"
 #include "tracker/stack.h"
 
@@ -15,6 +16,7 @@ struct call {
     bool is_deferring;  /* interruptions, until call_end */
     int deferred_error; /* a fault let it succeed, to fail at the next synchronisation */
     enum kind subject_kind;
+    cell_id java_frames;
     uint64_t subject_id; /* of what it made or released, for a trace */
 };
 
@@ -47,6 +49,8 @@ static inline void call_count(struct call *call, bool is_serialised)
 static inline void call_begin(struct call *call)
 {
     call->is_deferring = interruptions_defer_if_handled();
+    if (__builtin_expect(java_is_present, false))
+        call->java_frames = java_record_frames();
     call_count(call, false);
     if (call->ordinal % CALLS_PER_SIGNAL_POLL == 1)
         interruptions_poll();
@@ -75,6 +79,6 @@ bool call_is_loaders_own(struct call *call);
 static inline struct site call_site(struct call *call)
 {
     if (!call->stack)
-        call->stack = stack_capture(call->frame);
+        call->stack = stack_capture(call->frame, call->java_frames);
     return (struct site){call->stack, call->id};
 }

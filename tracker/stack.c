@@ -3,6 +3,7 @@
 #include "common/util/map.h"
 #include "common/util/text.h"
 #include "tracker/interpreter.h"
+#include "tracker/java.h"
 #include "tracker/ledger.h"
 #include "tracker/modules.h"
 #include "tracker/process.h"
@@ -27,7 +28,7 @@ struct trimmed {
     struct frame frames[MAX_FRAMES];
 };
 
-static struct map stacks, scripted, scoped;
+static struct map stacks, scripted, joined, scoped;
 
 static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *target)
 {
@@ -122,10 +123,17 @@ __attribute__((noinline)) static cell_id unwind(const uintptr_t *first_slot)
     return id;
 }
 
+/* Empty for a frame that is in none. */
+static const char *module_name(const struct frame *frame)
+{
+    return frame->module && !frame->function
+               ? text_file_name(((const struct module_entry *)ledger_at(frame->module))->path)
+               : "";
+}
+
 static bool is_interpreters(const struct frame *frame)
 {
-    return frame->module && interpreter_owns(text_file_name(
-                                ((const struct module_entry *)ledger_at(frame->module))->path));
+    return interpreter_owns(module_name(frame));
 }
 
 static cell_id add_script_text(void *string)
@@ -178,7 +186,30 @@ __attribute__((noinline)) static cell_id with_script(cell_id native)
     return id;
 }
 
-cell_id stack_capture(const void *frame)
+/* Java's frames follow the native method's. The unwinder stops in the JVM's generated code. */
+__attribute__((noinline)) static cell_id with_java(cell_id native_id, cell_id java_id)
+{
+    const struct stack_entry *native = ledger_at(native_id), *java = ledger_at(java_id);
+    uint64_t key = hash_mix(hash_mix(0, native_id), java_id);
+    cell_id id = (cell_id)map_get(&joined, key);
+    uint16_t depth = 0;
+
+    if (id)
+        return id;
+    while (depth < min_u64(native->depth, MAX_FRAMES / 2) && native->frames[depth].module &&
+           !java_owns(module_name(&native->frames[depth])))
+        depth++;
+    memcpy(last_stack.frames, native->frames, depth * sizeof *native->frames);
+    for (size_t i = 0; i < java->depth && depth < MAX_FRAMES; i++)
+        last_stack.frames[depth++] = java->frames[i];
+    last_stack.depth = depth;
+    last_stack.loader_frames = native->loader_frames;
+    if ((id = intern(&last_stack)))
+        map_put(&joined, key, id);
+    return id;
+}
+
+cell_id stack_capture(const void *frame, cell_id java_frames)
 {
     const uintptr_t *first_slot = (const uintptr_t *)frame - 1;
     struct known_stack known = memo_recall(first_slot);
@@ -188,7 +219,8 @@ cell_id stack_capture(const void *frame)
         known.id = 0;
     }
     cell_id native = known.id ? known.id : unwind(first_slot);
-    return interpreter_is_present ? with_script(native) : native;
+    cell_id id = native && java_frames ? with_java(native, java_frames) : native;
+    return interpreter_is_present ? with_script(id) : id;
 }
 
 cell_id stack_in_scope(cell_id base, cell_id scope)
@@ -284,6 +316,7 @@ void stack_forget(void)
     memo_clear();
     map_clear(&stacks);
     map_clear(&scripted);
+    map_clear(&joined);
     map_clear(&scoped);
     modules_forget();
 }

@@ -6,8 +6,8 @@
 
 /* `frame` is __builtin_dwarf_cfa() of the entry point that the program called. The stack starts at
  * the program's own frame, and leaves out the loader and the C runtime's start-up. It has the
- * thread's Python frames, if there are any. 0 on failure. */
-cell_id stack_capture(const void *frame);
+ * thread's Python frames, if there are any, and `java_frames` unless that is 0. 0 on failure. */
+cell_id stack_capture(const void *frame, cell_id java_frames);
 
 /* A stack that also names a scope, which may be 0 for none; and the reverse. */
 cell_id stack_in_scope(cell_id base, cell_id scope);

@@ -146,12 +146,21 @@ struct module_entry {
     char path[];
 };
 
-/* A Python frame has text entries for its function and, as `module`, its file. */
+/* A Python or Java frame has text entries for its function and, as `module`, its file. */
 struct frame {
     uint64_t offset; /* an address of the module's file inside the call instruction; or a line */
     cell_id module;
     cell_id function; /* 0 for machine code */
 };
+
+#define JAVA_FRAME (UINT64_C(1) << 63)
+
+/* The line is in the low half. The bytecode's index tells a sweep the calls of one line apart, and
+ * those of a class that has no line numbers. */
+static inline uint64_t java_frame_offset(uint32_t line, uint16_t bytecode)
+{
+    return JAVA_FRAME | (uint64_t)bytecode << 32 | line;
+}
 
 struct stack_entry {
     struct entry entry;

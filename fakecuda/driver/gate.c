@@ -79,6 +79,9 @@ bool gate_enter(struct entry_state *state, const struct api_library *library,
     /* Before the lock: the one may enter the dynamic linker, and the other run a process. */
     if (state->is_counted && !__atomic_load_n(&process.ledger, __ATOMIC_ACQUIRE))
         process_start();
+    if (java_is_present && state->is_counted) /* an outer call may hold the lock */
+        state->call.java_frames =
+            state->outer ? state->outer->call.java_frames : java_record_frames();
     if (state->is_counted && fault_is_watching(&state->call))
         fault_prepare(&state->call);
     cuda_lock();

@@ -1,7 +1,7 @@
 /* A hidden subcommand. A driver reads no DWARF, so it runs this to learn whether a stack matches a
  * fault rule's `from` filter. */
 #include "runner/cli/commands.h"
-#include "runner/read/python_frames.h"
+#include "runner/read/sites.h"
 #include "runner/read/symbols.h"
 #include "runner/util/demangle.h"
 
@@ -60,9 +60,8 @@ static int match_frames(const struct subcommand *self, char **words)
         const char *detail = strsep(&path, ":");
         if (!path)
             return STATUS_ERROR;
-        json_t *frames = is_script
-                             ? json_pack("[o]", python_frame_describe(detail, path, offset, ""))
-                             : json_incref(symbols_name(path, detail, offset));
+        json_t *frames = is_script ? json_pack("[o]", site_script_frame(detail, path, offset, ""))
+                                   : json_incref(symbols_name(path, detail, offset));
         FOR_EACH_JSON (frame, frames)
             found |= matches(words[0], frame);
         json_decref(frames);

@@ -4,6 +4,7 @@
 #include "common/format/misuse.h"
 #include "common/scenario/suppression.h"
 #include "common/util/names.h"
+#include "runner/read/java_frames.h"
 #include "runner/read/python_frames.h"
 #include "runner/read/tasks.h"
 #include "runner/read/user_frames.h"
@@ -61,6 +62,10 @@ static void put_stack(FILE *key, json_t *stack, bool is_first_format)
 
     for (size_t i = 0; i < depth; i++) {
         json_t *frame = json_array_get(stack, i);
+        if (is_first_format && frame_is_javas(frame)) { /* which ends in one nameless frame */
+            fputs(!i ? " []" : i < KEY_FRAMES ? " <- []" : "", key);
+            return;
+        }
         bool is_wanted =
             python_frame_is_user_code(frame)
                 ? script_frames++ < KEY_FRAMES

@@ -9,6 +9,7 @@
 json_t *python_frame_describe(const char *function, const char *path, uint64_t line,
                               const char *folder);
 
+/* Also true of a Java frame of user code. */
 static inline bool python_frame_is_user_code(const json_t *frame)
 {
     return get_value(frame, MEMBER(source));

@@ -1,6 +1,7 @@
 #include "runner/read/sites.h"
 
 #include "common/util/text.h"
+#include "runner/read/java_frames.h"
 #include "runner/read/python_frames.h"
 #include "runner/read/symbols.h"
 #include "runner/read/user_frames.h"
@@ -34,6 +35,13 @@ json_t *site_nameless_frame(void)
                      {MEMBER(line), json_null()}, {MEMBER(module), json_null()});
 }
 
+json_t *site_script_frame(const char *function, const char *path, uint64_t offset,
+                          const char *folder)
+{
+    return offset & JAVA_FRAME ? java_frame_describe(function, path, (uint32_t)offset, folder)
+                               : python_frame_describe(function, path, offset, folder);
+}
+
 bool site_has_enough_frames(json_t *stack, size_t named)
 {
     size_t user_frames = 0;
@@ -57,9 +65,9 @@ static json_t *name_frames(struct reader *reader, cell_id id)
             must_succeed(map_put(&reader->named_modules, hash_mix(0, frame->module), 1));
         if (frame->function)
             json_array_append_new(
-                frames, python_frame_describe(reader_text(reader, frame->function),
-                                              reader_text(reader, frame->module), frame->offset,
-                                              reader_text(reader, reader->header->folder)));
+                frames, site_script_frame(reader_text(reader, frame->function),
+                                          reader_text(reader, frame->module), frame->offset,
+                                          reader_text(reader, reader->header->folder)));
         else if (frame->module)
             json_array_extend(frames, symbols_name(module->path, module->build_id, frame->offset));
         else

@@ -15,6 +15,10 @@ const char *site_scope(const struct reader *reader, struct site site);
 /* For code that belongs to no module. */
 json_t *site_nameless_frame(void);
 
+/* A Python or Java frame, from what the ledger has of it. */
+json_t *site_script_frame(const char *function, const char *path, uint64_t offset,
+                          const char *folder);
+
 /* Whether to stop after naming this many recorded frames. A stack goes on only in search of the
  * user's frames: a recursion that leaks at every level would give a report of quadratic size. */
 bool site_has_enough_frames(json_t *stack, size_t named);

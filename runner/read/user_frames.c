@@ -52,11 +52,12 @@ static bool is_library_module(const char *path)
         return (text_starts_with(name, "python") && !name[6 + strspn(name + 6, "0123456789.dt")]) ||
                strcmp(name, "java") == 0;
     return is_installed(path) || is_in_conda(path, "/lib/") ||
-           text_starts_with_any(
-               name, LIST("libdecoygpu", "libc.so", "libstdc++.", "libc++.", "libgcc_s.", "libgomp",
-                          "libomp.", "libtbb.", "libffi", "libpython", "libjvm.", "libcudart",
-                          "libcublas", "libcudnn", "libcufft", "libcurand", "libcusolver",
-                          "libcusparse", "libnccl", "libnvrtc", "libtorch", "libc10"));
+           text_starts_with_any(name, LIST("libdecoygpu", "libc.so", "libstdc++.", "libc++.",
+                                           "libgcc_s.", "libgomp", "libomp.", "libtbb.", "libffi",
+                                           "libpython", "libjvm.", "liblwjgl", "libJOCL", "libjocl",
+                                           "libJCuda", "libcudart", "libcublas", "libcudnn",
+                                           "libcufft", "libcurand", "libcusolver", "libcusparse",
+                                           "libnccl", "libnvrtc", "libtorch", "libc10"));
 }
 
 /* The part of the path below the folders that it shares with `folder`: a project may itself lie in

@@ -29,7 +29,8 @@ static void print_place(json_t *frame)
     else if (!*get_text(frame, MEMBER(offset)) && *get_text(frame, MEMBER(file)))
         print("%s", get_text(frame, MEMBER(file)));
     else if (*get_text(frame, MEMBER(module)))
-        print("%s+%s", get_text(frame, MEMBER(module)), get_text(frame, MEMBER(offset)));
+        print("%s%s%s", get_text(frame, MEMBER(module)),
+              *get_text(frame, MEMBER(offset)) ? "+" : "", get_text(frame, MEMBER(offset)));
     else
         print("in no module");
 }
