@@ -58,20 +58,20 @@ static bool admit(struct entry_state *state)
 bool gate_enter(struct entry_state *state, const struct api_library *library,
                 const struct signature *signature, const void *frame, void *const *arguments)
 {
-    struct entry_state **current = &entry;
-
-    *state = (struct entry_state){.call = {.id = signature->call, .frame = frame},
-                                  .library = library,
-                                  .signature = signature,
-                                  .arguments = arguments,
-                                  .current = current,
-                                  .outer = *current,
-                                  .errno_place = &errno,
-                                  .saved_errno = errno};
+    /* Member by member, since the compiler would clear all of it with a slow string instruction. */
+    state->call = (struct call){.id = signature->call, .frame = frame};
+    state->library = library;
+    state->signature = signature;
+    state->arguments = arguments;
+    state->current = &entry;
+    state->outer = *state->current;
+    state->errno_place = &errno;
+    state->saved_errno = *state->errno_place;
+    state->gate_error = state->refusal = state->gated = 0;
     /* With no other thread nothing can cancel this one. */
     state->call.is_deferring =
         IS_ONLY_THREAD ? interruptions_defer_if_handled() : (interruptions_defer(), true);
-    *current = state;
+    *state->current = state;
     /* A pocl with a CUDA device of its own looks for cards as it starts. That is not the program.
      */
     state->is_counted = !(signature->traits & QUIET) &&
