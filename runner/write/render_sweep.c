@@ -15,6 +15,7 @@
 #define SCREEN_LINES 48
 #define SCREEN_COLUMNS 100
 #define BRIEF_LINES 2
+#define FRAME_LINES 2 /* around the clean run's details */
 #define MOST_FINDINGS 10
 #define MOST_MESSAGES 3
 #define MOST_EVIDENCE 3
@@ -224,6 +225,8 @@ static size_t render_clean(json_t *report, json_t *clean, size_t room)
 {
     size_t lines = count_lines(render_clean_in_full, report, clean), count = 0;
 
+    if (lines == FRAME_LINES) /* the last line says all there is */
+        return 0;
     if (lines <= room) {
         render_clean_in_full(report, clean);
         return lines;
