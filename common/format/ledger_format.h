@@ -45,7 +45,7 @@ enum ending { ENDING_UNKNOWN, ENDING_EXIT, ENDING_SIGNAL, ENDING_EXEC, ENDING_OU
 enum host_check { HOST_CHECK_NONE, HOST_CHECK_BEGUN, HOST_CHECK_DONE };
 
 /* What the reachability check could not search. */
-enum reach_gap { REACH_GAP_HEAP = 1, REACH_GAP_THREADS = 2 };
+enum reach_gap { REACH_GAP_HEAP = 1, REACH_GAP_THREADS = 2, REACH_GAP_JAVA = 4 };
 
 /* Who the process is and how it ended. If it is killed, the process that reaps it writes this. */
 struct ledger_life {
