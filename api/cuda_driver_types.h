@@ -136,12 +136,12 @@ enum {
 };
 enum { ARRAY_LAYERED = 1, ARRAY_SURFACE = 2, ARRAY_CUBEMAP = 4, ARRAY_GATHER = 8 };
 
-struct flat_array_shape {
+struct flat_array_descriptor {
     size_t width, height;
     unsigned format, channels;
 };
 
-struct array_shape {
+struct array_descriptor {
     size_t width, height, depth;
     unsigned format, channels, flags;
 };

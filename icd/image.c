@@ -73,20 +73,20 @@ bool image_fits_device(const cl_image_desc *description, cl_device_id device)
 }
 
 /* OpenCL 1.1 has no descriptor, and blames the size instead. */
-static cl_int bad_shape(const struct call *call)
+static cl_int bad_descriptor(const struct call *call)
 {
     return catalog_error_is_legal(call->id, CL_INVALID_IMAGE_DESCRIPTOR)
                ? CL_INVALID_IMAGE_DESCRIPTOR
                : CL_INVALID_IMAGE_SIZE;
 }
 
-static cl_int check_shape(const struct call *call, cl_context context,
-                          const cl_image_desc *description)
+static cl_int check_descriptor(const struct call *call, cl_context context,
+                               const cl_image_desc *description)
 {
     if (!description || !image_type_is_valid(description->image_type) ||
         description->num_mip_levels || description->num_samples || !description->image_width ||
         !row_count(description) || !slice_count(description))
-        return bad_shape(call);
+        return bad_descriptor(call);
     if (description->buffer && description->image_type == CL_MEM_OBJECT_IMAGE2D)
         return CL_INVALID_OPERATION; /* no device has cl_khr_image2d_from_buffer */
     if (!description->buffer == (description->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER))
@@ -110,10 +110,10 @@ static cl_int lay_out(const struct call *call, const struct request *request, st
 
     if (!request->host_pointer && !given->buffer &&
         (given->image_row_pitch || (has_slices && given->image_slice_pitch)))
-        return bad_shape(call);
+        return bad_descriptor(call);
     if (!pixel || !row || row < packed_row || row % pixel || slice < packed_slice || slice % row ||
         saturating_multiply(slice, slice_count(given)) > SIZE_MAX / 2)
-        return bad_shape(call);
+        return bad_descriptor(call);
     *image =
         (struct image){.format = *request->format,
                        .pixel_size = pixel,
@@ -141,7 +141,7 @@ static cl_int check_request(struct call *call, cl_context context, const struct 
     if (!error && !backend_start_for_queries())
         error = CL_OUT_OF_RESOURCES;
     if (!error)
-        error = check_shape(call, context, request->description);
+        error = check_descriptor(call, context, request->description);
     if (!error)
         error = lay_out(call, request, image);
     return error ? error : image_check_format(request->format, image->description.image_type);
@@ -170,8 +170,8 @@ static cl_mem reserve_view(struct call *call, cl_context context, const struct r
 static cl_mem reserve_own(struct call *call, cl_context context, const struct request *request,
                           const struct image *image, cl_int *error)
 {
-    const cl_image_desc *shape = &image->description;
-    uint64_t bytes = packed_bytes(request->format, shape);
+    const cl_image_desc *description = &image->description;
+    uint64_t bytes = packed_bytes(request->format, description);
 
     /* Under lazy allocation it is refused at first use. */
     if (context->eager &&
@@ -179,12 +179,13 @@ static cl_mem reserve_own(struct call *call, cl_context context, const struct re
         *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     cl_mem mem = mem_reserve(call, context, KIND_CL_IMAGE, bytes, error);
     if (mem) {
-        size_t last_row = shape->image_slice_pitch * (slice_count(shape) - 1) +
-                          shape->image_row_pitch * (row_count(shape) - 1);
-        mem->size = shape->image_slice_pitch ? shape->image_slice_pitch * slice_count(shape)
-                                             : shape->image_row_pitch * row_count(shape);
+        size_t last_row = description->image_slice_pitch * (slice_count(description) - 1) +
+                          description->image_row_pitch * (row_count(description) - 1);
+        mem->size = description->image_slice_pitch
+                        ? description->image_slice_pitch * slice_count(description)
+                        : description->image_row_pitch * row_count(description);
         *error = mem_take_contents(mem, request->flags, request->host_pointer,
-                                   last_row + shape->image_width * image->pixel_size);
+                                   last_row + description->image_width * image->pixel_size);
     }
     return mem;
 }
@@ -272,24 +273,24 @@ cl_int icd_clGetImageInfo(cl_mem mem, cl_image_info query, ANSWER_PARAMETERS)
 
     if (error || !mem->image)
         return error ? error : CL_INVALID_MEM_OBJECT;
-    const cl_image_desc *shape = &mem->image->description;
+    const cl_image_desc *description = &mem->image->description;
     switch (query) {
     case CL_IMAGE_FORMAT:
         return answer_bytes(answer, &mem->image->format, sizeof mem->image->format);
     case CL_IMAGE_ELEMENT_SIZE:
         return ANSWER(answer, size_t, mem->image->pixel_size);
     case CL_IMAGE_ROW_PITCH:
-        return ANSWER(answer, size_t, shape->image_row_pitch);
+        return ANSWER(answer, size_t, description->image_row_pitch);
     case CL_IMAGE_SLICE_PITCH:
-        return ANSWER(answer, size_t, shape->image_slice_pitch);
+        return ANSWER(answer, size_t, description->image_slice_pitch);
     case CL_IMAGE_WIDTH:
-        return ANSWER(answer, size_t, shape->image_width);
+        return ANSWER(answer, size_t, description->image_width);
     case CL_IMAGE_HEIGHT:
-        return ANSWER(answer, size_t, shape->image_height);
+        return ANSWER(answer, size_t, description->image_height);
     case CL_IMAGE_DEPTH:
-        return ANSWER(answer, size_t, shape->image_depth);
+        return ANSWER(answer, size_t, description->image_depth);
     case CL_IMAGE_ARRAY_SIZE:
-        return ANSWER(answer, size_t, shape->image_array_size);
+        return ANSWER(answer, size_t, description->image_array_size);
     case CL_IMAGE_BUFFER:
         return ANSWER(answer, cl_mem, mem_parent(mem));
     case CL_IMAGE_NUM_MIP_LEVELS:

@@ -12,11 +12,11 @@
 #define FIRST_SPECIAL_FORMAT 0x91U
 #define LAST_SPECIAL_FORMAT 0xcbU
 
-static uint64_t size_of(const struct array_shape *shape)
+static uint64_t size_of(const struct array_descriptor *descriptor)
 {
     return saturating_multiply(
-        saturating_multiply(shape->width, array_element_size(shape)),
-        saturating_multiply(max_u64(shape->height, 1), max_u64(shape->depth, 1)));
+        saturating_multiply(descriptor->width, array_element_size(descriptor)),
+        saturating_multiply(max_u64(descriptor->height, 1), max_u64(descriptor->depth, 1)));
 }
 
 static void finalise(struct object *object)
@@ -28,7 +28,7 @@ static void finalise(struct object *object)
             entry_drop(&array->levels[i]->owned.object);
     context_disown(&array->owned);
     budget_give(array->device->index, array->cost);
-    storage_give(array->storage, size_of(&array->shape));
+    storage_give(array->storage, size_of(&array->descriptor));
     object_retire(object);
 }
 
@@ -58,70 +58,74 @@ size_t array_format_size(unsigned format)
 char *array_bytes(struct array *array)
 {
     if (!array->storage)
-        array->storage = storage_take(size_of(&array->shape));
+        array->storage = storage_take(size_of(&array->descriptor));
     if (!array->storage)
         process_internal_error("the host refused the address space for an array");
     return array->storage;
 }
 
 /* An attribute of 0 allows nothing in that direction. */
-static bool fits(const struct device *device, const struct array_shape *shape, int width,
+static bool fits(const struct device *device, const struct array_descriptor *descriptor, int width,
                  int height, int depth)
 {
-    return shape->width <= (size_t)device_number(device, width) &&
-           shape->height <= (size_t)device_number(device, height) &&
-           shape->depth <= (size_t)device_number(device, depth);
+    return descriptor->width <= (size_t)device_number(device, width) &&
+           descriptor->height <= (size_t)device_number(device, height) &&
+           descriptor->depth <= (size_t)device_number(device, depth);
 }
 
-static bool has_valid_size(const struct device *device, const struct array_shape *shape)
+static bool has_valid_size(const struct device *device, const struct array_descriptor *descriptor)
 {
-    bool layered = shape->flags & ARRAY_LAYERED;
+    bool layered = descriptor->flags & ARRAY_LAYERED;
 
-    if (!shape->width || (layered && !shape->depth) || (!layered && shape->depth && !shape->height))
+    if (!descriptor->width || (layered && !descriptor->depth) ||
+        (!layered && descriptor->depth && !descriptor->height))
         return false;
-    if (shape->flags & ARRAY_CUBEMAP)
-        return shape->width == shape->height &&
-               (layered ? shape->depth % CUBE_FACES == 0 : shape->depth == CUBE_FACES) &&
-               fits(device, shape, CUDA_maximum_texturecubemap_width,
+    if (descriptor->flags & ARRAY_CUBEMAP)
+        return descriptor->width == descriptor->height &&
+               (layered ? descriptor->depth % CUBE_FACES == 0 : descriptor->depth == CUBE_FACES) &&
+               fits(device, descriptor, CUDA_maximum_texturecubemap_width,
                     CUDA_maximum_texturecubemap_width, CUDA_maximum_texturecubemap_layered_layers);
     if (layered)
-        return fits(device, shape, CUDA_maximum_texture2d_array_width,
+        return fits(device, descriptor, CUDA_maximum_texture2d_array_width,
                     CUDA_maximum_texture2d_array_height, CUDA_maximum_texture2d_array_numslices);
-    return fits(device, shape, CUDA_maximum_texture2d_width, CUDA_maximum_texture2d_height, 0) ||
-           fits(device, shape, CUDA_maximum_texture3d_width, CUDA_maximum_texture3d_height,
+    return fits(device, descriptor, CUDA_maximum_texture2d_width, CUDA_maximum_texture2d_height,
+                0) ||
+           fits(device, descriptor, CUDA_maximum_texture3d_width, CUDA_maximum_texture3d_height,
                 CUDA_maximum_texture3d_depth) ||
-           fits(device, shape, CUDA_maximum_texture3d_width_alternate,
+           fits(device, descriptor, CUDA_maximum_texture3d_width_alternate,
                 CUDA_maximum_texture3d_height_alternate, CUDA_maximum_texture3d_depth_alternate);
 }
 
-static int check_shape(const struct array_shape *shape)
+static int check_descriptor(const struct array_descriptor *descriptor)
 {
-    if (shape->flags & SPARSE_OR_DEFERRED ||
-        (shape->format >= FIRST_SPECIAL_FORMAT && shape->format <= LAST_SPECIAL_FORMAT))
+    if (descriptor->flags & SPARSE_OR_DEFERRED ||
+        (descriptor->format >= FIRST_SPECIAL_FORMAT && descriptor->format <= LAST_SPECIAL_FORMAT))
         return entry_unsupported("arrays are dense, and have plain integer or float elements");
-    bool valid = !(shape->flags & ~ALL_FLAGS) && array_element_size(shape) &&
-                 shape->channels <= 4 && shape->channels != 3 &&
-                 has_valid_size(context_current()->device, shape);
+    bool valid = !(descriptor->flags & ~ALL_FLAGS) && array_element_size(descriptor) &&
+                 descriptor->channels <= 4 && descriptor->channels != 3 &&
+                 has_valid_size(context_current()->device, descriptor);
     return valid ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 
-static struct array_shape shape_of_level(struct array_shape shape, unsigned level)
+static struct array_descriptor descriptor_of_level(struct array_descriptor descriptor,
+                                                   unsigned level)
 {
-    shape.width = max_u64(shape.width >> level, 1);
-    shape.height = max_u64(shape.height >> level, shape.height > 0);
-    if (!(shape.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
-        shape.depth = max_u64(shape.depth >> level, shape.depth > 0);
-    return shape;
+    descriptor.width = max_u64(descriptor.width >> level, 1);
+    descriptor.height = max_u64(descriptor.height >> level, descriptor.height > 0);
+    if (!(descriptor.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
+        descriptor.depth = max_u64(descriptor.depth >> level, descriptor.depth > 0);
+    return descriptor;
 }
 
-static int create(struct array **result, const struct array_shape *shape, unsigned level_count)
+static int create(struct array **result, const struct array_descriptor *descriptor,
+                  unsigned level_count)
 {
     struct context *context = context_current();
-    int error = result && shape ? check_shape(shape) : CUDA_ERROR_INVALID_VALUE;
+    int error = result && descriptor ? check_descriptor(descriptor) : CUDA_ERROR_INVALID_VALUE;
     uint64_t size = 0;
 
     for (unsigned level = 0; !error && level < max_u64(level_count, 1); level++) {
-        struct array_shape smaller = shape_of_level(*shape, level);
+        struct array_descriptor smaller = descriptor_of_level(*descriptor, level);
         size = saturating_add(size, size_of(&smaller));
     }
     if (!error)
@@ -145,34 +149,37 @@ static int create(struct array **result, const struct array_shape *shape, unsign
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     array->cost = cost;
-    array->shape = *shape;
+    array->descriptor = *descriptor;
     array->level_count = level_count;
     entry_publish(&array->owned.object);
     return REPLY(result, array);
 }
 
-int cu_array_create_3d(struct array **result, const struct array_shape *shape)
+int cu_array_create_3d(struct array **result, const struct array_descriptor *descriptor)
 {
-    return create(result, shape, 0);
+    return create(result, descriptor, 0);
 }
 
-int cu_array_create(struct array **result, const struct flat_array_shape *shape)
+int cu_array_create(struct array **result, const struct flat_array_descriptor *descriptor)
 {
-    return shape ? create(result,
-                          &(struct array_shape){shape->width, shape->height, 0, shape->format,
-                                                shape->channels, 0},
-                          0)
-                 : CUDA_ERROR_INVALID_VALUE;
+    return descriptor
+               ? create(result,
+                        &(struct array_descriptor){descriptor->width, descriptor->height, 0,
+                                                   descriptor->format, descriptor->channels, 0},
+                        0)
+               : CUDA_ERROR_INVALID_VALUE;
 }
 
-int cu_mipmap_create(struct array **result, const struct array_shape *shape, unsigned level_count)
+int cu_mipmap_create(struct array **result, const struct array_descriptor *descriptor,
+                     unsigned level_count)
 {
-    if (!shape)
+    if (!descriptor)
         return CUDA_ERROR_INVALID_VALUE;
-    uint64_t longest = max_u64(max_u64(shape->width, shape->height),
-                               shape->flags & (ARRAY_LAYERED | ARRAY_CUBEMAP) ? 1 : shape->depth);
+    uint64_t longest =
+        max_u64(max_u64(descriptor->width, descriptor->height),
+                descriptor->flags & (ARRAY_LAYERED | ARRAY_CUBEMAP) ? 1 : descriptor->depth);
     uint64_t most = min_u64((uint64_t)(64 - __builtin_clzll(longest | 1)), MOST_LEVELS);
-    return create(result, shape, (unsigned)min_u64(max_u64(level_count, 1), most));
+    return create(result, descriptor, (unsigned)min_u64(max_u64(level_count, 1), most));
 }
 
 int cu_mipmap_level(struct array **result, struct array *mipmap, unsigned level)
@@ -187,7 +194,7 @@ int cu_mipmap_level(struct array **result, struct array *mipmap, unsigned level)
         if (!array)
             return CUDA_ERROR_OUT_OF_MEMORY;
         array->device = mipmap->device;
-        array->shape = shape_of_level(mipmap->shape, level);
+        array->descriptor = descriptor_of_level(mipmap->descriptor, level);
         entry_publish(&array->owned.object);
         mipmap->levels[level] = array;
     }
@@ -212,17 +219,19 @@ int cu_mipmap_destroy(struct array *mipmap)
     return destroy(mipmap, true);
 }
 
-int cu_array_shape_3d(struct array_shape *shape, struct array *array)
+int cu_array_descriptor_3d(struct array_descriptor *descriptor, struct array *array)
 {
-    return array_find(array, false) ? REPLY(shape, array->shape) : CUDA_ERROR_INVALID_HANDLE;
+    return array_find(array, false) ? REPLY(descriptor, array->descriptor)
+                                    : CUDA_ERROR_INVALID_HANDLE;
 }
 
-int cu_array_shape(struct flat_array_shape *flat, struct array *array)
+int cu_array_descriptor(struct flat_array_descriptor *flat, struct array *array)
 {
-    struct array_shape shape;
-    int error = cu_array_shape_3d(&shape, array);
+    struct array_descriptor descriptor;
+    int error = cu_array_descriptor_3d(&descriptor, array);
 
     return error ? error
-                 : REPLY(flat, ((struct flat_array_shape){shape.width, shape.height, shape.format,
-                                                          shape.channels}));
+                 : REPLY(flat,
+                         ((struct flat_array_descriptor){descriptor.width, descriptor.height,
+                                                         descriptor.format, descriptor.channels}));
 }

@@ -7,7 +7,7 @@
 
 struct array {
     struct owned owned; /* hidden for a level of a mipmap */
-    struct array_shape shape;
+    struct array_descriptor descriptor;
     struct device *device;
     uint64_t cost;
     char *storage;        /* NULL until first use */
@@ -24,9 +24,9 @@ bool array_is_there(const struct array *array);
 /* Of one channel; 0 for a format that we don't have. */
 size_t array_format_size(unsigned format);
 
-static inline size_t array_element_size(const struct array_shape *shape)
+static inline size_t array_element_size(const struct array_descriptor *descriptor)
 {
-    return array_format_size(shape->format) * shape->channels;
+    return array_format_size(descriptor->format) * descriptor->channels;
 }
 
 /* NULL if the host refuses, which is recorded. */

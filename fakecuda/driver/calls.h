@@ -5,14 +5,15 @@
 #include "fakecuda/driver/graph_nodes.h"
 
 /* array.c */
-int cu_array_create_3d(struct array **result, const struct array_shape *shape);
-int cu_array_create(struct array **result, const struct flat_array_shape *shape);
-int cu_mipmap_create(struct array **result, const struct array_shape *shape, unsigned level_count);
+int cu_array_create_3d(struct array **result, const struct array_descriptor *descriptor);
+int cu_array_create(struct array **result, const struct flat_array_descriptor *descriptor);
+int cu_mipmap_create(struct array **result, const struct array_descriptor *descriptor,
+                     unsigned level_count);
 int cu_mipmap_level(struct array **result, struct array *mipmap, unsigned level);
 int cu_array_destroy(struct array *array);
 int cu_mipmap_destroy(struct array *mipmap);
-int cu_array_shape_3d(struct array_shape *shape, struct array *array);
-int cu_array_shape(struct flat_array_shape *flat, struct array *array);
+int cu_array_descriptor_3d(struct array_descriptor *descriptor, struct array *array);
+int cu_array_descriptor(struct flat_array_descriptor *flat, struct array *array);
 
 /* capture.c */
 int cu_capture_begin_v2(struct stream *handle, unsigned mode);

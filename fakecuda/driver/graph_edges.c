@@ -1,4 +1,5 @@
-/* Asks about and changes the shape of a graph. The _v2 forms have edge data, which is always plain.
+/* Asks about and changes the topology of a graph. The _v2 forms have edge data, which is always
+ * plain.
  */
 #include "fakecuda/driver/calls.h"
 #include "fakecuda/driver/graph.h"

@@ -11,7 +11,7 @@
 
 enum { FREE_ON_LAUNCH = 1, ALL_FLAGS = 15 };
 enum { INSTANTIATED, NOT_INSTANTIATED };
-enum { UPDATED, SHAPE_CHANGED = 2, TYPE_CHANGED };
+enum { UPDATED, TOPOLOGY_CHANGED = 2, TYPE_CHANGED };
 
 static bool is_next(const struct node *node)
 {
@@ -101,22 +101,22 @@ int cu_executable_destroy(struct graph *executable)
                                              : CUDA_ERROR_INVALID_VALUE;
 }
 
-static int compare_shapes(const struct graph *copy, const struct graph *graph,
-                          struct node **differing)
+static int compare_topology(const struct graph *copy, const struct graph *graph,
+                            struct node **differing)
 {
-    int result = copy->nodes.count == graph->nodes.count ? UPDATED : SHAPE_CHANGED;
+    int result = copy->nodes.count == graph->nodes.count ? UPDATED : TOPOLOGY_CHANGED;
 
     for (size_t i = 0; !result && i < graph->nodes.count; i++) {
         const struct node *old = copy->nodes.items[i], *new = *differing = graph->nodes.items[i];
         if (old->operation.type != new->operation.type)
             return TYPE_CHANGED;
         if (old->dependencies.count != new->dependencies.count)
-            return SHAPE_CHANGED;
+            return TOPOLOGY_CHANGED;
         for (size_t j = 0; j < new->dependencies.count; j++)
             if (old->dependencies.items[j]->position != new->dependencies.items[j]->position)
-                return SHAPE_CHANGED;
+                return TOPOLOGY_CHANGED;
         if (new->operation.type == OPERATION_GRAPH)
-            result = compare_shapes(old->operation.graph, new->operation.graph, differing);
+            result = compare_topology(old->operation.graph, new->operation.graph, differing);
     }
     return result;
 }
@@ -124,7 +124,7 @@ static int compare_shapes(const struct graph *copy, const struct graph *graph,
 int graph_update(struct graph *copy, const struct graph *graph, struct update_result *result)
 {
     struct node *differing = NULL;
-    int error = 0, change = compare_shapes(copy, graph, &differing);
+    int error = 0, change = compare_topology(copy, graph, &differing);
 
     *result = (struct update_result){change, change ? differing : NULL, NULL};
     if (change)

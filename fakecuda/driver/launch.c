@@ -26,8 +26,8 @@ static bool fits(struct dim3 size, const struct device *device, int most_x)
            size.z <= (unsigned)device_number(device, most_x + 2);
 }
 
-static int check_shape(const struct kernel_parameters *given, const struct function *function,
-                       const struct device *device)
+static int check_dimensions(const struct kernel_parameters *given, const struct function *function,
+                            const struct device *device)
 {
     const struct kernel_info *info = function_info(function);
     uint64_t threads = volume(given->block);
@@ -102,7 +102,7 @@ int launch_prepare(struct operation *operation, const struct kernel_parameters *
         return error;
     *operation = (struct operation){.type = OPERATION_LAUNCH,
                                     .launch = {.given = *given, .function = function}};
-    error = check_shape(given, function, function->module->owned.context->device);
+    error = check_dimensions(given, function, function->module->owned.context->device);
     return error ? error : take_arguments(operation, function_info(function), given);
 }
 

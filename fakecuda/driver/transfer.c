@@ -35,8 +35,8 @@ static struct layout layout_of(const struct copy_side *side, const struct copy *
            height = side->height ? side->height : copy->height;
 
     if (side->type == MEMORY_ARRAY) {
-        pitch = side->array->shape.width * array_element_size(&side->array->shape);
-        height = max_u64(side->array->shape.height, 1);
+        pitch = side->array->descriptor.width * array_element_size(&side->array->descriptor);
+        height = max_u64(side->array->descriptor.height, 1);
     }
     size_t slice = saturating_multiply(pitch, height);
     return (struct layout){saturating_add(saturating_add(base, side->x),
@@ -49,10 +49,11 @@ static int check_array(const struct copy_side *side, const struct copy *copy)
 {
     if (entry ? !array_find(side->array, false) : !array_is_there(side->array))
         return CUDA_ERROR_INVALID_HANDLE;
-    const struct array_shape *shape = &side->array->shape;
-    bool fits = saturating_add(side->x, copy->width) <= shape->width * array_element_size(shape) &&
-                saturating_add(side->y, copy->height) <= max_u64(shape->height, 1) &&
-                saturating_add(side->z, copy->depth) <= max_u64(shape->depth, 1);
+    const struct array_descriptor *descriptor = &side->array->descriptor;
+    bool fits = saturating_add(side->x, copy->width) <=
+                    descriptor->width * array_element_size(descriptor) &&
+                saturating_add(side->y, copy->height) <= max_u64(descriptor->height, 1) &&
+                saturating_add(side->z, copy->depth) <= max_u64(descriptor->depth, 1);
     return fits ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 

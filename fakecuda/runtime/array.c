@@ -47,10 +47,10 @@ static struct channels channels_of(unsigned format, unsigned count)
 int rt_array_create_3d(struct array **result, const struct channels *channels, struct extent size,
                        unsigned flags)
 {
-    struct array_shape shape = {size.x, size.y, size.z, .flags = flags};
-    int error = read_channels(channels, &shape.format, &shape.channels);
+    struct array_descriptor descriptor = {size.x, size.y, size.z, .flags = flags};
+    int error = read_channels(channels, &descriptor.format, &descriptor.channels);
 
-    return error ? error : cu_array_create_3d(result, &shape);
+    return error ? error : cu_array_create_3d(result, &descriptor);
 }
 
 int rt_array_create(struct array **result, const struct channels *channels, size_t width,
@@ -62,10 +62,10 @@ int rt_array_create(struct array **result, const struct channels *channels, size
 int rt_mipmap_create(struct array **result, const struct channels *channels, struct extent size,
                      unsigned level_count, unsigned flags)
 {
-    struct array_shape shape = {size.x, size.y, size.z, .flags = flags};
-    int error = read_channels(channels, &shape.format, &shape.channels);
+    struct array_descriptor descriptor = {size.x, size.y, size.z, .flags = flags};
+    int error = read_channels(channels, &descriptor.format, &descriptor.channels);
 
-    return error ? error : cu_mipmap_create(result, &shape, level_count);
+    return error ? error : cu_mipmap_create(result, &descriptor, level_count);
 }
 
 int rt_array_destroy(struct array *array)
@@ -83,9 +83,10 @@ int rt_array_info(struct channels *channels, struct extent *size, unsigned *flag
 {
     if (!array_find(array, false))
         return CUDA_ERROR_INVALID_HANDLE;
-    PUT(channels, channels_of(array->shape.format, array->shape.channels));
-    PUT(size, ((struct extent){array->shape.width, array->shape.height, array->shape.depth}));
-    PUT(flags, array->shape.flags);
+    PUT(channels, channels_of(array->descriptor.format, array->descriptor.channels));
+    PUT(size, ((struct extent){array->descriptor.width, array->descriptor.height,
+                               array->descriptor.depth}));
+    PUT(flags, array->descriptor.flags);
     return 0;
 }
 
@@ -102,7 +103,7 @@ static int read_resource(const struct runtime_resource *given, struct resource *
     *resource = (struct resource){.type = given->type, .array = given->array};
     if (given->type == RESOURCE_ARRAY || given->type == RESOURCE_MIPMAP) {
         const struct array *array = array_find(given->array, given->type == RESOURCE_MIPMAP);
-        return array ? REPLY(format, array->shape.format) : CUDA_ERROR_INVALID_HANDLE;
+        return array ? REPLY(format, array->descriptor.format) : CUDA_ERROR_INVALID_HANDLE;
     }
     resource->memory.width = given->memory.width;
     resource->memory.height = given->memory.height;

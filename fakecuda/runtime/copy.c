@@ -89,8 +89,9 @@ int rt_copy_2d_between_arrays(struct array *to, size_t to_x, size_t to_y, struct
 /* How much is left of the row; memory has one endless row. */
 static size_t rest_of_row(const struct copy_side *side)
 {
-    size_t row =
-        side->array ? side->array->shape.width * array_element_size(&side->array->shape) : SIZE_MAX;
+    size_t row = side->array
+                     ? side->array->descriptor.width * array_element_size(&side->array->descriptor)
+                     : SIZE_MAX;
     return row - min_u64(side->x, row);
 }
 
@@ -139,7 +140,7 @@ int rt_copy_between_arrays(struct array *to, size_t to_x, size_t to_y, struct ar
 
 static size_t element_size(const struct array *array)
 {
-    return array ? array_element_size(&array->shape) : 1;
+    return array ? array_element_size(&array->descriptor) : 1;
 }
 
 static struct copy_side translate_side(const struct runtime_side *given, unsigned kind,

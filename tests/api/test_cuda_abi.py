@@ -20,8 +20,8 @@ copy CUDA_MEMCPY3D 0 from.device=srcDevice from.height=srcHeight to.array=dstArr
 copy CUDA_MEMCPY3D_PEER 0 to.context=dstContext width=WidthInBytes
 fill CUDA_MEMSET_NODE_PARAMS 0 element_size=elementSize height=height
 fill struct.cudaMemsetParams 0 value=value
-flat_array_shape CUDA_ARRAY_DESCRIPTOR 0 channels=NumChannels
-array_shape CUDA_ARRAY3D_DESCRIPTOR 0 format=Format flags=Flags
+flat_array_descriptor CUDA_ARRAY_DESCRIPTOR 0 channels=NumChannels
+array_descriptor CUDA_ARRAY3D_DESCRIPTOR 0 format=Format flags=Flags
 resource CUDA_RESOURCE_DESC 0 memory.width=res.linear.sizeInBytes flags=flags
 resource CUDA_RESOURCE_DESC 0 memory.pitch=res.pitch2D.pitchInBytes
 sampling CUDA_TEXTURE_DESC 0 flags=flags mipmap.bias=mipmapLevelBias border=borderColor
