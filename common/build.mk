@@ -35,6 +35,7 @@ libcommon_la_SOURCES = \
 	common/format/ledger_format.h \
 	common/format/loader_variables.h \
 	common/format/misuse.h \
+	common/format/samples.c common/format/samples.h \
 	common/scenario/document.c common/scenario/document.h \
 	common/scenario/expect.c common/scenario/expect.h \
 	common/scenario/options.c common/scenario/options.h \

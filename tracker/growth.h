@@ -8,9 +8,7 @@
 struct loop;
 
 /* What is alive from one site. */
-struct population {
-    uint64_t count, bytes;
-};
+struct population;
 
 /* NULL when memory runs out. A loop lasts as long as the process. */
 struct loop *growth_find_loop(const char *name);
@@ -19,7 +17,8 @@ void growth_end_scope(struct loop *loop);
 /* For the iteration call. Takes the lock. */
 void growth_end_iteration(void);
 
-/* For a new object, whose owner then keeps the result up to date. NULL if nothing repeats. */
+/* For a new object, whose owner then counts its coming and going. NULL on failure. */
 struct population *growth_watch(struct site site, enum kind kind);
+void growth_count(struct population *population, int sign, uint64_t bytes);
 
 void growth_forget(void);

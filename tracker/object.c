@@ -54,10 +54,8 @@ __attribute__((always_inline)) static inline void count(const struct object *obj
         count_in(process.ledger->devices[device].of[object->kind], event, sign, object->bytes);
     if (process.setup.plots)
         timeline_note(object->created, object->kind, object->bytes, sign);
-    if (object->population) {
-        object->population->count += (uint64_t)sign;
-        object->population->bytes += (uint64_t)sign * object->bytes;
-    }
+    if (object->population)
+        growth_count(object->population, sign, object->bytes);
 }
 
 static void adjust_budget(const struct object *object, int sign)
@@ -96,6 +94,8 @@ static void record(struct object *object, enum count_field event)
     if (entry) {
         entry->kind = (uint8_t)object->kind;
         entry->created = object->created;
+        if (object->scope)
+            entry->created.stack = stack_in_scope(object->created.stack, object->scope);
         entry->id = object->id;
         entry->bytes = object->bytes;
         entry->address = object->address;
@@ -125,9 +125,11 @@ static void erase(struct object *object)
         marks_drop_log(&object->log);
     set_updating(true);
     if (entry) {
-        cell_id history = entry->history;
+        cell_id history = entry->history, stack = entry->created.stack;
         ledger_remove(object->entry);
         history_remove(history);
+        if (object->scope)
+            stack_leave_scope(stack);
     }
     count(object, COUNT_DESTROYED, -1);
     set_updating(false);
@@ -255,7 +257,7 @@ void object_publish(struct call *call, struct object *object)
     object->created = call_site(call);
     if (!object->hidden && (scope_ever_opened || process.setup.iteration_call != NO_CALL_ID)) {
         object->population = growth_watch(object->created, object->kind);
-        object->created.stack = stack_in_scope(object->created.stack, scope_path());
+        object->scope = scope_path();
     }
     note_subject(call, object);
     object->references = 1;

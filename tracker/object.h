@@ -43,6 +43,7 @@ struct object {
     struct object *parent; /* which this one holds */
     struct hold *more_holds;
     struct population *population;
+    cell_id scope; /* a text entry: the scopes that were open at its creation */
     struct reference_log *log;
     uint64_t id, bytes, address;
     struct site created, released;

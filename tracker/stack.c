@@ -28,7 +28,8 @@ struct trimmed {
     struct frame frames[MAX_FRAMES];
 };
 
-static struct map stacks, scripted, joined, scoped;
+static struct map stacks, scripted, joined;
+static cell_id recent_scoped[256]; /* so that objects of one site and scope mostly share an entry */
 
 static _Unwind_Reason_Code take_step(struct _Unwind_Context *context, void *target)
 {
@@ -223,22 +224,40 @@ cell_id stack_capture(const void *frame, cell_id java_frames)
     return interpreter_is_present ? with_script(id) : id;
 }
 
+static cell_id *recent_scoped_slot(cell_id base, cell_id scope)
+{
+    return &recent_scoped[hash_mix(base, (uint64_t)scope << 32) % COUNT_OF(recent_scoped)];
+}
+
 cell_id stack_in_scope(cell_id base, cell_id scope)
 {
-    uint64_t key = hash_mix(hash_mix(0, base), scope);
-    cell_id id = base && scope ? (cell_id)map_get(&scoped, key) : base;
+    cell_id *recent = recent_scoped_slot(base, scope);
+    struct stack_entry *entry = *recent ? ledger_at(*recent) : NULL;
 
-    if (id || !base)
-        return id;
-    id = ledger_add(sizeof(struct stack_entry));
-    if (id) {
-        struct stack_entry *entry = ledger_at(id);
+    if (!base)
+        return 0;
+    if (!entry || entry->base != base || entry->scope != scope) {
+        if (!(*recent = ledger_add(sizeof *entry)))
+            return base;
+        entry = ledger_at(*recent);
         entry->scope = scope;
         entry->base = base;
-        ledger_publish(id, ENTRY_STACK);
-        map_put(&scoped, key, id);
+        ledger_publish(*recent, ENTRY_STACK);
     }
-    return id;
+    entry->users++;
+    return *recent;
+}
+
+void stack_leave_scope(cell_id id)
+{
+    struct stack_entry *entry = id ? ledger_at(id) : NULL;
+
+    if (!entry || !entry->base || --entry->users)
+        return;
+    cell_id *recent = recent_scoped_slot(entry->base, entry->scope);
+    if (*recent == id)
+        *recent = 0;
+    ledger_remove(id);
 }
 
 cell_id stack_without_scope(cell_id id)
@@ -317,6 +336,6 @@ void stack_forget(void)
     map_clear(&stacks);
     map_clear(&scripted);
     map_clear(&joined);
-    map_clear(&scoped);
+    memset(recent_scoped, 0, sizeof recent_scoped);
     modules_forget();
 }

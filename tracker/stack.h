@@ -9,8 +9,10 @@
  * thread's Python frames, if there are any, and `java_frames` unless that is 0. 0 on failure. */
 cell_id stack_capture(const void *frame, cell_id java_frames);
 
-/* A stack that also names a scope, which may be 0 for none; and the reverse. */
+/* A stack that also names a scope. It lasts until each who asked for it has left it, since a long
+ * run can have every stack in every scope. */
 cell_id stack_in_scope(cell_id base, cell_id scope);
+void stack_leave_scope(cell_id id);
 cell_id stack_without_scope(cell_id id);
 
 /* For the handler of a synchronous signal: the stack starts at the instruction that raised it. */

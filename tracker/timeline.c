@@ -87,7 +87,6 @@ void timeline_note(struct site created, enum kind kind, uint64_t bytes, int sign
         kind == KIND_HOST)
         return;
     advance_to(__atomic_load_n(&process.ledger->recent_count, __ATOMIC_RELAXED));
-    created.stack = stack_without_scope(created.stack);
     struct series_entry *series = series_of(created, kind);
     if (!series)
         return;

@@ -16,6 +16,7 @@
 #define MAX_FRAMES 1024
 #define RECENT_CALLS 8
 #define GROWTH_RANGES 16
+#define GROWTH_LEAST_RISES 3 /* so growth cannot show in fewer iterations after the warm-up */
 #define TIMELINE_SPANS 256
 
 /* An entry's position in the file, in cells; 0 for none. */
@@ -117,6 +118,7 @@ enum entry_type {
     ENTRY_INCIDENT,
     ENTRY_HOLDERS,
     ENTRY_GROWTH,
+    ENTRY_LOOP,
     ENTRY_POINT,
     ENTRY_SERIES,
     ENTRY_SUPPRESSION, /* laid out as a text */
@@ -167,6 +169,7 @@ struct stack_entry {
     uint16_t depth;
     uint16_t loader_frames; /* the ICD loader's, between the first frame and the driver */
     cell_id scope, base;    /* if set: a scope's name, and the stack entry that holds the frames */
+    uint32_t users;         /* of such a one: the object entries that refer to it */
     struct frame frames[];
 };
 
@@ -309,14 +312,21 @@ struct count_range {
     uint32_t least, most;
 };
 
+struct loop_entry {
+    struct entry entry;
+    cell_id name; /* a text entry */
+    uint64_t iterations;
+};
+
 /* The live objects of one site, sampled at the end of each iteration of one loop, starting with the
  * last iteration of the warm-up. */
 struct growth_entry {
     struct entry entry;
     uint16_t kind, relation;
     struct site created;
-    cell_id loop; /* a text entry */
-    uint64_t iterations, samples;
+    cell_id loop;
+    uint64_t iterations; /* of the loop, at the last sample; the count has not changed since */
+    uint64_t samples;
     uint64_t first_count, first_bytes, last_count, last_bytes;
     uint64_t highest, rises; /* a rise is a sample above all before it */
     uint64_t first_rise, last_rise, longest_pause;

@@ -3,7 +3,6 @@
 #include "common/util/signals.h"
 #include "runner/judge/findings.h"
 #include "runner/read/account.h"
-#include "runner/read/growth.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

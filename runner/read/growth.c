@@ -1,10 +1,31 @@
 #include "runner/read/growth.h"
 
+#include "common/format/samples.h"
 #include "runner/read/sites.h"
 
 #include <string.h>
 
 #define MOST_MEAN_PAUSES 5
+
+static const struct loop_entry *loop_of(const struct reader *reader,
+                                        const struct growth_entry *series)
+{
+    return reader_at(reader, series->loop);
+}
+
+static const char *loop_name(const struct reader *reader, const struct growth_entry *series)
+{
+    return reader_text(reader, loop_of(reader, series)->name);
+}
+
+/* With a sample for every iteration to the loop's last. */
+static struct growth_entry read_series(const struct reader *reader, cell_id id)
+{
+    struct growth_entry series = *(const struct growth_entry *)reader_at(reader, id);
+
+    samples_catch_up(&series, loop_of(reader, &series)->iterations);
+    return series;
+}
 
 /* Whether all of the last quarter lies above all of the first, unlike a count that oscillates. */
 static bool ends_above_its_start(const struct growth_entry *series)
@@ -42,9 +63,9 @@ static bool is_closer(const struct reader *reader, const struct growth_entry *a,
 {
     if (a->relation != b->relation)
         return a->relation > b->relation;
-    if (a->iterations != b->iterations)
-        return a->iterations > b->iterations;
-    return strlen(reader_text(reader, a->loop)) > strlen(reader_text(reader, b->loop));
+    if (loop_of(reader, a)->iterations != loop_of(reader, b)->iterations)
+        return loop_of(reader, a)->iterations > loop_of(reader, b)->iterations;
+    return strlen(loop_name(reader, a)) > strlen(loop_name(reader, b));
 }
 
 static uint64_t exact_key(const struct growth_entry *series)
@@ -75,7 +96,7 @@ static void describe(json_t *entry, struct reader *reader, const struct growth_e
     add_number(entry, MEMBER(live), series->last_count);
     add_number(entry, MEMBER(live_bytes), series->last_bytes);
     set_number(entry, MEMBER(iterations), series->iterations);
-    const char *loop = reader_text(reader, series->loop);
+    const char *loop = loop_name(reader, series);
     set_text(entry, MEMBER(scope), series->relation == LOOP_OF_CALL ? NULL : loop);
     set_text(entry, MEMBER(iteration), series->relation == LOOP_OF_CALL ? loop : NULL);
     site_describe_process(entry, reader);
@@ -87,17 +108,17 @@ void growth_add(json_t *list, struct reader *reader)
     struct map closest = {0}, index = {0};
 
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_GROWTH));) {
-        const struct growth_entry *series = reader_at(reader, id);
-        cell_id other = (cell_id)map_get(&closest, exact_key(series));
-        if (is_growing(series) && (!other || is_closer(reader, series, reader_at(reader, other))))
-            must_succeed(map_put(&closest, exact_key(series), id));
+        struct growth_entry series = read_series(reader, id);
+        cell_id other = (cell_id)map_get(&closest, exact_key(&series));
+        if (is_growing(&series) && (!other || is_closer(reader, &series, reader_at(reader, other))))
+            must_succeed(map_put(&closest, exact_key(&series), id));
     }
     for (cell_id id = 0; (id = reader_next(reader, id, ENTRY_GROWTH));) {
-        const struct growth_entry *series = reader_at(reader, id);
-        if (map_get(&closest, exact_key(series)) == id)
+        struct growth_entry series = read_series(reader, id);
+        if (map_get(&closest, exact_key(&series)) == id)
             describe(
-                site_entry(list, &index, hash_mix(site_key(reader, series->created), series->kind)),
-                reader, series);
+                site_entry(list, &index, hash_mix(site_key(reader, series.created), series.kind)),
+                reader, &series);
     }
     map_clear(&closest);
     map_clear(&index);

@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#define MOST_ITERATIONS (UINT64_C(1) << 48)
+
 static bool is_entry(const struct reader *reader, cell_id id, enum entry_type type)
 {
     return id < reader->header->end && reader->types[id] == type;
@@ -83,6 +85,15 @@ static bool holders_are_valid(const struct reader *reader, const struct holders_
     return true;
 }
 
+static bool growth_is_valid(const struct reader *reader, const struct growth_entry *series,
+                            size_t size)
+{
+    return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
+           series->range_width < MOST_ITERATIONS &&
+           series->samples <= GROWTH_RANGES * series->range_width &&
+           is_site(reader, series->created) && is_entry(reader, series->loop, ENTRY_LOOP);
+}
+
 static bool entry_is_valid(const struct reader *reader, cell_id id)
 {
     const void *entry = reader_at(reader, id);
@@ -92,7 +103,7 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
     const struct hold_entry *hold = entry;
     const struct refusal_entry *refusal = entry;
     const struct keeper_entry *keeper = entry;
-    const struct growth_entry *series = entry;
+    const struct loop_entry *loop = entry;
     const struct series_entry *plotted = entry;
 
     switch (reader->types[id]) {
@@ -129,8 +140,9 @@ static bool entry_is_valid(const struct reader *reader, cell_id id)
     case ENTRY_HOLDERS:
         return holders_are_valid(reader, entry, size);
     case ENTRY_GROWTH:
-        return size >= sizeof *series && series->kind < KIND_COUNT && series->range_width &&
-               is_site(reader, series->created) && is_optional(reader, series->loop, ENTRY_TEXT);
+        return growth_is_valid(reader, entry, size);
+    case ENTRY_LOOP:
+        return is_optional(reader, loop->name, ENTRY_TEXT) && loop->iterations < MOST_ITERATIONS;
     case ENTRY_POINT:
         return size >= sizeof(struct point_entry) &&
                is_site(reader, ((const struct point_entry *)entry)->site);

@@ -155,3 +155,37 @@ def test_a_call_marks_the_iterations_and_the_warm_up_can_be_longer(shop):
     result = run(shop, body, "--iteration=clFlush", "--warm-up=10")
     (growth,) = result.report["growth"]
     assert (growth["iteration"], growth["objects_per_iteration"]) == ("clFlush", 1)
+
+
+# Each bit of `site` chooses between two lines.
+SITES = """#define TIMES(i, count) for (int i = 0; i < count; i++)
+void churn(unsigned site, int depth) {
+    if (!depth) clReleaseMemObject(BUFFER(8));
+    else if (site & 1) churn(site >> 1, depth - 1);
+    else
+        churn(site >> 1, depth - 1);
+}
+const char *layer(int n) { static char name[32]; sprintf(name, "layer%d", n); return name; }
+"""
+
+
+def test_the_ledger_grows_with_scopes_plus_stacks(shop):
+    body = "TIMES(step, 3) TIMES(n, 400) IN(layer(n), TIMES(i, 256) churn(i, 8))"
+    program = shop.opencl(body, HELPERS + SITES, flags=API)
+    result = shop.run(["sh", "-c", f'{program} && cat "$DECOYGPU_RUN"/ledger-* | wc -c'])
+    assert (result.status, result.report["growth"]) == (0, [])
+    assert result.said[0] < 400 * 256 * 32
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'TIMES(i, 9) IN("step", TIMES(n, 99) IN(layer(n), use(n == 70)))',
+        "TIMES(i, 9) TIMES(n, 99) IN(layer(n), use(n == 70))",
+        'TIMES(i, 409) IN(i < 400 ? layer(i / 4) : "last", use(i >= 400))',
+    ],
+)
+def test_growth_is_seen_at_a_site_that_many_scopes_share(shop, body):
+    before = HELPERS + SITES + "void use(int stays) { keep(); if (!stays) drop(); }"
+    result = shop.run(shop.opencl(f"{body}\nwhile (count) drop();", before, flags=API))
+    assert [entry["objects_per_iteration"] for entry in result.report["growth"]] == [1]
