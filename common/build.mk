@@ -38,6 +38,7 @@ libcommon_la_SOURCES = \
 	common/format/samples.c common/format/samples.h \
 	common/scenario/document.c common/scenario/document.h \
 	common/scenario/expect.c common/scenario/expect.h \
+	common/scenario/merge_keys.c common/scenario/merge_keys.h \
 	common/scenario/options.c common/scenario/options.h \
 	common/scenario/profile.c common/scenario/profile.h \
 	common/scenario/profile_cuda.c \

@@ -1,5 +1,6 @@
 #include "common/scenario/document.h"
 
+#include "common/scenario/merge_keys.h"
 #include "common/util/quantity.h"
 #include "common/util/text.h"
 #include "common/util/textfile.h"
@@ -151,6 +152,8 @@ int document_parse(struct document *document, const char *path, const char *text
         result = blame_syntax(document, &parser, text);
     } else {
         result = refuse_second_document(document, &parser, text);
+        if (result == 0)
+            result = merge_keys_resolve(document);
         if (result < 0)
             document_close(document);
     }

@@ -30,6 +30,38 @@ def test_an_alias_within_the_limits(shop):
     assert [device["memory"] for device in devices] == [2 * MIB] * 2
 
 
+def test_merge_keys(shop):
+    scenario = """
+        <<: {allow_no_gpu: true, env: {"<<": kept}}
+        devices:
+          - &small {memory: 2 MiB, name: small}
+          - &named {name: named, <<: *small}
+          - {<<: [{memory: 3 MiB}, *named]}"""
+    result = shop.run(["printenv", "<<"], scenario=scenario)
+    assert (result.status, result.out) == (0, "kept\n")
+    assert [(device["name"], device["memory"] // MIB) for device in result.report["devices"]] == [
+        ("small", 2),
+        ("named", 2),
+        ("named", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("<<: text", '1:5: "<<" takes a mapping'),
+        ("{<<: {}, <<: {}}", '1:10: "<<" is given twice'),
+        ("&self {<<: {<<: *self}}", "1:1: this mapping is merged into itself"),
+        ("<<: {tiemout: 1}", '1:6: unknown key "tiemout"'),
+        ("- &a {" + "k: v, " * 1000 + "}\n" + "- {<<: *a}\n" * 101, "limit of 100,000 keys"),
+    ],
+    ids=["text", "twice", "cycle", "typo", "many"],
+)
+def test_a_bad_merge(shop, content, message):
+    result = shop.run("true", scenario=content)
+    assert (result.status, message in result.last_line) == (125, True), result.last_line
+
+
 @pytest.mark.parametrize("flag", ["-s", "--profile", "--suppressions", "--baseline"])
 def test_a_file_with_no_end(shop, flag):
     result = shop.run("true", flag, "/dev/zero")
