@@ -36,6 +36,7 @@ libreport_la_SOURCES = \
 	runner/judge/findings.c runner/judge/findings.h \
 	runner/judge/suppressions.c runner/judge/suppressions.h \
 	runner/judge/verdict.c runner/judge/verdict.h \
+	runner/write/annotations.c runner/write/annotations.h \
 	runner/write/finding_text.c runner/write/finding_text.h \
 	runner/write/formats.c runner/write/formats.h \
 	runner/write/github.c runner/write/github.h \

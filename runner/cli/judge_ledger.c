@@ -1,5 +1,6 @@
 /* A hidden subcommand. A program that was not started by `decoygpu run` runs it at exit, from the
  * driver, to have its ledger judged. */
+#include "common/util/clock.h"
 #include "runner/cli/commands.h"
 #include "runner/judge/verdict.h"
 #include "runner/read/account.h"
@@ -24,6 +25,7 @@ static int judge(const struct scenario *scenario, int exit_code, bool quiet)
     if (reader_open(&reader, STDIN_FILENO, &problem) == 0) {
         account_add_suppressions(report, &scenario->suppressions);
         account_add(report, &reader, 1, &scenario->setup);
+        set_number(report, MEMBER(elapsed_ms), (clock_ns() - reader.header->begun_ns) / 1000000);
         trace_write(report, scenario->trace, &reader, 1);
         reader_close(&reader);
     } else {

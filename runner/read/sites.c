@@ -78,7 +78,7 @@ static json_t *name_frames(struct reader *reader, cell_id id)
     return frames;
 }
 
-static uint64_t hash_frames(json_t *frames)
+uint64_t site_hash_stack(json_t *frames)
 {
     static const struct member texts[] = {MEMBER(function), MEMBER(file), MEMBER(module),
                                           MEMBER(offset)};
@@ -103,7 +103,7 @@ static const struct named_stack *name_stack(struct reader *reader, cell_id id)
     if (named)
         return named;
     json_t *frames = name_frames(reader, id);
-    uint64_t key = hash_frames(frames);
+    uint64_t key = site_hash_stack(frames);
     named = (void *)(uintptr_t)map_get(&known, key);
     if (named) {
         json_decref(frames);

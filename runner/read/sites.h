@@ -9,6 +9,9 @@
  * unrolled loop's body. */
 uint64_t site_key(struct reader *reader, struct site site);
 
+/* The same for a stack of a report. */
+uint64_t site_hash_stack(json_t *frames);
+
 /* The scope in which an object was created; NULL for none, and for any other site. */
 const char *site_scope(const struct reader *reader, struct site site);
 

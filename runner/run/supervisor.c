@@ -201,6 +201,7 @@ json_t *supervisor_run(struct run *run)
     json_t *report = account_start(&scenario->setup);
     struct supervisor supervisor = {.is_background = run->is_background};
     struct problem problem;
+    uint64_t begun_ms = clock_ms();
 
     hold_signals(&supervisor);
     supervisor.folder = folder_create(scenario, &problem);
@@ -212,6 +213,7 @@ json_t *supervisor_run(struct run *run)
     }
     folder_remove();
     verdict_reach(report, scenario, run->command[0], supervisor.outcome);
+    set_number(report, MEMBER(elapsed_ms), clock_ms() - begun_ms);
     formats_write_all(report, scenario->outputs);
     signals_restore(&supervisor.signals);
     run->outcome = supervisor.outcome;

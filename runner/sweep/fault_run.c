@@ -154,6 +154,7 @@ json_t *fault_run_perform(struct sweep *sweep, json_t *point)
         return NULL;
     plan_drop_hints(point);
     copy_member(point, run.report, MEMBER(exit));
+    copy_member(point, run.report, MEMBER(elapsed_ms));
     copy_member(result, run.report, MEMBER(errors));
     if (run.fault)
         judge(&run, result);

@@ -44,6 +44,7 @@ static void try_size(struct search *search, uint64_t memory)
     for (size_t i = 0; i < sweep->scenario.setup.device_count; i++)
         sweep->scenario.setup.devices[i].memory = memory;
     json_t *report = sweep_run_again(sweep, &outcome);
+    add_number(sweep->report, MEMBER(elapsed_ms), get_number(report, MEMBER(elapsed_ms)));
     bool passed = has_passed(report) && !outcome.outlived;
     char *undone = passed ? fallback_describe(sweep->clean, report) : NULL;
     if (undone)

@@ -33,10 +33,10 @@
     X(type) X(unloads) X(unmet) X(unreached) X(unsupported) X(used) X(verdict) X(warnings)
 
 /* Those that the schema does not promise. They pass between the steps of a sweep or an assertion,
- * and are in no saved report. */
+ * or on to JUnit, and are in no saved report. */
 #define EXTRA_MEMBERS(X) \
     X(cut_off) X(looser) X(on_worker) X(pooled) X(prefixes) X(serial) X(threads) X(work) \
-    X(entry) X(fallback) X(first) X(first_ns) X(key) \
+    X(elapsed_ms) X(entry) X(fallback) X(first) X(first_ns) X(key) \
     X(key_in_command) X(new_crashes) X(new_hangs) X(retained) X(run) X(ticks)
 
 /* clang-format on */

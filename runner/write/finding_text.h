@@ -7,7 +7,8 @@
 struct finding_text {
     const char *title; /* the first line of the text, with no line end */
     const char *text;
-    json_t *entry; /* has the "stack" */
+    json_t *entry;    /* has the "stack" */
+    const char *type; /* as for render_choose */
 };
 
 typedef void finding_text_visitor(const struct finding_text *finding, void *context);

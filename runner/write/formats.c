@@ -8,10 +8,30 @@
 
 #include <errno.h>
 
-static bool write_json(FILE *file, void *value)
+/* A shallow copy of a report, or of a scenario or a point in one. Times differ from run to run, and
+ * the JSON must not. */
+static json_t *without_times(json_t *value)
 {
-    return json_dumpf(value, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 &&
-           fputc('\n', file) != EOF;
+    static const struct member parts[] = {MEMBER(scenarios), MEMBER(report), MEMBER(clean),
+                                          MEMBER(runs)};
+    json_t *copy = json_copy(value);
+
+    FOR_EACH_JSON (item, value)
+        json_array_set_new(copy, item_index, without_times(item));
+    remove_member(copy, MEMBER(elapsed_ms));
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (get_value(value, parts[i]))
+            set_value(copy, parts[i], without_times(get_value(value, parts[i])));
+    return copy;
+}
+
+static bool write_json(FILE *file, void *report)
+{
+    json_t *timeless = without_times(report);
+    int result = json_dumpf(timeless, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+
+    json_decref(timeless);
+    return result == 0 && fputc('\n', file) != EOF;
 }
 
 static output_writer *const writers[] = {

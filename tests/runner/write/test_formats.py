@@ -59,9 +59,28 @@ def test_a_saved_report_converts_to_the_same_files(shop):
     shop.run([shop.opencl(LEAKY), "1"], scenario="{junit: a.xml, html: a.html}")
     assert shop.decoygpu("report", "--junit=b.xml", "--html=b.html", "report.json").status == 23
     for suffix in ("xml", "html"):
-        assert (shop.folder / f"a.{suffix}").read_text() == (
-            shop.folder / f"b.{suffix}"
-        ).read_text()
+        first, second = ((shop.folder / f"{name}.{suffix}").read_text() for name in "ab")
+        assert re.sub(r'time="[\d.]+"', 'time="0.000"', first) == second
+
+
+@pytest.mark.parametrize("subcommand", ["run", "sweep", "test"])
+def test_junit_has_times_and_json_has_none(shop, subcommand):
+    program = shop.opencl(f"usleep(20000);\n{LEAKY}")
+    words = {
+        "run": [program],
+        "sweep": ["--calls=alloc,sync", program],
+        "test": [shop.write("s.yaml", f"command: {program}")],
+    }[subcommand]
+    saved = []
+    for _ in range(2):
+        shop.decoygpu(subcommand, "--junit=out.xml", "--json=report.json", *words)
+        saved.append((shop.folder / "report.json").read_bytes())
+    assert saved[0] == saved[1]
+    assert b"elapsed" not in saved[0]
+    (suite,) = root = ElementTree.parse(shop.folder / "out.xml").getroot()
+    times = [float(case.get("time")) for case in suite]
+    assert min(times) > 0
+    assert float(root.get("time")) == float(suite.get("time")) == pytest.approx(sum(times))
 
 
 def test_the_timeline_has_each_site_and_fault(shop):
@@ -97,6 +116,43 @@ def test_annotations_point_at_the_source_on_github_alone(shop):
     assert "::error" not in shop.run(command[:1], env=env).text
     assert shop.sweep(command[:1], "--calls=sync", env=env).text.count("::error file=") == 1
     assert "::error title=" in shop.run("false", env=env).text
+
+
+def annotations(result):
+    """The title and the message of each."""
+    return re.findall(r"(?m)^::error .*?title=decoygpu%3A (.*?)::(.*)$", result.text)
+
+
+def test_ten_annotations_hold_what_matters_most(shop):
+    leaks = "".join(f"BUFFER({size});\n" for size in range(1, 9))
+    last = "if (argc > 1) { BUFFER(999); cl_mem b = BUFFER(5); DROP(b); DROP(b); }"
+    program = shop.opencl(leaks + last, "#define DROP clReleaseMemObject")
+    command = ["sh", "-c", f"{program}; {program}; {program} last"]
+    found = annotations(shop.run(command, env={"GITHUB_ACTIONS": "true"}))
+    assert [re.sub(r"LEAK.*\((\d+) bytes?\).*", r"\1", title) for title, _ in found] == [
+        "MISUSE  double-release of a cl.buffer",
+        *("999", "8", "7", "6", "5", "4", "3", "2"),
+        "17 more findings",
+    ]
+    assert f"alive at program.c:{shop.line('BUFFER(1)')}%0A" in found[-1][1]
+
+
+def test_each_failed_scenario_gets_an_annotation(shop):
+    shop.opencl("".join(f"BUFFER({size});\n" for size in range(1, 20)))
+    shop.write("a.yaml", "command: ./program")
+    shop.write("b.yaml", "command: 'false'")
+    found = annotations(shop.decoygpu("test", "a.yaml", "b.yaml", env={"GITHUB_ACTIONS": "true"}))
+    assert (len(found), "b.yaml" in dict(found)) == (10, True)
+
+
+def test_a_long_annotation_is_shortened_and_keeps_its_frames(shop):
+    name = "long_" + "\u00e9" * 600
+    before = f"void {name}(int n) {{ if (n) {name}(n - 1); else BUFFER(8); }}"
+    result = shop.run(shop.opencl(f"{name}(14); // mine", before), env={"GITHUB_ACTIONS": "true"})
+    (line,) = re.findall(r"(?m)^::error.*", result.text)
+    assert 3000 < len(line.encode()) <= 4096
+    assert "\ufffd" not in line
+    assert re.search(rf"#15 main +program.c:{shop.line('// mine')}%0A", line)
 
 
 @pytest.mark.parametrize("subcommand", ["run", "sweep"])
