@@ -9,12 +9,28 @@
 #include <stdlib.h>
 
 /* What may have stopped the program comes before what it then left behind. */
-enum urgency { URGENT_UNSUPPORTED, URGENT_MISUSE, URGENT_FATAL, URGENT_LOST, URGENT_OTHER };
+enum urgency {
+    URGENT_UNSUPPORTED,
+    URGENT_MISUSE,
+    URGENT_FATAL,
+    URGENT_LOST,
+    URGENT_KEPT,
+    URGENT_OTHER
+};
 
 struct gathering {
     struct annotations *all;
     const char *scenario;
 };
+
+/* A sweep's finding has its leaks as evidence. */
+static bool is_kept(json_t *leak)
+{
+    FOR_EACH_JSON (evidence, get_value(leak, MEMBER(evidence)))
+        if (!is_kept(evidence))
+            return false;
+    return size_of(leak, MEMBER(evidence)) || get_flag(leak, MEMBER(reachable));
+}
 
 static enum urgency urgency_of(const struct finding_text *finding)
 {
@@ -23,7 +39,7 @@ static enum urgency urgency_of(const struct finding_text *finding)
     if (strcmp(finding->type, "misuse") == 0)
         return URGENT_MISUSE;
     if (strcmp(finding->type, "leak") == 0)
-        return URGENT_LOST;
+        return is_kept(finding->entry) ? URGENT_KEPT : URGENT_LOST;
     return strcmp(finding->type, "growth") == 0 ? URGENT_OTHER : URGENT_FATAL;
 }
 

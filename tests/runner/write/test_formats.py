@@ -137,6 +137,13 @@ def test_ten_annotations_hold_what_matters_most(shop):
     assert f"alive at program.c:{shop.line('BUFFER(1)')}%0A" in found[-1][1]
 
 
+def test_a_lost_leak_is_annotated_before_a_larger_kept_one(shop):
+    body = "if (argc > 1) BUFFER(2); else cache = BUFFER(99);"
+    program = shop.opencl(body, "cl_mem cache;")
+    result = shop.run(["sh", "-c", f"{program}; {program} lose"], env={"GITHUB_ACTIONS": "true"})
+    assert ["(2 bytes)" in title for title, _ in annotations(result)] == [True, False]
+
+
 def test_each_failed_scenario_gets_an_annotation(shop):
     shop.opencl("".join(f"BUFFER({size});\n" for size in range(1, 20)))
     shop.write("a.yaml", "command: ./program")
