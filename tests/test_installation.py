@@ -69,11 +69,12 @@ def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
     imported = symbols(library, "-u")
     if library == "libdecoygpu-crash.so":  # libgcc's unwinder has it, and runs only in a crash
         imported.discard("abort")
-    if library == "libdecoygpu.so":  # for what the program's own kernels print
+    if library == "libdecoygpu.so":
         users = subprocess.getoutput(f"cd '{BUILD}' && nm -uA {RUNTIME_OBJECTS} | grep -w stdout")
-        assert [line.split(":")[0] for line in users.splitlines()] == [
-            "fakecuda/machine/.libs/printing.o"
-        ]
+        assert {line.split(":")[0] for line in users.splitlines()} == {
+            "fakecuda/machine/.libs/printing.o",  # for what the program's own kernels print
+            "tracker/.libs/process.o",  # flushes the program's text when pocl ends the process
+        }
         imported.discard("stdout")
     assert not imported & {"abort", "__assert_fail", "printf", "puts", "stdout"}
 

@@ -80,8 +80,8 @@ void kernel_run_start(struct kernel_run *kernel, void (*stopped)(void *data, boo
     kernel->stopped = stopped;
     kernel->data = data;
     cuda_unlock();
- interruptions_poll(); /* a launch is slow enough to ask each time */
- run_start(kernel->run);
+    interruptions_poll(); /* a launch is slow enough to ask each time */
+    run_start(kernel->run);
     cuda_lock();
 }
 

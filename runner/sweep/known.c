@@ -16,18 +16,18 @@ static uint64_t allowance(const struct sweep *sweep, const char *key)
 
 /* A finding's line without a failed call allows it in two cases: the file is of the first format,
  * or the clean run has the finding too and its number is said to vary. */
-static void mark_plain_line(const struct sweep *sweep, json_t *symptom, const json_t *found)
+static void mark_plain_line(const struct sweep *sweep, json_t *finding, const json_t *found)
 {
-    char *key = baseline_find_key(sweep->baseline, get_value(symptom, MEMBER(entry)),
-                                  get_text(symptom, MEMBER(type)));
+    char *key = baseline_find_key(sweep->baseline, get_value(finding, MEMBER(entry)),
+                                  get_text(finding, MEMBER(type)));
     bool varies = allowance(sweep, key) == BASELINE_ANY_NUMBER &&
-                  table_get_number(sweep->clean_counts, get_text(symptom, MEMBER(site)));
+                  table_get_number(sweep->clean_counts, get_text(finding, MEMBER(site)));
 
     if (varies || (baseline_is_first_format(sweep->baseline) &&
                    table_get_number(found, key) <= allowance(sweep, key)))
-        set_text(symptom, MEMBER(known), key);
+        set_text(finding, MEMBER(known), key);
     if (varies)
-        remove_member(symptom, MEMBER(key));
+        remove_member(finding, MEMBER(key));
     free(key);
 }
 
@@ -40,15 +40,15 @@ static json_t *copy_trimmed(const struct sweep *sweep, json_t *entry)
     return copy;
 }
 
-void known_mark(const struct sweep *sweep, json_t *report, json_t *symptoms, json_t *fault)
+void known_mark(const struct sweep *sweep, json_t *report, json_t *findings, json_t *fault)
 {
     json_t *found = baseline_count(sweep->baseline, report), *call = copy_trimmed(sweep, fault);
 
-    FOR_EACH_JSON (symptom, symptoms) {
-        json_t *entry = copy_trimmed(sweep, get_value(symptom, MEMBER(entry)));
-        char *key = baseline_key_with_fault(entry, get_text(symptom, MEMBER(type)), call);
-        set_text(symptom, MEMBER(key), key);
-        mark_plain_line(sweep, symptom, found);
+    FOR_EACH_JSON (finding, findings) {
+        json_t *entry = copy_trimmed(sweep, get_value(finding, MEMBER(entry)));
+        char *key = baseline_key_with_fault(entry, get_text(finding, MEMBER(type)), call);
+        set_text(finding, MEMBER(key), key);
+        mark_plain_line(sweep, finding, found);
         json_decref(entry);
         free(key);
     }
@@ -64,10 +64,10 @@ static void add_result(const struct sweep *sweep, json_t *result, json_t *totals
     const char *key;
     json_t *value;
 
-    FOR_EACH_JSON (symptom, get_value(result, MEMBER(symptoms)))
-        if (get_value(symptom, MEMBER(key)))
-            table_add_number(own, get_text(symptom, MEMBER(key)),
-                             get_number(symptom, MEMBER(count)));
+    FOR_EACH_JSON (finding, get_value(result, MEMBER(symptoms)))
+        if (get_value(finding, MEMBER(key)))
+            table_add_number(own, get_text(finding, MEMBER(key)),
+                             get_number(finding, MEMBER(count)));
     json_object_foreach (own, key, value) {
         struct hash_text both = stacks_hash_text(hash_bytes(site, key, strlen(key)));
         uint64_t count = (uint64_t)json_integer_value(value),
@@ -86,8 +86,8 @@ static void take_known(const struct sweep *sweep, json_t *result, const json_t *
     json_t *all = json_incref(get_value(result, MEMBER(symptoms)));
     json_t *kept = set_list(result, MEMBER(symptoms));
 
-    FOR_EACH_JSON (symptom, all) {
-        const char *key = get_text(symptom, MEMBER(key)), *plain = get_text(symptom, MEMBER(known));
+    FOR_EACH_JSON (finding, all) {
+        const char *key = get_text(finding, MEMBER(key)), *plain = get_text(finding, MEMBER(known));
         uint64_t allowed = allowance(sweep, key);
         if (allowed == BASELINE_ANY_NUMBER || allowance(sweep, plain) == BASELINE_ANY_NUMBER)
             table_set_number(used, key, BASELINE_ANY_NUMBER);
@@ -102,8 +102,8 @@ static void take_known(const struct sweep *sweep, json_t *result, const json_t *
             continue;
         }
         if (allowed)
-            set_number(get_value(symptom, MEMBER(entry)), MEMBER(baseline_allows), allowed);
-        json_array_append(kept, symptom);
+            set_number(get_value(finding, MEMBER(entry)), MEMBER(baseline_allows), allowed);
+        json_array_append(kept, finding);
     }
     json_decref(all);
 }

@@ -43,18 +43,18 @@ static bool gather(void *context, size_t index, json_t *result)
 
 static void add_run(json_t *report, json_t *result, json_t *evidence)
 {
-    json_t *run = get_value(result, MEMBER(run)), *symptoms = set_list(run, MEMBER(symptoms));
+    json_t *run = get_value(result, MEMBER(run)), *findings = set_list(run, MEMBER(symptoms));
 
     FOR_EACH_JSON (finding, get_value(result, MEMBER(symptoms))) {
-        json_t *symptom = append_object(symptoms);
-        copy_member(symptom, finding, MEMBER(type));
-        copy_member(symptom, finding, MEMBER(site));
-        copy_member(symptom, finding, MEMBER(cause));
+        json_t *listed = append_object(findings);
+        copy_member(listed, finding, MEMBER(type));
+        copy_member(listed, finding, MEMBER(site));
+        copy_member(listed, finding, MEMBER(cause));
         triage_keep_evidence(evidence, get_text(finding, MEMBER(site)),
                              get_number(run, MEMBER(point)), get_value(finding, MEMBER(entry)),
                              result);
     }
-    if (!json_array_size(symptoms) && has_text(run, MEMBER(outcome), "failed"))
+    if (!json_array_size(findings) && has_text(run, MEMBER(outcome), "failed"))
         set_text(run, MEMBER(outcome), "passed"); /* the baseline has them all */
     json_array_append(get_value(report, MEMBER(runs)), run);
 }

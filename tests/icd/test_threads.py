@@ -22,7 +22,7 @@ static cl_program build(const char *source) {
 }
 /* Returns once a kernel runs that spins until flags[1] is set. */
 static void spin(void) {
-    cl_program program = build("kernel void k(global volatile int *f) { f[0] = 1; while (!f[1]); }");
+    cl_program program = build("kernel void k(global volatile int *f) { *f = 1; while (!f[1]); }");
     cl_kernel spinner = clCreateKernel(program, "k", NULL);
     cl_mem shared = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof flags, (void *)flags, NULL);
     clSetKernelArg(spinner, 0, sizeof shared, &shared);
