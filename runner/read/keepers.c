@@ -79,5 +79,7 @@ const char *keepers_doubt(const struct reader *reader, const struct object_entry
         return "the heap was not searched, since its allocator is not glibc's";
     if (reader->header->reach_gaps & REACH_GAP_THREADS)
         return "other threads were not fully searched, since ptrace was refused";
+    if (reader->header->reach_gaps & REACH_GAP_JAVA)
+        return "Java's objects were not searched, and one may still refer to it";
     return NULL;
 }

@@ -195,6 +195,7 @@ def test_compiled_code_has_the_same_sites(shop, java):
 def test_cuda_through_jna(shop, java):
     result = shop.run(java("jna"))
     sites = by_size(result)
+    assert "nothing refers to it" not in result.text  # Java's objects are not searched
     for size, part in ((1, "// by proxy"), (2, "// direct")):
         own = [frame for frame in sites[size]["stack"] if frame.get("source")]
         assert (own[0]["file"], own[0]["line"]) == ("org/example/Scene.java", line(part))

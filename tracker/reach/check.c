@@ -2,6 +2,7 @@
 
 #include "tracker/hooks.h"
 #include "tracker/interruptions.h"
+#include "tracker/java.h"
 #include "tracker/modules.h"
 #include "tracker/reach/heap.h"
 #include "tracker/reach/images.h"
@@ -38,6 +39,7 @@ static void scan(void)
     pages_start();
     roots_find_heaps();
     gaps |= heap_is_known() ? 0 : REACH_GAP_HEAP;
+    gaps |= java_is_present ? REACH_GAP_JAVA : 0;
     targets_index();
     search_start(wanted);
     roots_search();
