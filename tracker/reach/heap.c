@@ -49,13 +49,15 @@ struct span heap_bounds;
 static struct vector bitmap;
 static struct vector areas;
 static size_t last_area;
-static uintptr_t tcache_key, sample_block;
+static uintptr_t tcache_key;
+/* Inverted, or LeakSanitizer would take it for a reference to the next block at that address. */
+static uintptr_t sample_block;
 
 void heap_prepare(void)
 {
     void *sample = malloc(1);
 
-    sample_block = (uintptr_t)sample;
+    sample_block = ~(uintptr_t)sample;
     free(sample);
     /* A chunk in a thread's cache looks used but for this key. The first call may fill the cache,
      * and the second makes room. */
@@ -290,5 +292,5 @@ bool heap_has(uintptr_t address)
 
 bool heap_is_known(void)
 {
-    return heap_takes_locks() || area_at(sample_block);
+    return heap_takes_locks() || area_at(~sample_block);
 }
