@@ -14,6 +14,7 @@ static void describe(const struct object *object, struct object_access *access)
 {
     access->start = (uintptr_t)((const struct mapping *)object)->pointer;
     access->size = object->bytes;
+    access->own_block = ((cl_mem)object->parent)->backend;
 }
 
 static struct handle_type mappings =

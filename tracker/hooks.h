@@ -1,5 +1,5 @@
-/* What the backend and the drivers offer to the test API, which does not know them. Each is NULL
- * until its owner sets it, and is called with no lock held. */
+/* What the folders above offer to the tracker and the test API, which do not know them. Each is
+ * NULL until its owner sets it, and is called with no lock held unless it says otherwise. */
 #pragma once
 
 #define BACKEND_THREAD_NAME "decoygpu-pocl"

@@ -19,7 +19,7 @@ struct object_access {
     bool holds_pointers; /* the host can keep its own data there */
     struct object *leads_to[2];
     uintptr_t leads_to_address;
-    const void *own_block; /* of the heap, in which the driver keeps handles */
+    const void *own_block; /* of the heap, in which the driver or pocl keeps handles or addresses */
 };
 
 struct object_type {

@@ -8,7 +8,7 @@
 cell_id keepers_choose(const struct reader *reader, const struct object_entry *object,
                        struct map *known);
 
-json_t *keepers_describe(const struct reader *reader, cell_id keeper);
+json_t *keepers_describe(const struct reader *reader, cell_id id);
 
 /* Why a lost object may have been reachable after all, or NULL. */
 const char *keepers_doubt(const struct reader *reader, const struct object_entry *object);

@@ -119,7 +119,7 @@ static bool is_in_slot(struct query *query, Dwarf_Die *variable)
     Dwarf_Op *steps = NULL;
     size_t count = location_of(variable, DW_AT_location, query->pc, &steps);
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; steps && i < count; i++) {
         uint64_t address = address_of(query, &steps[i]);
         const Dwarf_Op *next = i + 1 < count ? &steps[i + 1] : NULL;
         if (!keeper->slot && (steps[i].atom == DW_OP_reg0 + keeper->register_number ||

@@ -152,6 +152,8 @@ void triage_conclude(json_t *report)
              unreached = get_number(report, MEMBER(unreached));
     size_t count = size_of(report, MEMBER(findings));
 
+    /* An error path may lose what the clean run keeps, so that hint does not hold for a sweep. */
+    remove_member(clean, MEMBER(only_kept));
     if (interrupted)
         append_text(reasons, "interrupted");
     FOR_EACH_JSON (reason, get_value(clean, MEMBER(reasons)))

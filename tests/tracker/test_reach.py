@@ -6,7 +6,7 @@ import re
 import sys
 
 import pytest
-from harness import BUILD, MIB, need
+from harness import BUILD, MIB
 
 LEVELS = ["-O0", "-O2"]
 HELPERS = """
@@ -62,7 +62,7 @@ __thread cl_mem per_thread;
 struct box *list, *huge, *protected_block;
 char *middle;
 void *in_thread_heap, *aligned, *page;
-struct { void *start; size_t size; } *section;
+struct { void *start; size_t size; } *section, *jit;
 #define MAP(size) mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
 APART void *fill_thread_heap(void *unused) {
     struct box *box = NULL;
@@ -96,16 +96,21 @@ APART void keep(void) {
     page = put(MAP(4096), 64, BUFFER(8)); // kept page
     section = malloc(sizeof *section), section->size = 65536;
     section->start = put(MAP(65536), 65536, BUFFER(8)); // kept section
+    jit = malloc(sizeof *jit), jit->size = MIB;
+    jit->start = put(MAP(MIB), MIB, BUFFER(8)); // kept jit
+    mprotect(jit->start, 65536, PROT_READ | PROT_EXEC);
     in_thread(fill_thread_heap);
 }
 """
 
 
-@pytest.mark.parametrize("level", LEVELS)
-def test_each_kind_of_root_keeps_and_is_named(shop, level):
-    result = check(shop, build(shop, "keep();", ROOTS, ["-g", level]))
+@pytest.mark.parametrize(("level", "crowd"), [("-O0", 0), ("-O2", 0), ("-O2", 300_000)])
+def test_each_kind_of_root_keeps_and_is_named(shop, level, crowd):
+    """A heap of many blocks is surveyed first."""
+    body = f"for (int i = 0; i < {crowd}; i++) USE(malloc(8)); keep();"
+    result = check(shop, build(shop, body, ROOTS, ["-g", level]))
     assert result.last_line.startswith("decoygpu: PASS: no lost objects; ")
-    assert result.last_line.endswith("; 14 kept")
+    assert result.last_line.endswith("; 15 kept")
 
 
 LEFTOVERS = """
@@ -552,11 +557,28 @@ def test_another_allocators_heap_is_not_searched(shop):
 
 
 @pytest.mark.unsanitized
-def test_globals_still_keep_where_threads_cannot_be_stopped(shop):
+def test_globals_and_the_heap_are_searched_where_ptrace_is_refused(shop):
+    before = """
+        #include <linux/filter.h>
+        #include <linux/seccomp.h>
+        #include <sys/prctl.h>
+        #include <sys/syscall.h>
+        void *held;
+        struct sock_filter rules[] = {
+            BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+            BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 0, 1),
+            BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | 1),
+            BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+        APART void *wait_for_good(void *unused) {
+            pause();
+            return unused;
+        }
+    """
     body = """
-        pthread_create(&(pthread_t){0}, NULL, (void *(*)(void *))pause, NULL);
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, rules});
+        pthread_create(&(pthread_t){0}, NULL, wait_for_good, NULL);
         held = boxed(32, BUFFER(8)); // kept held
         BUFFER(8); // lost
     """
-    command = [need("strace"), "-f", "-o", "/dev/null", build(shop, body, "void *held;")]
-    assert "ptrace was refused" in check(shop, command).text
+    assert "ptrace was refused" in check(shop, build(shop, body, before)).text

@@ -109,6 +109,7 @@ static int run_scanner(struct dl_phdr_info *info, size_t size, void *has_run)
     threads_allow_tracing();
     *(bool *)has_run = scanner_run(scan);
     threads_forbid_tracing();
+    caller = (ucontext_t){0};
     if (*(bool *)has_run)
         record_sightings();
     scratch_release();

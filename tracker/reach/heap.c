@@ -48,7 +48,7 @@ struct span heap_bounds;
 /* A bit for each grain, set if it is in a block. A chunk's header parts one run from the next. */
 static struct vector bitmap;
 static struct vector areas;
-static size_t last_area;
+static size_t last_area, chunk_count;
 static uintptr_t tcache_key;
 /* Inverted, or LeakSanitizer would take it for a reference to the next block at that address. */
 static uintptr_t sample_block;
@@ -95,15 +95,20 @@ static void flip_bits(uint64_t *bits, size_t first, size_t end)
 /* Marks the blocks in use, as far as the chunks make sense. Returns the last chunk. */
 static uintptr_t walk(struct span span, uint64_t *bits)
 {
+    size_t count = 0;
+
     for (uintptr_t chunk = span.start;;) {
         size_t size = chunk_size(chunk);
-        if (size < SMALLEST_CHUNK || size % GRAIN || size > span.end - chunk - GRAIN)
+        if (size < SMALLEST_CHUNK || size % GRAIN || size > span.end - chunk - GRAIN) {
+            chunk_count = (areas.count ? chunk_count : 0) + count;
             return chunk;
+        }
         __builtin_prefetch((const char *)chunk + 1024);
         if (word_at(chunk + size + WORD) & PREVIOUS_IN_USE &&
             (!tcache_key || size > LARGEST_CACHED || word_at(chunk + GRAIN + WORD) != tcache_key))
             flip_bits(bits, (chunk - span.start) / GRAIN + 1, (chunk + size - span.start) / GRAIN);
         chunk += size;
+        count++;
     }
 }
 
@@ -285,6 +290,29 @@ void heap_finish(void)
     }
 }
 
+size_t heap_chunk_count(void)
+{
+    return heap_takes_locks() ? 0 : chunk_count;
+}
+
+bool heap_area(size_t index, struct span *span)
+{
+    if (index < areas.count)
+        *span = VECTOR_AT(areas, struct area, index)->span;
+    return index < areas.count;
+}
+
+bool heap_holds_word(uintptr_t address)
+{
+    const struct area *area = area_at(address);
+
+    if (!area || area->is_one_chunk)
+        return area && !area->is_taken;
+    const uint64_t *bits = VECTOR_AT(bitmap, uint64_t, area->first_word);
+    size_t bit = (address - area->span.start) / GRAIN, before = bit - (bit && address % GRAIN == 0);
+    return bits[bit / 64] >> bit % 64 & 1 || bits[before / 64] >> before % 64 & 1;
+}
+
 bool heap_has(uintptr_t address)
 {
     return area_at(address) || area_at(address + GRAIN);
@@ -292,5 +320,9 @@ bool heap_has(uintptr_t address)
 
 bool heap_is_known(void)
 {
-    return heap_takes_locks() || area_at(~sample_block);
+    const struct area *area = area_at(~sample_block);
+
+    /* Another allocator may use brk too. Only glibc's chunks lead to the end. */
+    return heap_takes_locks() ||
+           (area && area->span.end - area->top - chunk_size(area->top) < page_size);
 }

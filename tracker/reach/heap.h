@@ -24,6 +24,13 @@ extern struct span heap_bounds __attribute__((visibility("hidden")));
 /* Whether an address is in the heap, even in free memory. */
 bool heap_has(uintptr_t address);
 
+/* How many chunks there are, and each stretch that has any. */
+size_t heap_chunk_count(void);
+bool heap_area(size_t index, struct span *span);
+
+/* Whether this word is part of a block that has not been taken. */
+bool heap_holds_word(uintptr_t address);
+
 /* The block around an address. With `take`, it is not found again. */
 bool heap_find(uintptr_t address, bool take, struct span *block);
 

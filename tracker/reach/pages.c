@@ -21,7 +21,7 @@ struct window {
 size_t page_size;
 struct vector anonymous_mappings;
 
-static struct vector file_text, windows, unjoined;
+static struct vector file_text, windows, unjoined, generated_code;
 static unsigned page_shift;
 static long page_map;
 
@@ -73,6 +73,8 @@ static void read_mapping(const char *line)
     span.end = pages_parse_hex(&line);
     const char *permissions = next_field(line);
     const char *inode = next_field(next_field(next_field(permissions))), *name = next_field(inode);
+    if (permissions[1] == '-' && permissions[2] == 'x' && *inode == '0' && *name != '[')
+        *VECTOR_ADD(generated_code, struct span) = span;
     if (permissions[3] != 'p' || *inode != '0' ||
         (permissions[1] != 'w' && span.end - span.start > LARGEST_GUARD))
         return;
@@ -112,6 +114,12 @@ bool pages_are_one_mapping(struct span span)
 {
     size_t rank = vector_rank(&unjoined, sizeof span, span.start);
     return rank && span.end <= VECTOR_AT(unjoined, struct span, rank - 1)->end;
+}
+
+bool pages_have_generated_code(struct span span)
+{
+    size_t rank = vector_rank(&generated_code, sizeof span, span.end - 1);
+    return rank && VECTOR_AT(generated_code, struct span, rank - 1)->end > span.start;
 }
 
 /* Where there is no pagemap. This misses pages that are in swap. */

@@ -23,6 +23,9 @@ void pages_start(void);
 /* Whether the span lies in one of those, before they were joined. */
 bool pages_are_one_mapping(struct span span);
 
+/* Whether part of the span is executable, and has no file. */
+bool pages_have_generated_code(struct span span);
+
 /* The first address of the span that lies in a touched page, or its end. */
 uintptr_t pages_next_touched(struct span span);
 

@@ -121,7 +121,7 @@ static void add_key_block(uintptr_t block, pthread_key_t first)
 static void add_thread_keys(void *data)
 {
     const struct thread *thread = data;
-    uintptr_t descriptor = thread->pointer - (THREAD_POINTER - (uintptr_t)pthread_self());
+    uintptr_t descriptor = (uintptr_t)pthread_self() + (thread->pointer - THREAD_POINTER);
 
     for (uintptr_t table = descriptor + KEY_BLOCK_SIZE;
          thread->pointer && table < descriptor + DESCRIPTOR_SEARCHED; table += WORD) {
@@ -165,7 +165,9 @@ void roots_search(void)
         scanner_try(add_thread_locals, thread);
         scanner_try(add_thread_keys, thread);
     }
-    search_run();
+    /* In one search, since a long path most likely runs through a leftover, and would name the
+     * wrong root. */
+    search_step();
     if (!search_is_done())
         python_visit(add_python_word);
     search_run();

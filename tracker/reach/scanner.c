@@ -124,5 +124,6 @@ bool scanner_run(void (*work)(void))
         continue;
     set_mask(&before, NULL);
     syscall(SYS_munmap, stack, STACK_SIZE);
+    scanner.after_try = (ucontext_t){0}; /* LeakSanitizer would take its registers for references */
     return scanner.has_finished;
 }

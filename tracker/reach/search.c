@@ -7,16 +7,17 @@
 #include "tracker/reach/scanner.h"
 #include "tracker/reach/targets.h"
 
-#define PREFETCH_DISTANCE 8
+#define PREFETCH_DISTANCE 16
 #define LARGEST_ADDRESS (UINTPTR_MAX >> 8)
 /* Tentative searches may repeat each other's work. After this much they no longer do. */
 #define TENTATIVE_BYTES ((size_t)32 << 20)
 #define TENTATIVE_SIGHTINGS 100000
-/* A large block is mostly numbers, and two of those can look like a pointer into device memory. */
 #define LARGE_BLOCK ((size_t)16 << 10)
-#define ALIGNMENT_IN_LARGE_BLOCK 16
 #define LARGEST_OWN_MAPPING ((size_t)512 << 10)
+#define LARGEST_JIT_MAPPING ((size_t)16 << 20)
 #define FOR_GOOD UINTPTR_MAX
+#define IN_HEAP (FOR_GOOD - 1)
+#define CHUNKS_WORTH_A_SURVEY 200000
 
 struct item {
     struct span span;
@@ -36,13 +37,9 @@ static struct {
     origin from;
     uintptr_t round; /* of a tentative search, or FOR_GOOD */
     size_t rounds, tentative_bytes, wanted;
+    size_t in_heap; /* how many of the marks are IN_HEAP, if the heap was surveyed */
+    bool skips_heap;
 } search;
-
-void search_start(size_t wanted)
-{
-    search = (__typeof__(search)){
-        .current = &levels[0], .next = &levels[1], .round = FOR_GOOD, .wanted = wanted};
-}
 
 bool search_is_done(void)
 {
@@ -55,6 +52,8 @@ static bool is_first_visit(uintptr_t key)
 
     if (*round == FOR_GOOD || *round == search.round)
         return false;
+    if (*round == IN_HEAP && search.round == FOR_GOOD)
+        search.skips_heap = !--search.in_heap;
     *round = search.round;
     return true;
 }
@@ -81,19 +80,20 @@ static void visit_object(struct object *object)
         search.tentative_bytes += search.round == FOR_GOOD ? 0 : access.size;
     }
     if (access.leads_to_address)
-        targets_visit(access.leads_to_address, 1, visit_object);
+        targets_visit(access.leads_to_address, IN_ROOT, visit_object);
     for (size_t i = 0; i < COUNT_OF(access.leads_to); i++)
         if (access.leads_to[i])
             visit_object(access.leads_to[i]);
 }
 
-static inline void visit_word(uintptr_t word, size_t least_alignment)
+static inline void visit_word(uintptr_t word, enum word_place place)
 {
     struct span block;
 
     if (targets_may_have(word))
-        targets_visit(word, least_alignment, visit_object);
-    if (!span_has(heap_bounds, word) || !heap_find(word, search.round == FOR_GOOD, &block))
+        targets_visit(word, place, visit_object);
+    if (search.skips_heap || !span_has(heap_bounds, word) ||
+        !heap_find(word, search.round == FOR_GOOD, &block))
         return;
     if (search.round != FOR_GOOD) {
         search.tentative_bytes += block.end - block.start;
@@ -104,20 +104,32 @@ static inline void visit_word(uintptr_t word, size_t least_alignment)
 }
 
 /* Anonymous memory may be a collected heap or a stack, full of leftovers, and the kernel joins it
- * with its neighbours. So it counts only where the program keeps a small mapping's address and then
- * its size, as a JIT compiler does for its code's globals; or for one page from a global. */
-static void visit_own_mapping(uintptr_t start, size_t size, bool is_in_root)
+ * with its neighbours. So it counts only if it is small and `size`, the word after its address,
+ * says where it ends; or for one page from a root. A JIT compiler keeps its code's globals like
+ * that, and may have the code in the same mapping. */
+static bool find_own_mapping(uintptr_t start, size_t size, bool is_in_root, struct span *result)
 {
-    if (!size || size & (page_size - 1) || size > LARGEST_OWN_MAPPING ||
-        !pages_are_one_mapping((struct span){start, start + size}))
-        size = is_in_root ? page_size : 0;
     struct span span = {start, start + size};
-    if (size && pages_are_one_mapping(span) && !heap_has(start) && !images_find(start) &&
-        !targets_have_range(start) &&
-        (pages_next_touched(span) != start ||
-         !python_pool_size((struct span){start, UINTPTR_MAX})) &&
-        is_first_visit(start + 2 + (size > page_size)))
-        push(span, search.from);
+
+    if (!size || size & (page_size - 1) || size > LARGEST_JIT_MAPPING ||
+        !(pages_have_generated_code(span) ||
+          (size <= LARGEST_OWN_MAPPING && pages_are_one_mapping(span)))) {
+        span.end = start + page_size;
+        if (!is_in_root || !heap_is_known() || heap_takes_locks() || !pages_are_one_mapping(span))
+            return false;
+    }
+    if (heap_has(start) || images_find(start) || targets_have_range(start) ||
+        (pages_next_touched(span) == start && pages_are_one_mapping(span) &&
+         python_pool_size((struct span){start, UINTPTR_MAX})))
+        return false;
+    *result = span;
+    return true;
+}
+
+/* No block or object has such a key. */
+static uintptr_t key_of_mapping(struct span span)
+{
+    return span.start + 2 + (span.end - span.start > page_size);
 }
 
 static inline bool may_be_pointer(uintptr_t word)
@@ -125,12 +137,16 @@ static inline bool may_be_pointer(uintptr_t word)
     return word - 0x10000 < LARGEST_ADDRESS;
 }
 
+static uintptr_t word_after(uintptr_t at, struct span part)
+{
+    return at + 2 * WORD <= part.end ? word_at(at + WORD) : 0;
+}
+
 static void scan(const struct item *item, struct span part)
 {
-    size_t least_alignment =
-        item->span.end - item->span.start > LARGE_BLOCK && !(item->from & IS_ROOT)
-            ? ALIGNMENT_IN_LARGE_BLOCK
-            : 1;
+    enum word_place place = item->from & IS_ROOT                              ? IN_ROOT
+                            : item->span.end - item->span.start > LARGE_BLOCK ? IN_LARGE_BLOCK
+                                                                              : IN_SMALL_BLOCK;
 
     search.from = item->from;
     for (uintptr_t at = part.start; at + WORD <= part.end; at += WORD) {
@@ -139,10 +155,12 @@ static void scan(const struct item *item, struct span part)
             continue;
         if (item->from & IS_ROOT)
             search.from = (item->from & ~IS_ROOT) + (at - item->span.start);
-        visit_word(word, least_alignment);
-        if (!(word & (page_size - 1)))
-            visit_own_mapping(word, at + 2 * WORD <= part.end ? word_at(at + WORD) : 0,
-                              item->from & IS_ROOT);
+        visit_word(word, place);
+        struct span own;
+        if (!(word & (page_size - 1)) &&
+            find_own_mapping(word, word_after(at, part), item->from & IS_ROOT, &own) &&
+            is_first_visit(key_of_mapping(own)))
+            push(own, search.from);
     }
 }
 
@@ -156,6 +174,8 @@ static void scan_item(const struct item *item)
     struct span rest = {search.cursor ? search.cursor : round_up(item->span.start, WORD),
                         item->span.end};
 
+    if (search.skips_heap && !(item->from & IS_ROOT) && heap_has(rest.start))
+        return;
     while (rest.start < rest.end && search.wanted) {
         /* malloc has written on both sides of a small block. */
         if (item->span.end - item->span.start > page_size || item->from & IS_ROOT ||
@@ -167,29 +187,114 @@ static void scan_item(const struct item *item)
     }
 }
 
-static void drain(void *unused)
+static void scan_level(void *unused)
 {
+    const struct item *items = search.current->items;
+
     (void)unused;
-    while (search.wanted && search.current->count + search.next->count) {
-        const struct item *items = search.current->items;
-        for (; search.position < search.current->count; search.position++, search.cursor = 0) {
-            if (search.position + PREFETCH_DISTANCE < search.current->count)
-                __builtin_prefetch((void *)items[search.position + PREFETCH_DISTANCE].span.start);
-            scan_item(&items[search.position]);
+    for (; search.position < search.current->count; search.position++, search.cursor = 0) {
+        if (search.position + PREFETCH_DISTANCE < search.current->count) {
+            const struct span *ahead = &items[search.position + PREFETCH_DISTANCE].span;
+            __builtin_prefetch((void *)ahead->start);
+            __builtin_prefetch((void *)(ahead->end - WORD));
         }
-        struct vector *done = search.current;
-        search.current = search.next;
-        search.next = done;
-        search.position = done->count = 0;
+        scan_item(&items[search.position]);
     }
+}
+
+static void begin_level(void)
+{
+    struct vector *done = search.current;
+
+    search.current = search.next;
+    search.next = done;
+    search.position = done->count = 0;
+}
+
+static void scan_all_levels(void *unused)
+{
+    for (scan_level(unused); search.next->count; scan_level(unused))
+        begin_level();
+}
+
+/* The program may have protected a page of its own. */
+static void persist(void (*step)(void *))
+{
+    while (!scanner_try(step, NULL))
+        if (!search.cursor)
+            scanner_give_up();
+}
+
+void search_step(void)
+{
+    begin_level();
+    persist(scan_level);
 }
 
 void search_run(void)
 {
-    /* The program may have protected a page of its own. */
-    while (search.next->count + search.current->count && !scanner_try(drain, NULL))
-        if (!search.cursor)
-            scanner_give_up();
+    if (search.next->count)
+        persist(scan_all_levels);
+}
+
+static void note_in_heap(uintptr_t key)
+{
+    uintptr_t *round = scratch_mark(key);
+
+    search.in_heap += !*round;
+    *round = IN_HEAP;
+}
+
+static void note_object_in_heap(struct object *object)
+{
+    note_in_heap((uintptr_t)object);
+}
+
+static void survey_page(struct span page)
+{
+    struct span own;
+
+    for (uintptr_t at = page.start; at < page.end; at += WORD) {
+        uintptr_t word = word_at(at);
+        if (!may_be_pointer(word))
+            continue;
+        if (targets_may_have(word) && heap_holds_word(at))
+            targets_visit(word, IN_SMALL_BLOCK, note_object_in_heap);
+        if (!(word & (page_size - 1)) &&
+            find_own_mapping(word, word_after(at, page), false, &own) && heap_holds_word(at))
+            note_in_heap(key_of_mapping(own));
+    }
+}
+
+static void survey_span(void *data)
+{
+    struct span *rest = data;
+
+    while (rest->start < rest->end) {
+        uintptr_t start = pages_next_touched(*rest);
+        rest->start = next_page(start); /* where to go on after a fault */
+        survey_page((struct span){start, min_u64(rest->start, rest->end)});
+    }
+}
+
+/* To follow pointers costs a cache miss for each block, and to read them all in order far less.
+ * That shows what the heap has to offer, and so when its pointers need no more following. */
+static void survey_heap(void)
+{
+    struct span rest;
+
+    for (size_t i = 0; heap_area(i, &rest); i++)
+        while (!scanner_try(survey_span, &rest))
+            continue;
+    search.skips_heap = !search.in_heap;
+}
+
+void search_start(size_t wanted)
+{
+    search = (__typeof__(search)){
+        .current = &levels[0], .next = &levels[1], .round = FOR_GOOD, .wanted = wanted};
+    if (heap_chunk_count() > CHUNKS_WORTH_A_SURVEY)
+        survey_heap();
 }
 
 void search_add_span(struct span span, origin first)
@@ -201,7 +306,7 @@ void search_add_word(uintptr_t word, origin from)
 {
     search.from = from;
     if (may_be_pointer(word))
-        visit_word(word, 1);
+        visit_word(word, ORIGIN_TYPE(from) == KEEPER_PYTHON ? IN_SMALL_BLOCK : IN_ROOT);
 }
 
 void search_tentatively(uintptr_t word, origin from)

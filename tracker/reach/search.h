@@ -27,6 +27,9 @@ bool search_is_done(void);
 /* The place of each word's origin is as far from that of `first` as the word is from the start. */
 void search_add_span(struct span span, origin first);
 void search_add_word(uintptr_t word, origin from);
+
+/* Scans what has been added; and the same until nothing is left. */
+void search_step(void);
 void search_run(void);
 
 /* Searches from a word that may turn out to be a leftover, so that other roots can still find what

@@ -1,6 +1,10 @@
 #include "tracker/reach/targets.h"
 
 #include "tracker/reach/heap.h"
+#include "tracker/reach/scanner.h"
+
+#define LARGEST_RECORD 1024
+#define ALIGNMENT_IN_LARGE_BLOCK 16
 
 struct chunk {
     struct span span;
@@ -10,7 +14,7 @@ struct chunk {
 struct vector target_ranges;
 const bool *target_filter;
 
-static struct vector chunks, filter;
+static struct vector chunks, filter, own_blocks;
 
 static void add_to_filter(struct span span)
 {
@@ -34,7 +38,7 @@ static void add_object(struct object *object)
 
     targets_describe(object, &access);
     if (access.own_block)
-        heap_exclude((uintptr_t)access.own_block);
+        *VECTOR_ADD(own_blocks, uintptr_t) = (uintptr_t)access.own_block;
 
     if (!access.start)
         return;
@@ -51,6 +55,31 @@ static void add_chunk(const struct pool *pool, struct span span)
     for (uintptr_t slot = span.start; slot < span.end; slot += pool->slot_size)
         if (((struct object *)slot)->accounted)
             add_object((struct object *)slot);
+}
+
+static bool is_record_of_range(struct span block)
+{
+    for (uintptr_t at = block.start;
+         block.end - block.start <= LARGEST_RECORD && at + WORD <= block.end; at += WORD)
+        if (targets_have_range(word_at(at)))
+            return true;
+    return false;
+}
+
+/* pocl's buffer points to further records with the address that a mapping has. The program has no
+ * pointer to any of them, but a leftover in its memory may lead there. */
+static void exclude_own_blocks(void)
+{
+    for (size_t i = 0; i < own_blocks.count; i++) {
+        struct span block, next;
+        if (!heap_find(*VECTOR_AT(own_blocks, uintptr_t, i), true, &block) ||
+            !is_record_of_range(block))
+            continue;
+        for (uintptr_t at = block.start; at + WORD <= block.end; at += WORD)
+            if (!targets_have_range(word_at(at)) && heap_find(word_at(at), false, &next) &&
+                next.start == word_at(at) && is_record_of_range(next))
+                *VECTOR_ADD(own_blocks, uintptr_t) = next.start;
+    }
 }
 
 void targets_index(void)
@@ -73,6 +102,7 @@ void targets_index(void)
             rank = ranges[rank - 1].wider;
         ranges[i].wider = rank;
     }
+    exclude_own_blocks();
 }
 
 static struct object *find_handle(uintptr_t word)
@@ -101,7 +131,16 @@ bool targets_have_range(uintptr_t address)
     return rank;
 }
 
-void targets_visit(uintptr_t word, size_t least_alignment, void (*visit)(struct object *object))
+/* Host memory may have had other uses, whose pointers linger in the heap. And a large block is
+ * mostly numbers, two of which can look like a device address. */
+static bool trusts_inner_pointer(const struct object *object, uintptr_t word, enum word_place place)
+{
+    if (object->kind == KIND_CL_MAPPING || object->kind == KIND_CUDA_REGISTERED)
+        return place == IN_ROOT;
+    return place != IN_LARGE_BLOCK || word % ALIGNMENT_IN_LARGE_BLOCK == 0;
+}
+
+void targets_visit(uintptr_t word, enum word_place place, void (*visit)(struct object *object))
 {
     struct object *object = find_handle(word);
 
@@ -110,7 +149,8 @@ void targets_visit(uintptr_t word, size_t least_alignment, void (*visit)(struct 
     for (size_t rank = vector_rank(&target_ranges, sizeof(struct target_range), word); rank;) {
         const struct target_range *range = VECTOR_AT(target_ranges, struct target_range, rank - 1);
         bool is_inside = word < range->span.end;
-        if (is_inside && (word == range->span.start || word % least_alignment == 0))
+        if (is_inside &&
+            (word == range->span.start || trusts_inner_pointer(range->object, word, place)))
             visit(range->object);
         rank = is_inside ? rank - 1 : range->wider;
     }

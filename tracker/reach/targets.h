@@ -27,8 +27,11 @@ static inline bool targets_may_have(uintptr_t word)
     return target_filter[(word >> TARGET_FILTER_SHIFT) % TARGET_FILTER_SIZE];
 }
 
-/* `least_alignment` applies to a pointer that is not to the start. */
-void targets_visit(uintptr_t word, size_t least_alignment, void (*visit)(struct object *object));
+/* Where a word was found, which says how far it can be trusted to point into an object's memory and
+ * not at its start. */
+enum word_place { IN_ROOT, IN_SMALL_BLOCK, IN_LARGE_BLOCK };
+
+void targets_visit(uintptr_t word, enum word_place place, void (*visit)(struct object *object));
 
 bool targets_have_range(uintptr_t address);
 
