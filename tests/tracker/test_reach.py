@@ -113,6 +113,16 @@ def test_each_kind_of_root_keeps_and_is_named(shop, level, crowd):
     assert result.last_line.endswith("; 15 kept")
 
 
+def test_the_end_of_a_long_list_is_reached(shop):
+    body = """
+        list = boxed(32, BUFFER(8)); // kept list
+        boxed(32, BUFFER(8)); // lost
+        for (int i = 0; i < 300000; i++)
+            list = boxed(32, list);
+    """
+    check(shop, build(shop, body, "void *list;"))
+
+
 LEFTOVERS = """
 void *dangling[32], *others[32], *collected;
 cl_kernel kernel;

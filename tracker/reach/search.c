@@ -17,6 +17,9 @@
 #define LARGEST_JIT_MAPPING ((size_t)16 << 20)
 #define FOR_GOOD UINTPTR_MAX
 #define IN_HEAP (FOR_GOOD - 1)
+#define LONG_SEARCH 100000 /* blocks */
+#define NEAR ((size_t)512)
+#define DEEPEST_SHORTCUT 12
 #define CHUNKS_WORTH_A_SURVEY 200000
 
 struct item {
@@ -39,6 +42,8 @@ static struct {
     size_t rounds, tentative_bytes, wanted;
     size_t in_heap; /* how many of the marks are IN_HEAP, if the heap was surveyed */
     bool skips_heap;
+    uintptr_t last_block; /* inverted, as LeakSanitizer looks here too */
+    size_t blocks, depth;
 } search;
 
 bool search_is_done(void)
@@ -86,6 +91,25 @@ static void visit_object(struct object *object)
             visit_object(access.leads_to[i]);
 }
 
+static void scan(const struct item *item, struct span part);
+
+/* In a long search, a small block beside the last one is in the cache already, and the queue would
+ * cost more time and memory than the block itself. */
+static void visit_block(struct span block)
+{
+    bool is_near = block.start - ~search.last_block + NEAR < 2 * NEAR;
+
+    search.last_block = ~block.start;
+    if (++search.blocks < LONG_SEARCH || !is_near || block.end - block.start > NEAR ||
+        search.depth == DEEPEST_SHORTCUT) {
+        push(block, search.from);
+        return;
+    }
+    search.depth++;
+    scan(&(struct item){block, search.from}, block);
+    search.depth--;
+}
+
 static inline void visit_word(uintptr_t word, enum word_place place)
 {
     struct span block;
@@ -100,7 +124,7 @@ static inline void visit_word(uintptr_t word, enum word_place place)
         if (!is_first_visit(block.start))
             return;
     }
-    push(block, search.from);
+    visit_block(block);
 }
 
 /* Anonymous memory may be a collected heap or a stack, full of leftovers, and the kernel joins it
@@ -220,7 +244,7 @@ static void scan_all_levels(void *unused)
 /* The program may have protected a page of its own. */
 static void persist(void (*step)(void *))
 {
-    while (!scanner_try(step, NULL))
+    for (; !scanner_try(step, NULL); search.depth = 0)
         if (!search.cursor)
             scanner_give_up();
 }
