@@ -112,10 +112,11 @@ char *baseline_find_key(const json_t *baseline, json_t *finding, const char *typ
 
     if (!baseline_is_first_format(baseline) || json_object_get(baseline_lines(baseline), key))
         return key;
-    char *former = baseline_key_first_format(finding, type);
-    bool is_listed = json_object_get(baseline_lines(baseline), former);
-    free(is_listed ? key : former);
-    return is_listed ? former : key;
+    char *former = baseline_key_first_format(baseline_lines(baseline), finding, type);
+    if (!former)
+        return key;
+    free(key);
+    return former;
 }
 
 struct comparing {

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #define KEY_FRAMES 4
+#define JAVA_FRAMES "[]" /* in the first format, where they are one nameless frame */
 
 /* One space for any white space, and none at the ends. */
 static char *collapse_spaces(char *text)
@@ -62,8 +63,8 @@ static void put_stack(FILE *key, json_t *stack, bool is_first_format)
 
     for (size_t i = 0; i < depth; i++) {
         json_t *frame = json_array_get(stack, i);
-        if (is_first_format && frame_is_javas(frame)) { /* which ends in one nameless frame */
-            fputs(!i ? " []" : i < KEY_FRAMES ? " <- []" : "", key);
+        if (is_first_format && frame_is_javas(frame)) {
+            fputs(!i ? " " JAVA_FRAMES : i < KEY_FRAMES ? " <- " JAVA_FRAMES : "", key);
             return;
         }
         bool is_wanted =
@@ -102,9 +103,33 @@ char *baseline_key(json_t *finding, const char *type)
     return make_key(finding, type, NULL, false);
 }
 
-char *baseline_key_first_format(json_t *finding, const char *type)
+/* Such a line has the native frames of JNA's dispatcher, which a stack leaves out for Java's. */
+static const char *find_jna_line(json_t *lines, const char *key)
 {
-    return make_key(finding, type, NULL, true);
+    static const char *const dispatchers[] = {"[libffi",  "ffi_", "[libjnidispatch",
+                                              "[libjffi", "[jna", NULL};
+    size_t length = strlen(key) - strlen(JAVA_FRAMES);
+    const char *line;
+    json_t *allowed;
+
+    if (strcmp(key + length, JAVA_FRAMES) != 0)
+        return NULL;
+    json_object_foreach (lines, line, allowed)
+        if (strncmp(line, key, length) == 0 && text_starts_with_any(line + length, dispatchers) &&
+            !strchr(line, '{'))
+            return line;
+    return NULL;
+}
+
+char *baseline_key_first_format(json_t *lines, json_t *finding, const char *type)
+{
+    char *key = make_key(finding, type, NULL, true);
+
+    if (json_object_get(lines, key))
+        return key;
+    const char *line = find_jna_line(lines, key);
+    free(key);
+    return line ? must_format("%s", line) : NULL;
 }
 
 char *baseline_key_with_fault(json_t *finding, const char *type, json_t *fault)

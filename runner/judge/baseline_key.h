@@ -8,8 +8,9 @@
 /* "leak cl.buffer clCreateBuffer: load <- main". */
 char *baseline_key(json_t *finding, const char *type);
 
-/* The same in a file of the first format, which may lack the user's frames. */
-char *baseline_key_first_format(json_t *finding, const char *type);
+/* Its key among the lines of a file of the first format, which may lack the user's frames. NULL if
+ * there is none. */
+char *baseline_key_first_format(json_t *lines, json_t *finding, const char *type);
 
 /* For what a sweep finds when the call `fault` fails:
  * "leak cl.buffer clCreateBuffer when clFinish fails: load <- main; failed in load <- main". */

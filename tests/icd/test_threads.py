@@ -106,6 +106,7 @@ def test_a_signal_handler_may_exit_during_any_call(shop, loop):
     ],
     ids=["kernel", "user event"],
 )
+@pytest.mark.unsanitized  # TSan runs a handler later, from a frame of its own
 def test_a_signal_handler_may_exit_during_an_endless_wait(shop, hold):
     result = run(
         shop,

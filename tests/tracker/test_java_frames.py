@@ -225,6 +225,15 @@ leak cl.context clCreateContext: start <- Java_org_example_Scene_start <- [] (1)
     assert shop.run(java("lines"), "--baseline", baseline).status == 0
 
 
+def test_a_baseline_with_jnas_native_frames_holds(shop, java):
+    header = (TESTS / "released/version-1/library-baseline.txt").read_text().splitlines()[0]
+    frames = "[libffi.so.8] <- [libffi.so.8] <- ffi_call <- [libjnidispatch.system.so]"
+    for allowed, status in ((2, 0), (1, 23)):
+        line = f"leak cuda.memory cudaMalloc: {frames} ({allowed})"
+        baseline = shop.write("known.txt", f"{header}\n{line}\n")
+        assert shop.run(java("jna"), "--baseline", baseline).status == status
+
+
 def test_calls_in_critical_regions_during_collections_and_exit(shop, java):
     result = shop.run(java("crowd", "-Xmx32m"), "--timeout", "200")
     assert result.out == "done\n"
