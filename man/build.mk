@@ -13,7 +13,7 @@ endif
 manualdir = $(docdir)/manual
 dist_manual_DATA = \
 	docs/architecture.md docs/ci.md docs/command.md docs/cuda-calls.md docs/cuda.md \
-	docs/faults.md docs/host-leaks.md docs/installing.md docs/kernels.md docs/loaders.md \
-	docs/lost-or-kept.md \
-	docs/opencl.md docs/python.md docs/report.md docs/scenarios.md docs/scopes.md \
-	docs/speed.md docs/suppressions.md docs/sweep.md docs/unit-tests.md
+	docs/faults.md docs/host-leaks.md docs/installing.md docs/java.md docs/kernels.md \
+	docs/loaders.md docs/lost-or-kept.md docs/opencl.md docs/python.md docs/report.md \
+	docs/scenarios.md docs/scopes.md docs/speed.md docs/suppressions.md docs/sweep.md \
+	docs/unit-tests.md
