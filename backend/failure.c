@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Returns if the program was using pocl or LLVM for itself. */
+/* Returns if the program was using pocl or LLVM for itself; the caller then does what they asked.
+ */
 static void end_if_ours(const char *what, const char *detail)
 {
     struct problem problem;

@@ -97,6 +97,8 @@ static void *serve_all(void *unused)
         if (TAILQ_EMPTY(&requests))
             pthread_cond_wait(&changed, &lock);
         else
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a request is off the list before it is
+             * freed */
             serve(TAILQ_FIRST(&requests));
     }
     return unused;

@@ -59,6 +59,14 @@ EXPORTS = {
         *("popen", "posix_spawn", "posix_spawnp", "system"),
     },
 }
+# The only users of these, none of which acts for decoygpu itself.
+PASSED_ON = {
+    "stdout": {
+        "fakecuda/machine/.libs/printing.o",  # what the program's own kernels print
+        "tracker/.libs/process.o",  # flushes the program's text when pocl ends the process
+    },
+    "abort": {"backend/.libs/failure.o"},  # pocl's own, when the program uses pocl directly
+}
 RUNTIME_OBJECTS = "$(find common tracker api backend icd fakecuda testapi -path '*/.libs/*.o')"
 
 
@@ -69,13 +77,10 @@ def test_a_library_exports_only_its_own_and_cannot_abort_or_print(library):
     imported = symbols(library, "-u")
     if library == "libdecoygpu-crash.so":  # libgcc's unwinder has it, and runs only in a crash
         imported.discard("abort")
-    if library == "libdecoygpu.so":
-        users = subprocess.getoutput(f"cd '{BUILD}' && nm -uA {RUNTIME_OBJECTS} | grep -w stdout")
-        assert {line.split(":")[0] for line in users.splitlines()} == {
-            "fakecuda/machine/.libs/printing.o",  # for what the program's own kernels print
-            "tracker/.libs/process.o",  # flushes the program's text when pocl ends the process
-        }
-        imported.discard("stdout")
+    for name, allowed in PASSED_ON.items() if library == "libdecoygpu.so" else ():
+        users = subprocess.getoutput(f"cd '{BUILD}' && nm -uA {RUNTIME_OBJECTS} | grep -w {name}")
+        assert {line.split(":")[0] for line in users.splitlines()} == allowed
+        imported.discard(name)
     assert not imported & {"abort", "__assert_fail", "printf", "puts", "stdout"}
 
 

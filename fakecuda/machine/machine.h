@@ -53,7 +53,7 @@ static inline struct worker *worker_of(struct kernel_env *env)
     return (struct worker *)(void *)((char *)env - offsetof(struct worker, env));
 }
 
-uint64_t service(struct kernel_env *env, uint64_t word, uint64_t a, uint64_t b, uint64_t c,
+uint64_t service(struct kernel_env *env, uint64_t packed, uint64_t a, uint64_t b, uint64_t c,
                  uint64_t d);
 
 /* Takes the stops of the last round, and returns how many threads are ready; 0 ends the work-item.

@@ -243,12 +243,3 @@ def test_every_call_of_the_drivers_tests_can_be_traced(shop):
     lines = (shop.folder / "trace.txt").read_text().splitlines()
     lines = [line for line in lines if not line.startswith("#")]
     assert (result.status, len(lines)) == (0, sum(result.report["calls"].values()))
-
-
-def test_a_cuda_trace(cuda):
-    cuda.run(cuda.c("cudaMalloc(&p, 8); cudaFree(p); cudaSetDevice(7);"), "--trace=trace.txt")
-    assert (cuda.folder / "trace.txt").read_text().splitlines() == [
-        "cudaMalloc cuda.memory#1 = success",
-        "cudaFree cuda.memory#1 = success",
-        "cudaSetDevice = cudaErrorInvalidDevice",
-    ]

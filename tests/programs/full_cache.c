@@ -13,14 +13,17 @@ static int is_in_cache(int file)
     char link[64], path[PATH_MAX] = "";
 
     snprintf(link, sizeof link, "/proc/self/fd/%d", file);
-    return readlink(link, path, sizeof path - 1) > 0 && strncmp(path, folder, strlen(folder)) == 0;
+    return folder && readlink(link, path, sizeof path - 1) > 0 &&
+           strncmp(path, folder, strlen(folder)) == 0;
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 ssize_t write(int file, const void *bytes, size_t size)
 {
     static size_t used;
+    const char *room = getenv("ROOM");
 
-    if (is_in_cache(file) && (used += size) > strtoul(getenv("ROOM"), NULL, 10)) {
+    if (room && is_in_cache(file) && (used += size) > strtoul(room, NULL, 10)) {
         errno = ENOSPC;
         return -1;
     }
