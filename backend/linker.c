@@ -97,9 +97,8 @@ static void *serve_all(void *unused)
         if (TAILQ_EMPTY(&requests))
             pthread_cond_wait(&changed, &lock);
         else
-            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a request is off the list before it is
-             * freed */
-            serve(TAILQ_FIRST(&requests));
+            /* A request is off the list before it is freed. */
+            serve(TAILQ_FIRST(&requests)); /* NOLINT(clang-analyzer-unix.Malloc) */
     }
     return unused;
 }
