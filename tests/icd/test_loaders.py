@@ -119,6 +119,12 @@ static long count(const char *command) {
     FILE *out = popen(line, "r"); long number = -1;
     return fscanf(out, "%ld", &number) + pclose(out) == 1 ? number : -1;
 }
+/* Not through popen, which has a stack mapped for a moment after its child starts. */
+static long count_maps(void) {
+    FILE *maps = fopen("/proc/self/maps", "r"); long lines = 0;
+    for (int c; (c = fgetc(maps)) != EOF;) lines += c == 10;
+    return fclose(maps) ? -1 : lines;
+}
 int main(int argc, char **argv) {
     for (int i = 0; i <= 1010; i++) {
         void *library = dlopen(argv[1], RTLD_NOW);
@@ -128,7 +134,7 @@ int main(int argc, char **argv) {
         dlclose(library);
         if (i % 1000 == 10 || !i) {
             long descriptors = count("ls -l /proc/%d/fd 2>/dev/null | grep -c -- '-> /'");
-            long threads = count("ls /proc/%d/task | wc -l"), maps = count("wc -l </proc/%d/maps");
+            long threads = count("ls /proc/%d/task | wc -l"), maps = count_maps();
             if (i) { say(descriptors); say(threads); say(maps); say(mallinfo2().uordblks); }
         }
     }
