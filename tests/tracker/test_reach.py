@@ -105,6 +105,7 @@ APART void keep(void) {
 
 
 @pytest.mark.parametrize(("level", "crowd"), [("-O0", 0), ("-O2", 0), ("-O2", 300_000)])
+@pytest.mark.unsanitized  # there, pointers into blocks and to bare pages are not followed
 def test_each_kind_of_root_keeps_and_is_named(shop, level, crowd):
     """A heap of many blocks is surveyed first."""
     body = f"for (int i = 0; i < {crowd}; i++) USE(malloc(8)); keep();"
